@@ -1,0 +1,1 @@
+"""The headless player, the screens that sit on it, and the commands."""

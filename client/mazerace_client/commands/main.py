@@ -1,0 +1,61 @@
+"""The `mazerace` command: find the subcommand, run it, and turn any error into one sentence."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from mazerace.errors import MazeraceError
+from mazerace.text import printable
+
+# Each is a function in the module of the same name, imported only when it is called for.
+COMMANDS = ("play", "host", "join", "watch", "serve", "solve", "generate", "records", "replay")
+
+EXAMPLES = """\b
+Examples:
+  mazerace                   the menu
+  mazerace play --bots 3     race three bots
+  mazerace host --rounds 5   host a match for your network
+  mazerace join              find that match and join it
+  mazerace solve maze.txt    solve a maze of your own
+"""
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__package__}.{cmd_name}"), cmd_name)
+        return command
+
+
+@click.group(cls=Commands, epilog=EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mazerace", message="mazerace %(version)s")
+def mazerace() -> None:
+    """Race friends through a fogged maze, or solve one of your own."""
+
+
+def main() -> None:
+    try:
+        code = mazerace.main(prog_name="mazerace", standalone_mode=False)
+        sys.stdout.flush()
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "mazerace"
+        code = _complain(f"{error.format_message().rstrip('.')} (see {command} --help).", error.exit_code)
+    except MazeraceError as error:
+        code = _complain(str(error), error.exit_code)
+    except (click.Abort, KeyboardInterrupt):
+        code = 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python reports it again as it exits.
+        code = 0
+    sys.exit(code)
+
+
+def _complain(sentence: str, code: int) -> int:
+    click.echo(printable(sentence), err=True)
+    return code

@@ -1,0 +1,1 @@
+"""Turn what a player knows into characters and colours."""

@@ -1,0 +1,1 @@
+"""The authority: it holds the maze and the clock, and decides moves, sight, hints and places."""

@@ -1,0 +1,1 @@
+"""Load, generate, solve and save mazes."""

@@ -1,0 +1,52 @@
+"""Every error that Mazerace raises on purpose. Each message is one plain sentence, fit to show a person.
+
+MazeraceError
+    BadInput            a flag, setting or file that cannot be used
+        BadMaze
+        BadReplay
+    NoWayOut            no way leads from the start to an exit
+    BadMessage          bytes that are not a message of the protocol
+    Refusal             the server said no; `code` says why
+    NoConnection        no server answered, or it went away
+    RecordsError        the records cannot be read or written
+"""
+
+
+class MazeraceError(Exception):
+    exit_code = 2
+
+
+class BadInput(MazeraceError, ValueError):
+    pass
+
+
+class BadMaze(BadInput):
+    pass
+
+
+class BadReplay(BadInput):
+    pass
+
+
+class NoWayOut(MazeraceError):
+    exit_code = 1
+
+
+class BadMessage(MazeraceError):
+    exit_code = 1
+
+
+class Refusal(MazeraceError):
+    exit_code = 1
+
+    def __init__(self, code: str, text: str) -> None:
+        super().__init__(text)
+        self.code = code
+
+
+class NoConnection(MazeraceError):
+    exit_code = 1
+
+
+class RecordsError(MazeraceError):
+    pass
