@@ -1,0 +1,47 @@
+"""The flags that say how to read a maze file, and the reading itself."""
+
+import re
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from mazerace import formats
+from mazerace.errors import BadMaze
+from mazerace.maze import Maze, Position
+from mazerace.text import printable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class PositionType(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    name = "R,C"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> Position:
+        match = re.fullmatch(r"\(?(-?\d{1,9})[, ] *(-?\d{1,9})\)?", value.strip())
+        if not match:
+            self.fail(f"{value!r} is not a square: write ROW,COLUMN, such as 0,0", param, ctx)
+        return int(match[1]), int(match[2])
+
+
+def reading_flags(command: F) -> F:
+    """Add --start, --exit and --wall, which reach the command as `start`, `exits` and `wall`."""
+    flags = (
+        click.option("--start", type=PositionType(), help="The start's row and column, counted from 0."),
+        click.option("--exit", "exits", type=PositionType(), multiple=True, help="An exit. Repeat it for several."),
+        click.option("--wall", metavar="CHARS", help="The characters that are wall. All others are open."),
+    )
+    for flag in reversed(flags):
+        command = flag(command)
+    return command
+
+
+def read_maze(file: str, start: Position | None, exits: Sequence[Position], wall: str | None) -> Maze:
+    """Read `file`, or standard input for "-", and say on standard error what was assumed. Raises BadMaze."""
+    if file == "-" and sys.stdin is None:
+        raise BadMaze("Standard input is closed: name a maze file.")
+    reading = formats.read(sys.stdin.buffer if file == "-" else file, start=start, exits=exits, wall=wall)
+    for sentence in reading.assumed:
+        click.echo(printable(sentence), err=True)
+    return reading.maze
