@@ -1,0 +1,59 @@
+"""The flat buffers that generators and solvers work on.
+
+A grid holds a byte for each square, with a margin, so that a hot loop can look two squares away with no test of
+bounds. The margin follows each row and the last row. It serves the left and the top too, because an index just before a
+row falls in the margin of the row above, and a negative one counts from the end. So a square's place in the grid is
+`row * width + col`.
+"""
+
+from array import array
+from collections.abc import Iterable
+from typing import Self
+
+from mazerace.maze import OFFSETS, Maze, Position
+
+MARGIN = 2
+
+OPEN = 0
+WALL = 1
+OUTSIDE = 2
+# An arrow points from a square to one beside it. The four come in the order of Direction.
+ARROW_UP = 3
+ARROW_DOWN = 4
+ARROW_RIGHT = 5
+ARROW_LEFT = 6
+# Where the arrows of a search lead back to.
+SOURCE = 7
+
+
+def integers(count: int) -> "array[int]":
+    """A buffer of zeros, each wide enough for a place or a distance."""
+    return array("i", [0]) * count
+
+
+class Grid:
+    def __init__(self, rows: int, cols: int, lines: Iterable[bytes | memoryview]) -> None:
+        self.rows = rows
+        self.cols = cols
+        self.area = rows * cols
+        self.width = cols + MARGIN
+        # The change of place that each arrow stands for.
+        self.steps = array("i", [0] * ARROW_UP + [down * self.width + right for down, right in OFFSETS])
+        self.squares = bytearray([OUTSIDE] * MARGIN).join([*lines, bytes([OUTSIDE]) * (MARGIN * self.width)])
+
+    @classmethod
+    def filled(cls, rows: int, cols: int, value: int) -> Self:
+        return cls(rows, cols, [bytes([value]) * cols] * rows)
+
+    @classmethod
+    def of(cls, maze: Maze) -> Self:
+        walls = memoryview(maze.walls)
+        return cls(maze.rows, maze.cols, (walls[at : at + maze.cols] for at in range(0, len(walls), maze.cols)))
+
+    def place(self, position: Position) -> int:
+        return position[0] * self.width + position[1]
+
+    def lines(self) -> list[memoryview]:
+        """Each row, without its margin."""
+        squares = memoryview(self.squares)
+        return [squares[at : at + self.cols] for at in range(0, self.rows * self.width, self.width)]
