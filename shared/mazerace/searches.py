@@ -102,7 +102,7 @@ def following(grid: Grid, place: int, limit: int | None = None) -> Iterator["arr
     left = grid.area if limit is None else limit
     while left > 0 and place != NOWHERE:
         stretch = integers(min(left, SLICE))
-        length, place = fastest(follow, grid.area)(grid.squares, grid.steps, place, stretch)
+        length, place = fastest(follow, grid.area, len(stretch))(grid.squares, grid.steps, place, stretch)
         left -= length
         yield stretch[:length]
 
@@ -142,20 +142,24 @@ def spread(
             distances[place] = distance
         elif goals[place]:
             return at + 1, at + 1, ring_end, distance
-        # Written out four times, because a loop over the directions makes plain Python half as slow again.
-        if not squares[beside := place - width]:
+        # Written out four times, because a loop over the directions slows plain Python down, and a solve is mostly this.
+        beside = place - width
+        if not squares[beside]:
             squares[beside] = ARROW_DOWN
             queue[tail] = beside
             tail += 1
-        if not squares[beside := place + width]:
+        beside = place + width
+        if not squares[beside]:
             squares[beside] = ARROW_UP
             queue[tail] = beside
             tail += 1
-        if not squares[beside := place + 1]:
+        beside = place + 1
+        if not squares[beside]:
             squares[beside] = ARROW_LEFT
             queue[tail] = beside
             tail += 1
-        if not squares[beside := place - 1]:
+        beside = place - 1
+        if not squares[beside]:
             squares[beside] = ARROW_RIGHT
             queue[tail] = beside
             tail += 1
