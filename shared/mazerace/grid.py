@@ -6,8 +6,11 @@ row falls in the margin of the row above, and a negative one counts from the end
 `row * width + col`.
 """
 
+import mmap
+import sys
 from array import array
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Self
 
 from mazerace.maze import OFFSETS, Maze, Position
@@ -25,10 +28,25 @@ ARROW_LEFT = 6
 # Where the arrows of a search lead back to.
 SOURCE = 7
 
+# From this many bytes on, a buffer is better asked of the system, which zeroes only the pages that get used.
+LARGE_BUFFER = 2**21
 
-def integers(count: int) -> "array[int]":
+
+def zeros(size: int) -> memoryview:
+    """A buffer of `size` bytes."""
+    if size < LARGE_BUFFER:
+        return memoryview(bytearray(size))
+    pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    if sys.platform == "linux":
+        # Faulting small pages in takes longer than a compiled search does. Not every system has large ones.
+        with suppress(OSError):
+            pages.madvise(mmap.MADV_HUGEPAGE)
+    return memoryview(pages)
+
+
+def integers(count: int) -> memoryview:
     """A buffer of zeros, each wide enough for a place or a distance."""
-    return array("i", [0]) * count
+    return zeros(4 * count).cast("i")
 
 
 class Grid:

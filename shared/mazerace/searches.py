@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from mazerace.compiled import SLICE, fastest
-from mazerace.grid import ARROW_DOWN, ARROW_LEFT, ARROW_RIGHT, ARROW_UP, OPEN, SOURCE, Grid, integers
+from mazerace.grid import ARROW_DOWN, ARROW_LEFT, ARROW_RIGHT, ARROW_UP, OPEN, SOURCE, Grid, integers, zeros
 
 NOWHERE = -1
 # Any value but OPEN would do.
@@ -24,7 +24,7 @@ class Search(Protocol):
     def last_step(self) -> tuple[int, bool]:
         """After a single step: the place that it entered and True, or the place that it backed out of and False."""
 
-    def way_back(self) -> Iterator["array[int]"]:
+    def way_back(self) -> Iterator[memoryview]:
         """Once over: the places from the goal back to the source, a stretch at a time, or none if there is no way."""
 
 
@@ -46,7 +46,7 @@ class BreadthFirst:
             self._queue[self._tail] = place
             self._ring_end = self._tail = self._tail + 1
 
-    def keep_distances(self) -> "array[int]":
+    def keep_distances(self) -> memoryview:
         """Before the first step: a buffer in which each place entered gets its distance from the nearest source."""
         self._distances = integers(len(self._grid.squares))
         return self._distances
@@ -65,7 +65,7 @@ class BreadthFirst:
     def last_step(self) -> tuple[int, bool]:
         return self._queue[self._head - 1], True
 
-    def way_back(self) -> Iterator["array[int]"]:
+    def way_back(self) -> Iterator[memoryview]:
         last = self._queue[self._head - 1]
         if self._goals[last]:
             yield from following(self._grid, last)
@@ -92,12 +92,12 @@ class DepthFirst:
     def last_step(self) -> tuple[int, bool]:
         return self._stack[max(self._depth, self._depth_before) - 1], self._depth > self._depth_before
 
-    def way_back(self) -> Iterator["array[int]"]:
+    def way_back(self) -> Iterator[memoryview]:
         for end in range(self._depth, 0, -SLICE):
             yield self._stack[max(0, end - SLICE) : end][::-1]
 
 
-def following(grid: Grid, place: int, limit: int | None = None) -> Iterator["array[int]"]:
+def following(grid: Grid, place: int, limit: int | None = None) -> Iterator[memoryview]:
     """The places along the arrows from `place` to their source, a stretch at a time, and at most `limit` of them."""
     left = grid.area if limit is None else limit
     while left > 0 and place != NOWHERE:
@@ -107,8 +107,8 @@ def following(grid: Grid, place: int, limit: int | None = None) -> Iterator["arr
         yield stretch[:length]
 
 
-def _flags(grid: Grid, places: Iterable[int]) -> bytearray:
-    flags = bytearray(len(grid.squares))
+def _flags(grid: Grid, places: Iterable[int]) -> memoryview:
+    flags = zeros(len(grid.squares))
     for place in places:
         flags[place] = True
     return flags
@@ -117,9 +117,9 @@ def _flags(grid: Grid, places: Iterable[int]) -> bytearray:
 def spread(
     squares: bytearray,
     width: int,
-    goals: bytearray,
-    distances: "array[int]",
-    queue: "array[int]",
+    goals: memoryview,
+    distances: memoryview,
+    queue: memoryview,
     head: int,
     tail: int,
     ring_end: int,
@@ -167,7 +167,7 @@ def spread(
 
 
 def probe(
-    squares: bytearray, width: int, source: int, goals: bytearray, stack: "array[int]", depth: int, budget: int
+    squares: bytearray, width: int, source: int, goals: memoryview, stack: memoryview, depth: int, budget: int
 ) -> tuple[int, bool]:
     """Enter or back out of up to `budget` places. Returns the depth of the stack, and whether the search is over.
 
@@ -199,7 +199,7 @@ def probe(
     return depth, False
 
 
-def follow(squares: bytearray, steps: "array[int]", place: int, stretch: "array[int]") -> tuple[int, int]:
+def follow(squares: bytearray, steps: "array[int]", place: int, stretch: memoryview) -> tuple[int, int]:
     """Fill `stretch` along the arrows from `place`. Returns the length filled, and the next place or NOWHERE."""
     for at in range(len(stretch)):
         stretch[at] = place

@@ -1,6 +1,5 @@
 """Finds the way out of a maze: from its start, or from every square at once."""
 
-from array import array
 from collections.abc import Callable, Iterable, Iterator
 from itertools import repeat
 
@@ -17,7 +16,7 @@ METHODS: dict[str, Callable[[Grid, int, Iterable[int]], Search]] = {"bfs": Bread
 class DistanceField:
     """How far each square is from the nearest exit, and which way that lies. A square is `row * cols + col`."""
 
-    def __init__(self, arrows: Grid, distances: "array[int]") -> None:
+    def __init__(self, arrows: Grid, distances: memoryview) -> None:
         self._arrows = arrows
         self._distances = distances
 
@@ -72,8 +71,10 @@ def measuring(maze: Maze) -> Work[DistanceField]:
     """Measure every square's distance, by one search from all the exits."""
     grid = Grid.of(maze)
     search = BreadthFirst(grid, grid.place(maze.exits[0]))
-    for position in maze.exits[1:]:
-        search.add_source(grid.place(position))
+    for first in range(1, len(maze.exits), SLICE):
+        for position in maze.exits[first : first + SLICE]:
+            search.add_source(grid.place(position))
+        yield 0.0
     distances = search.keep_distances()
     yield from _run(search, grid)
     return DistanceField(grid, distances)

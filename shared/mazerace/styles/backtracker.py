@@ -1,7 +1,5 @@
 """Long winding corridors: dig on at random, and back up only when boxed in."""
 
-from array import array
-
 from mazerace.compiled import fastest
 from mazerace.grid import OPEN, WALL, Grid, integers
 from mazerace.noise import Noise
@@ -23,7 +21,7 @@ def carve(rows: int, cols: int, noise: Noise) -> Work[Grid]:
     return grid
 
 
-def dig(squares: bytearray, width: int, draws: bytes, stack: "array[int]", top: int, left: int) -> tuple[int, int]:
+def dig(squares: bytearray, width: int, draws: bytes, stack: memoryview, top: int, left: int) -> tuple[int, int]:
     """Go one cell on or back for each draw. Returns the top of the stack and the number of cells left."""
     cell = stack[top]
     two_rows = 2 * width

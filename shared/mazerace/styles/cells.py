@@ -14,9 +14,8 @@ def count_cells(grid: Grid) -> int:
 
 
 def random_cell(grid: Grid, noise: Noise) -> int:
-    return grid.place(
-        (noise.below("first row", grid.rows + 1) // 2 * 2, noise.below("first col", grid.cols + 1) // 2 * 2)
-    )
+    row, col = noise.below("first row", grid.rows + 1), noise.below("first col", grid.cols + 1)
+    return grid.place((row // 2 * 2, col // 2 * 2))
 
 
 @subroutine

@@ -12,8 +12,7 @@ from mazerace.work import Work
 def add_loops(grid: Grid, spacing: int, share: float, noise: Noise) -> Work[None]:
     """Open `share` of the dead ends, which lie on rows and columns that are multiples of `spacing`.
 
-    Each is opened through one wall into an open square. In a scatter some have none that near, and others are opened in
-    their place while any are left.
+    Each is opened through one wall into an open square. In a scatter some have none that near, and stay.
     """
     ends = integers(grid.area // spacing)
     found = 0
@@ -50,7 +49,7 @@ def list_dead_ends(
     first_row: int,
     stop_row: int,
     spacing: int,
-    ends: "array[int]",
+    ends: memoryview,
     found: int,
 ) -> int:
     """Add the dead ends of some rows to the `found` that `ends` holds. Returns how many it holds now."""
@@ -63,7 +62,7 @@ def list_dead_ends(
 
 
 def open_dead_ends(
-    squares: bytearray, width: int, draws: "array[int]", ends: "array[int]", at: int, wanted: int, ahead: int
+    squares: bytearray, width: int, draws: "array[int]", ends: memoryview, at: int, wanted: int, ahead: int
 ) -> tuple[int, int]:
     """Decide on one of `ends` for each draw. Returns how many are still wanted, and how many still lie ahead.
 
@@ -88,10 +87,11 @@ def open_dead_ends(
         )
         if not step:
             continue
-        # Breaking through into another dead end opens two at once.
-        if is_dead_end(squares, width, place + 2 * step):
-            wanted -= 1
-            ahead -= step > 0
-        squares[place + step] = OPEN
-        wanted -= 1
+        gap = place + step
+        # One gap can open several dead ends, some of them still ahead.
+        for beside in (gap - width, gap + width, gap + 1, gap - 1):
+            if is_dead_end(squares, width, beside):
+                wanted -= 1
+                ahead -= beside > place
+        squares[gap] = OPEN
     return wanted, ahead

@@ -5,8 +5,6 @@ and those are opened. It sets out from a random waypoint, because the cheapest w
 the diagonal, and racers would learn that.
 """
 
-from array import array
-
 from mazerace.compiled import SLICE, fastest
 from mazerace.grid import ARROW_DOWN, ARROW_LEFT, ARROW_RIGHT, ARROW_UP, OPEN, SOURCE, WALL, Grid, integers
 from mazerace.noise import Noise
@@ -51,7 +49,7 @@ def _waypoint(grid: Grid, noise: Noise) -> int:
 
 
 def tunnel(
-    squares: bytearray, arrows: bytearray, width: int, deque: "array[int]", head: int, tail: int, budget: int
+    squares: bytearray, arrows: bytearray, width: int, deque: memoryview, head: int, tail: int, budget: int
 ) -> tuple[int, int]:
     """Search on from `budget` squares, fewest walls first, leaving arrows that point back. Returns the deque's ends.
 
