@@ -142,7 +142,7 @@ def spread(
             distances[place] = distance
         elif goals[place]:
             return at + 1, at + 1, ring_end, distance
-        # Written out four times, because a loop over the directions slows plain Python down, and a solve is mostly this.
+        # Written out four times, because a loop over the directions would slow plain Python down.
         beside = place - width
         if not squares[beside]:
             squares[beside] = ARROW_DOWN
