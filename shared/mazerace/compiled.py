@@ -21,10 +21,10 @@ SLICE = 2048
 # Loading and compiling would stall a server, so no maze that can be raced causes either.
 USUAL_AREA = MAX_RACE_SIDE**2
 
-# The size of a job is not known beforehand: a search of a huge scatter may end in a moment. So numba is loaded when the
-# plain steps taken have cost about as much as loading it does. Each is weighed by the area of its maze, because a
-# larger maze probably has more of them to come. No single search of 1001x1001 gets this far.
-PATIENCE = 3_000_000 * 1001**2
+# The size of a job is not known beforehand: a search of a huge scatter may end in a moment. So numba is loaded once the
+# plain steps taken have cost more than loading it does. Each is weighed by the area of its maze, because a larger maze
+# probably has more of them to come. No search of one 1001x1001 maze gets this far.
+PATIENCE = 6_000_000 * 1001**2
 
 _effort = 0
 _compiled: dict[Callable[..., Any], Any] = {}

@@ -29,7 +29,7 @@ ARROW_LEFT = 6
 SOURCE = 7
 
 # From this many bytes on, a buffer is better asked of the system, which zeroes only the pages that get used.
-LARGE_BUFFER = 2**21
+LARGE_BUFFER = 2**23
 
 
 def zeros(size: int) -> memoryview:

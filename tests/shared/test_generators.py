@@ -81,7 +81,7 @@ def test_a_pinned_seed_gives_this_maze():
 @pytest.mark.parametrize(
     ("style", "digest"),
     [
-        ("wilson", "e492125aae38a505"),
+        ("wilson", "9fbb510eb5f3ae9a"),
         ("backtracker", "2e16050aa21c44ae"),
         ("prim", "2eb566852e2256a2"),
         ("scatter", "a7c212e65500099d"),

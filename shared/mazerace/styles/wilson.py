@@ -18,20 +18,21 @@ def carve(rows: int, cols: int, noise: Noise) -> Work[Grid]:
     grid.squares[grid.place((rows // 4 * 2, cols // 4 * 2))] = OPEN
     cells = count_cells(grid)
     origin, cell, left = 0, 0, cells - 1
-    draws = noise.small_draws("wilson")
+    # A direction takes two bits, so each block of draws is good for four slices.
+    blocks = ((draws, shift) for draws in noise.small_draws("wilson") for shift in (0, 2, 4, 6))
     while left:
-        origin, cell, left = fastest(wander, grid.area)(grid.squares, grid.steps, next(draws), origin, cell, left)
+        origin, cell, left = fastest(wander, grid.area)(grid.squares, grid.steps, *next(blocks), origin, cell, left)
         yield 1 - left / cells
     return grid
 
 
 def wander(
-    squares: bytearray, steps: "array[int]", draws: bytes, origin: int, cell: int, left: int
+    squares: bytearray, steps: "array[int]", draws: bytes, shift: int, origin: int, cell: int, left: int
 ) -> tuple[int, int, int]:
     """Walk one cell for each draw. Returns where the walk began, where it stands, and the number of cells left."""
     width = steps[ARROW_DOWN]
     for draw in draws:
-        arrow = ARROW_UP + (draw & 3)
+        arrow = ARROW_UP + (draw >> shift & 3)
         ahead = cell + 2 * steps[arrow]
         found = squares[ahead]
         if found == OUTSIDE:
