@@ -1,15 +1,32 @@
-"""Load, generate, solve and save mazes."""
+"""Load, generate, solve and save mazes.
 
-from collections.abc import Iterable
-from os import PathLike
+    maze = mazerace.load("maze.txt")
+    route = mazerace.solve(maze)
+    mazerace.save(maze, "solved.png", route)
 
+The game imports this package as it starts, so each function's module is imported only when it is first asked for.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from mazerace.errors import BadInput, BadMaze, MazeraceError
 from mazerace.maze import Maze, Position
 
+__all__ = ["BadInput", "BadMaze", "Maze", "MazeraceError", "Position", "generate", "load", "save", "solve"]
 
-def load(
-    path: str | PathLike[str], *, start: Position | None = None, exits: Iterable[Position] = (), wall: str | None = None
-) -> Maze:
-    """Read a maze file in any known form. Raises BadMaze."""
-    from mazerace import formats
+_HOMES = {"load": "formats", "save": "formats", "generate": "generators", "solve": "solvers"}
 
-    return formats.read(path, start=start, exits=exits, wall=wall).maze
+if TYPE_CHECKING:
+    from mazerace.formats import load, save
+    from mazerace.generators import generate
+    from mazerace.solvers import solve
+else:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

@@ -32,6 +32,12 @@ class Commands(click.Group):
         command: click.Command = getattr(import_module(f"{__package__}.{cmd_name}"), cmd_name)
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # Left to click, it would become exit code 1, which means no way out.
+            return _stop_writing()
+
 
 @click.group(cls=Commands, epilog=EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="mazerace", message="mazerace %(version)s")
@@ -51,9 +57,14 @@ def main() -> None:
     except (click.Abort, KeyboardInterrupt):
         code = 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python reports it again as it exits.
-        code = 0
+        code = _stop_writing()
     sys.exit(code)
+
+
+def _stop_writing() -> int:
+    """The reader of a pipe has seen enough, which is no error."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python reports it again as it exits.
+    return 0
 
 
 def _complain(sentence: str, code: int) -> int:

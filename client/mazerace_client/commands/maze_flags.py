@@ -7,29 +7,28 @@ from typing import Any, TypeVar
 
 import click
 
-from mazerace import formats
-from mazerace.errors import BadMaze
+from mazerace.errors import BadInput, BadMaze
 from mazerace.maze import Maze, Position
 from mazerace.text import printable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class PositionType(click.ParamType):  # type: ignore[type-arg,unused-ignore]
-    name = "R,C"
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> Position:
-        match = re.fullmatch(r"\(?(-?\d{1,9})[, ] *(-?\d{1,9})\)?", value.strip())
-        if not match:
-            self.fail(f"{value!r} is not a square: write ROW,COLUMN, such as 0,0", param, ctx)
-        return int(match[1]), int(match[2])
+def parse_position(text: str) -> Position:
+    """Read `ROW,COLUMN`. Raises BadInput."""
+    match = re.fullmatch(r"\(?(-?\d{1,9}) *[, ] *(-?\d{1,9})\)?", " ".join(text.split()))
+    if not match:
+        raise BadInput(f"{text!r} is not a square: write its row and column, such as 0,0.")
+    return int(match[1]), int(match[2])
 
 
 def reading_flags(command: F) -> F:
     """Add --start, --exit and --wall, which reach the command as `start`, `exits` and `wall`."""
     flags = (
-        click.option("--start", type=PositionType(), help="The start's row and column, counted from 0."),
-        click.option("--exit", "exits", type=PositionType(), multiple=True, help="An exit. Repeat it for several."),
+        click.option("--start", type=parse_position, metavar="R,C", help="The start's row and column, from 0."),
+        click.option(
+            "--exit", "exits", type=parse_position, metavar="R,C", multiple=True, help="An exit. Repeat it for several."
+        ),
         click.option("--wall", metavar="CHARS", help="The characters that are wall. All others are open."),
     )
     for flag in reversed(flags):
@@ -39,6 +38,8 @@ def reading_flags(command: F) -> F:
 
 def read_maze(file: str, start: Position | None, exits: Sequence[Position], wall: str | None) -> Maze:
     """Read `file`, or standard input for "-", and say on standard error what was assumed. Raises BadMaze."""
+    from mazerace import formats
+
     if file == "-" and sys.stdin is None:
         raise BadMaze("Standard input is closed: name a maze file.")
     reading = formats.read(sys.stdin.buffer if file == "-" else file, start=start, exits=exits, wall=wall)

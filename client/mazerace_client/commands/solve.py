@@ -1,0 +1,116 @@
+"""`mazerace solve`"""
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+
+import click
+
+from mazerace import formats
+from mazerace.errors import NoWayOut
+from mazerace.maze import Maze, Position
+from mazerace.solvers import METHODS, solving
+from mazerace_client.commands.maze_flags import parse_position, read_maze, reading_flags
+from mazerace_client.commands.output_flag import output_flag
+from mazerace_client.drawing.theme import PALETTES, Theme
+from mazerace_client.solving import animation, answer
+from mazerace_client.solving.picture import Picture, best_picture
+from mazerace_client.solving.progress import with_progress
+from mazerace_client.solving.questions import ask_for_maze
+
+EXAMPLES = """\b
+Examples:
+  mazerace solve maze.txt
+  mazerace solve maze.png --output solved.png
+  mazerace solve maze.csv --wall 0 --start 0,0 --exit 4,7
+  mazerace solve maze.txt --method dfs --animate
+  mazerace generate | mazerace solve --json
+  mazerace solve                 type a maze in, row by row
+
+Exits with 0 if there is a way out, 1 if there is none, and 2 for bad input.
+"""
+
+_UNBOUNDED = 1000  # The width of a file or a pipe.
+
+
+@click.command(epilog=EXAMPLES)
+@click.argument("file", required=False)
+@click.option(
+    "--method",
+    type=click.Choice(tuple(METHODS), case_sensitive=False),
+    default="bfs",
+    show_default=True,
+    help="bfs finds a shortest way. dfs backtracks, trying up, down, right, left.",
+)
+@reading_flags
+@click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+@output_flag("Save the maze with its route, as .txt or .png.")
+@click.option("--animate", is_flag=True, help="Watch the search.")
+@click.option("--theme", type=click.Choice(tuple(PALETTES)), default="dark", help="Colours to suit your terminal.")
+@click.option("--ascii", is_flag=True, help="Draw with ASCII characters only.")
+def solve(
+    file: str | None,
+    method: str,
+    start: Position | None,
+    exits: Sequence[Position],
+    wall: str | None,
+    as_json: bool,
+    output: str | None,
+    animate: bool,
+    theme: str,
+    ascii: bool,
+) -> None:
+    """Find the way out of a maze of your own.
+
+    FILE is a grid of characters, a 0/1 matrix, a list of numbers or of rows, a posts-and-walls drawing, a Moving AI
+    map or a PNG. Without it, or with -, the maze comes from standard input.
+    """
+    if file is None and sys.stdin and sys.stdin.isatty():
+        maze = ask_for_maze(start, exits, wall, parse_position)
+    else:
+        maze = read_maze("-" if file is None else file, start, exits, wall)
+    route = with_progress("Solving", solving(maze, method))
+    if output:
+        formats.save(maze, output, route)
+
+    width = shutil.get_terminal_size().columns if _on_terminal() else _UNBOUNDED
+    picture = best_picture(maze, _theme(theme, ascii), width)
+    if animate:
+        _animate(picture, method)
+    if as_json:
+        click.echo(answer.as_json(maze, method, route))
+    elif picture:
+        click.echo("\n".join(answer.in_full(picture, method, route, width)))
+    else:
+        click.echo("\n".join(answer.in_brief(maze, method, route, saved=bool(output))))
+    if not route:
+        raise _no_way_out(maze)
+
+
+def _on_terminal() -> bool:
+    return bool(sys.stdout and sys.stdout.isatty())
+
+
+def _can_draw() -> bool:
+    return _on_terminal() and os.environ.get("TERM") != "dumb"
+
+
+def _theme(name: str, ascii: bool) -> Theme:
+    if not _can_draw() or os.environ.get("NO_COLOR"):
+        return Theme("plain")
+    return Theme(name, ascii or not sys.stdout.encoding.lower().startswith("utf"))
+
+
+def _animate(picture: Picture | None, method: str) -> None:
+    if not _can_draw():
+        click.echo("Skipped the animation, which needs a terminal to draw on.", err=True)
+    elif not picture or animation.height_needed(picture) > shutil.get_terminal_size().lines:
+        click.echo("Skipped the animation: enlarge the terminal until the whole maze fits.", err=True)
+    else:
+        animation.animate(picture, method)
+
+
+def _no_way_out(maze: Maze) -> NoWayOut:
+    row, col = maze.start
+    return NoWayOut(f"There is no way out: walls cut the start at {row},{col} off from every exit.")

@@ -1,0 +1,1 @@
+"""What `solve` and `generate` show on a terminal: questions, pictures, animation and progress."""

@@ -1,0 +1,136 @@
+"""A matrix of 0 and 1, a row to a line, as people type it and as spreadsheets save it."""
+
+from functools import partial
+from typing import NamedTuple
+
+from mazerace.errors import BadMaze
+from mazerace.formats.block import Block, Line, filled, find_block, has_word
+from mazerace.formats.cells import DIGITS, DRAWN, draw, empty_cell, sign_of, spell
+from mazerace.formats.sketch import Sketch
+from mazerace.formats.source import Source
+from mazerace.maze import MAX_SIDE, check_size
+
+_SEPARATORS = {";": "semicolons", ",": "commas", "\t": "tabs", " ": "spaces", "": "nothing"}
+
+
+class Row(NamedTuple):
+    separator: str
+    indent: int  # Empty cells before the first square.
+    cells: list[str]
+
+
+def read(source: Source) -> Sketch | None:
+    wall = source.wall or ""
+    if not any(sign in source.text for sign in "01,;\t"):
+        return None
+    block = find_block(source.lines, partial(_is_row, wall), _resembles)
+    if not block:
+        return None
+    _lift_heading(block)
+    block.close_gaps()
+    rows = filled(block.rows)
+    if len(rows) > MAX_SIDE:
+        check_size(len(rows), len(_split(rows[0].text).cells))
+    numbered = _has_row_numbers(rows, block.above)
+    spelt = _spell_rows(rows, numbered)
+    sketch = draw(spelt, [row.number for row in rows], wall)
+    if numbered:
+        sketch.assumed.append("Took the first column as row numbers.")
+    if empty := sorted(set(block.rows) - set(rows)):
+        sketch.assumed.append(f"Skipped the empty row on line {empty[0].number}.")
+    return block.account_for_rest(sketch)
+
+
+def _split(text: str) -> Row:
+    inner = text.strip()
+    if inner.startswith("[") and inner.endswith(("]", "],")):
+        text = inner = inner.rstrip(",")[1:-1]
+    separator = next(separator for separator in _SEPARATORS if separator in inner)
+    cells = text.split(separator) if separator.strip(" ") else inner.split()
+    while cells and not sign_of(cells[-1]):
+        cells.pop()
+    indent = next((index for index, cell in enumerate(cells) if sign_of(cell)), 0)
+    if len(cells) == indent + 1:
+        return Row("", indent, list(sign_of(cells[indent])))
+    return Row(separator, indent, cells[indent:])
+
+
+def _is_row(wall: str, text: str) -> bool:
+    separator, _, cells = _split(text)
+    if separator and len(cells) > 2 and sign_of(cells[0]).isdecimal():
+        cells = cells[1:]  # It may be the row's number.
+    delimited = bool(separator.strip(" "))
+    allowed = DIGITS + (DRAWN + wall if delimited else "") + ("23456789" if wall else "")
+    signs = set()
+    for sign in map(sign_of, set(cells)):
+        if len(sign) != 1 or not (sign in allowed or (wall and delimited)):
+            return False
+        signs.add(sign)
+    if not separator and has_word(text):
+        return False
+    return delimited or any(sign.isdecimal() for sign in signs)
+
+
+def _resembles(text: str, row: str) -> bool:
+    line, model = _split(text), _split(row)
+    signs = [sign_of(cell) for cell in line.cells]
+    as_long = len(signs) == len(model.cells) and line.separator == model.separator
+    known = sum(sign in ("0", "1", "#") for sign in signs)
+    if not line.separator and has_word(text):
+        return 2 * known > len(signs)
+    only_marks = all(len(sign) == 1 and sign in DIGITS for sign in signs)
+    if line.separator == " " and as_long and has_word(text) and len(signs) == 2 and not signs[0].isdecimal():
+        return False  # Such as "Level 1", above a maze two squares wide.
+    return 2 * known > len(signs) or (as_long and (known > 0 or only_marks or all(map(str.isdecimal, signs))))
+
+
+def _lift_heading(block: Block) -> None:
+    """Move column numbers, column letters or a size such as 10 out of the rows, which they can pass for."""
+    if len(block.rows) < 2:
+        return
+    first, *rest = block.rows
+    separator, _, cells = _split(first.text)
+    signs = [sign_of(cell) for cell in cells]
+    is_size = first.text.strip() == str(len(rest)) and len(rest) >= 10 and len(rest[0].text.strip()) >= 10
+    is_heading = separator and len(signs) > 2 and (_count_up(signs) or _count_up(signs[1:]))
+    if is_size or is_heading or (separator and signs == ["A", "B"]):
+        block.above.append(first)
+        block.rows = rest
+
+
+def _count_up(signs: list[str], at_least: int = 3) -> bool:
+    return len(signs) >= at_least and any(
+        all(sign == str(number) for number, sign in enumerate(signs, first)) for first in (0, 1)
+    )
+
+
+def _has_row_numbers(rows: list[Line], above: list[Line]) -> bool:
+    top = _split(rows[0].text)
+    if not top.separator:
+        return False
+    # 0 and 1 alone may be squares, unless the heading leaves a corner empty above them.
+    heading = _split(above[-1].text) if above else top
+    under_a_corner = len(heading.cells) == len(top.cells) - 1 and (
+        heading.indent > top.indent or _count_up([sign_of(cell) for cell in heading.cells], 2)
+    )
+    firsts = [sign_of(row.text.lstrip(" " + top.separator).partition(top.separator)[0]) for row in rows]
+    return _count_up(firsts, 1 if under_a_corner else 2 if firsts[0] == "1" else 3)
+
+
+def _spell_rows(rows: list[Line], numbered: bool) -> list[str]:
+    spelt = []
+    top = _split(rows[0].text)
+    for number, text in rows:
+        row = _split(text)
+        if len(row.cells) > MAX_SIDE + numbered:
+            check_size(len(rows), len(row.cells) - numbered)
+        spelt.append(spell(row.cells[numbered:], number))
+        if row.separator != top.separator and min(len(row.cells), len(top.cells)) > 1:
+            raise BadMaze(
+                f"Line {number} parts its squares with {_SEPARATORS[row.separator]}, but line {rows[0].number} "
+                f"with {_SEPARATORS[top.separator]}: write all rows alike."
+            )
+        has_a_hole = row.separator == " " and len(row.cells) < len(top.cells) and "   " in text.strip()
+        if row.indent != top.indent or has_a_hole:
+            raise empty_cell(rows[0].number if row.indent < top.indent else number)
+    return spelt

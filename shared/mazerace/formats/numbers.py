@@ -1,0 +1,60 @@
+"""Numbers alone: M N, then M times N squares, then the start's row and column and the exit's."""
+
+import re
+
+from mazerace.errors import BadMaze
+from mazerace.formats.block import Block, Line, filled, is_remark
+from mazerace.formats.sketch import Legend, Sketch
+from mazerace.formats.source import Source
+from mazerace.maze import check_size
+
+_PREFACE = 4000  # How far into the file the size may stand.
+_SIZE = re.compile(r"^[ \t]*+([1-9]\d{0,8})(?:[ \t]*+[x×][ \t]*+|[\s,;]++)([1-9]\d{0,8})\b", re.MULTILINE | re.ASCII)
+_NUMBERS = re.compile(r"[-0-9 \t\n,;()]*+")
+_COORDINATE = re.compile(r"-?\d{1,9}")
+_SPACES = str.maketrans("\t\n,;()", "      ")
+_NO_SPACES = str.maketrans("", "", " ")
+
+
+def read(source: Source) -> Sketch | None:
+    text = source.text
+    size = _SIZE.search(text, 0, _PREFACE)
+    if not size or not _NUMBERS.fullmatch(text, size.end()):
+        return None
+    above = filled([Line(*pair) for pair in enumerate(text[: size.start()].split("\n"), 1)])
+    if not all(is_remark(line.text) for line in above):
+        return None
+    rows, cols = int(size[1]), int(size[2])
+    parts = text[size.end() :].translate(_SPACES).rsplit(None, 4)
+    squares, ends = "".join(parts[:-4]).translate(_NO_SPACES), parts[-4:]
+
+    complete = len(squares) == rows * cols and all(map(_COORDINATE.fullmatch, ends))
+    if not (complete and not squares.strip("01")) and _may_be_a_matrix(text, size):
+        return None
+    check_size(rows, cols)
+    if not complete:
+        found = len(squares) + len(ends)
+        raise BadMaze(
+            f"Line {source.line_at(size.start())} promises {rows}x{cols} squares and then the row and column of the "
+            f"start and of the exit, {rows * cols + 4} numbers in all, but {found} follow: correct either."
+        )
+    if not source.wall and (rest := squares.lstrip("01")):
+        line = source.line_at(text.index(rest[0], size.end()))
+        raise BadMaze(f"Line {line} holds {rest[0]!r} among the squares: write 0 or 1, or name the walls with --wall.")
+
+    start_row, start_col, exit_row, exit_col = map(int, ends)
+    walls = Legend(source.wall, walls="1", floor="0").read(squares, 0)
+    sketch = Sketch(rows, cols, walls, start=(start_row, start_col), exit=(exit_row, exit_col))
+    return Block(above, [], []).account_for_rest(sketch)
+
+
+def _may_be_a_matrix(text: str, size: re.Match[str]) -> bool:
+    """Whether numbers that do not add up are better read as a matrix, which has no start and exit to end it."""
+    if "\n" in size[0] or not (size[1] + size[2]).strip("01"):
+        return True
+    beside, _, below = text[size.end() :].rstrip(" \t\n,;").partition("\n")
+    if beside.strip(" \t,;"):
+        return bool(below)
+    rows, cols = int(size[1]), int(size[2])
+    lines = below.lstrip().count("\n") + 1
+    return lines == rows or (lines == cols and below.count("0") + below.count("1") == rows * cols)

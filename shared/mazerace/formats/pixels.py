@@ -1,0 +1,106 @@
+"""Find the squares in a picture: its frame or margin, and how many pixels make a square."""
+
+from itertools import pairwise
+from math import gcd
+
+from PIL import Image
+
+from mazerace.errors import BadMaze
+from mazerace.formats.inks import COLOURED, read_inks
+from mazerace.formats.page import FRAME
+from mazerace.formats.sketch import EXIT, OPEN, START, WALL, Sketch
+from mazerace.maze import check_size
+
+Box = tuple[int, int, int, int]
+
+_SOLID = (WALL, START, EXIT, START | EXIT)  # These fill their squares. A route may be a thin line.
+_ENOUGH_BANDS = 7  # Fewer than this can fall into a pattern by chance.
+
+
+def read_pixels(data: bytes) -> Sketch:
+    image = read_inks(data)
+    if inside := _inside_frame(image):
+        return _sketch(image.crop(inside))
+    image = image.point([WALL if level == FRAME else level for level in range(256)])
+    drawn = _only(image, *_SOLID).getbbox() or (0, 0, *image.size)
+    cropped = image.crop(drawn)
+    if cropped.size == image.size:
+        return _judged(image)
+
+    all_round = min(*drawn[:2], image.width - drawn[2], image.height - drawn[3]) > 0
+    if _is_enclosed(cropped) or (all_round and gcd(*_bands(cropped)) > gcd(*_bands(image))):
+        sketch = _judged(cropped)
+        sketch.assumed.append("Took the light border of the picture as a margin, outside the maze.")
+    else:
+        sketch = _judged(image)
+        if all_round:
+            sketch.doubt = "The light border of the picture may be open squares, or a margin to crop off"
+    return sketch
+
+
+def _only(image: Image.Image, *meanings: int) -> Image.Image:
+    return image.point([level if level in meanings else OPEN for level in range(256)])
+
+
+def _inside_frame(image: Image.Image) -> Box | None:
+    """Where the maze is on a page that Mazerace drew."""
+    if not (outer := _only(image, FRAME).getbbox()):
+        return None
+    if not (inner := image.crop(outer).point([level != FRAME for level in range(256)]).getbbox()):
+        return None
+    box = (outer[0] + inner[0], outer[1] + inner[1], outer[0] + inner[2], outer[1] + inner[3])
+    return None if _only(image.crop(box), FRAME).getbbox() else box
+
+
+def _is_enclosed(image: Image.Image) -> bool:
+    """Whether a wall with a few gaps at most runs round the picture, and there is floor within it."""
+    width, height = image.size
+    if min(width, height) < 3 or image.crop((1, 1, width - 1, height - 1)).getextrema() == (WALL, WALL):
+        return False
+    sides = ((0, 0, width, 1), (0, height - 1, width, height), (0, 0, 1, height), (width - 1, 0, width, height))
+    edges = [image.crop(side).tobytes() for side in sides]
+    return all(edge[0] == edge[-1] == WALL and 3 * edge.count(WALL) >= 2 * len(edge) for edge in edges)
+
+
+def _bands(image: Image.Image) -> list[int]:
+    """The heights of the runs of identical rows of pixels, then the widths of those of columns."""
+    solid = _only(image, *_SOLID)
+    return _heights(solid) + _heights(solid.transpose(Image.Transpose.TRANSPOSE))
+
+
+def _heights(image: Image.Image) -> list[int]:
+    pixels, width = image.tobytes(), image.width
+    rows = (pixels[at : at + width] for at in range(0, len(pixels), width))
+    changes = [index for index, (upper, lower) in enumerate(pairwise(rows), 1) if upper != lower]
+    return [below - above for above, below in pairwise([0, *changes, image.height])]
+
+
+def _judged(image: Image.Image) -> Sketch:
+    """The sketch of someone else's picture, which may not be drawn in squares at all."""
+    bands = _bands(image)
+    scale, thinnest = gcd(*bands), min(bands)
+    if len(bands) >= _ENOUGH_BANDS and sum(band == scale for band in bands) * 8 < len(bands):
+        raise BadMaze(
+            "The picture is not drawn in equal squares: "
+            "crop it to the maze, and make every wall and corridor the same whole number of pixels wide."
+        )
+    sketch = _sketch(image, scale)
+    wide = [band for band in bands if band > thinnest]
+    if len(bands) >= _ENOUGH_BANDS and 3 * len(wide) >= len(bands) and min(wide) >= 3 * thinnest:
+        sketch.doubt = f"The walls are thinner than the corridors, so a square is {scale} by {scale} pixels"
+    return sketch
+
+
+def _sketch(image: Image.Image, scale: int = 0) -> Sketch:
+    scale = scale or gcd(*_bands(image))
+    rows, cols = image.height // scale, image.width // scale
+    check_size(rows, cols)
+    sketch = Sketch(rows, cols, image.resize((cols, rows), Image.Resampling.NEAREST).tobytes())
+    if (first := sketch.squares.find(COLOURED)) >= 0:
+        sketch.assumed.append("Took coloured squares as floor.")
+        edge = (
+            sketch.squares[:cols] + sketch.squares[-cols:] + sketch.squares[::cols] + sketch.squares[cols - 1 :: cols]
+        )
+        if edge.count(COLOURED) != 2 or OPEN in edge:
+            sketch.doubt = "The colours in the picture, first at {},{}, may mark its ends".format(*divmod(first, cols))
+    return sketch
