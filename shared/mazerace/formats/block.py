@@ -1,13 +1,13 @@
 """Find the rows of a maze among the titles, size lines and blank lines that surround them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
 from typing import NamedTuple
 
 from mazerace.errors import BadMaze
-from mazerace.formats.sketch import MARKS, ROUTE_SIGNS, Sketch, quoted
+from mazerace.formats.sketch import MARKS, ROUTE_SIGNS, Sketch, name_lines, quoted
 
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _RULE = re.compile(r"[-=_~\s]*")
@@ -37,11 +37,11 @@ class Block:
         if blank[1:] and blank == self.rows[1::2]:
             self.rows = self.rows[::2]
         elif blank:
-            raise BadMaze(f"Line {blank[0].number} is blank, inside the maze: remove it, or keep one maze to a file.")
+            raise blank_inside(blank[0])
 
     def dedent(self) -> None:
         indents = [text[: len(text) - len(text.lstrip())] for _, text in self.rows if text.strip()]
-        indent = len(commonprefix(indents))  # noqa: RUF071,RUF100
+        indent = len(commonprefix(indents))  # noqa: RUF071 - by character, as is wanted
         self.rows = [Line(number, text[indent:]) for number, text in self.rows]
 
     def stated_size(self) -> tuple[Line, list[int]] | None:
@@ -58,9 +58,8 @@ class Block:
             _check_stated_size(sketch, *stated)
             skipped.remove(stated[0])
         if skipped:
-            others = f" and {len(skipped) - 1} more" if skipped[1:] else ""
-            number, text = skipped[0]
-            sketch.assumed.insert(0, f"Skipped line {number} ({quoted(text.strip())}){others} as no part of the maze.")
+            lines, text = name_lines([line.number for line in skipped]), quoted(skipped[0].text.strip())
+            sketch.assumed.insert(0, f"Skipped {lines} as no part of the maze: {text}.")
         for number, text in skipped:
             if _NAMES_AN_END.search(text):
                 sketch.doubt = f"Line {number} ({quoted(text.strip())}) may name an end, in a way that is not known"
@@ -86,10 +85,18 @@ def find_block(
     while last + 1 < len(lines) and (line := lines[last + 1]).strip() and resembles(line, bottom):
         last += 1
 
-    numbered = [Line(*pair) for pair in enumerate(lines, 1)]
-    block = Block(filled(numbered[:first]), numbered[first : last + 1], filled(numbered[last + 1 :]))
+    every = numbered(lines)
+    block = Block(filled(every[:first]), every[first : last + 1], filled(every[last + 1 :]))
     unexplained = [line for line in block.above + block.below if not is_remark(line.text)]
     return block if _weight(block.rows) >= _weight(unexplained) else None
+
+
+def blank_inside(line: Line) -> BadMaze:
+    return BadMaze(f"Line {line.number} is blank, inside the maze: remove it, or keep one maze to a file.")
+
+
+def numbered(lines: Iterable[str], first: int = 1) -> list[Line]:
+    return [Line(*pair) for pair in enumerate(lines, first)]
 
 
 def filled(lines: Sequence[Line]) -> list[Line]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import takewhile
 
 from mazerace.errors import BadMaze
 from mazerace.formats import route
-from mazerace.formats.block import Block, Line, filled, find_block, has_word, is_remark
+from mazerace.formats.block import Block, Line, filled, find_block, has_word, is_remark, numbered
 from mazerace.formats.sketch import (
     EXIT,
     EXIT_LETTERS,
@@ -19,6 +20,7 @@ from mazerace.formats.sketch import (
     Sketch,
     fill,
     having,
+    name_lines,
     overlay,
     quoted,
     stray,
@@ -36,8 +38,9 @@ def read(source: Source) -> Sketch | None:
     if not block:
         return None
     _check_edges(block, wall)
+    assumed = _take_open_rows(block, source.lines, wall)
     block.dedent()
-    assumed = _trim(block, wall) + _unspace(block, wall)
+    assumed += _trim(block, wall) + _unspace(block, wall)
     rows = block.rows
     if (width := max(len(row.text) for row in rows)) > 2 * MAX_SIDE or len(rows) > MAX_SIDE:
         check_size(len(rows), width)
@@ -55,7 +58,7 @@ def read(source: Source) -> Sketch | None:
 
 def unknown_form(source: Source) -> BadMaze:
     """The refusal for a file that no reader claimed."""
-    lines = filled([Line(*pair) for pair in enumerate(source.lines, 1)])
+    lines = filled(numbered(source.lines))
     for number, text in lines:
         if not is_remark(text) and (rest := text.strip().lstrip(_KNOWN + "01,;\t")):
             return stray(number, rest[0])
@@ -101,6 +104,24 @@ def _check_edges(block: Block, wall: str) -> None:
                 f"Line {number} ({quoted(letters)}) may be a title or a row of marks: "
                 "remove it, or write out the whole row."
             )
+
+
+def _take_open_rows(block: Block, lines: Sequence[str], wall: str) -> list[str]:
+    """Lines of spaces exactly as wide as a maze are rows of it, where no wall closes that side."""
+    if " " in wall or not any(" " in row.text.strip() for row in block.rows):
+        return []
+    open_row = " " * max(len(row.text.rstrip()) for row in block.rows)
+
+    def beyond(edge: Line, step: int) -> list[Line]:
+        if 4 * sum(map(edge.text.count, wall or WALLS)) >= 3 * len(edge.text.strip()) > 6:
+            return []
+        numbers = range(edge.number + step, len(lines) + 1 if step > 0 else 0, step)
+        return [Line(number, open_row) for number in takewhile(lambda number: lines[number - 1] == open_row, numbers)]
+
+    above, below = beyond(block.rows[0], -1)[::-1], beyond(block.rows[-1], 1)
+    block.rows = above + block.rows + below
+    taken = [row.number for row in above + below]
+    return [f"Took the spaces on {name_lines(taken)} as open squares."] if taken else []
 
 
 def _trim(block: Block, wall: str) -> list[str]:

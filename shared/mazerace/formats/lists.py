@@ -3,13 +3,13 @@
 import re
 
 from mazerace.errors import BadMaze
-from mazerace.formats.block import Block, Line, filled
+from mazerace.formats.block import Block, Line, filled, numbered
 from mazerace.formats.cells import draw, spell
 from mazerace.formats.sketch import Sketch, quoted
 from mazerace.formats.source import MAX_LINE, Source
 from mazerace.maze import MAX_SIDE
 
-_OPENING = re.compile(r"""[\[{](?=\s*+[\[{]\s*+[\d"'A-Z-])""")
+_OPENING = re.compile(r"""[\[{](?=\s*+[\[{]\s*+[\w"'-])""")
 _ROW = re.compile(r"[\s,]*+(?:(?://|#)[^\n]*+\s*+)*+[\[{]([^\[\]{}]*+)[\]}]")
 _CLOSING = re.compile(r"[\s,]*+(?:(?://|#)[^\n]*+\s*+)*+[\]}]")
 
@@ -49,4 +49,4 @@ def _cells(row: str) -> list[str]:
 
 
 def _remarks(text: str, first_line: int) -> list[Line]:
-    return filled([Line(*pair) for pair in enumerate(text.split("\n"), first_line) if pair[1].strip("{}() ")])
+    return [line for line in filled(numbered(text.split("\n"), first_line)) if line.text.strip("{}() ")]

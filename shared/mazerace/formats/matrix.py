@@ -1,12 +1,14 @@
 """A matrix of 0 and 1, a row to a line, as people type it and as spreadsheets save it."""
 
 from functools import partial
+from itertools import groupby
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from mazerace.errors import BadMaze
-from mazerace.formats.block import Block, Line, filled, find_block, has_word
+from mazerace.formats.block import Block, Line, blank_inside, filled, find_block, has_word
 from mazerace.formats.cells import DIGITS, DRAWN, draw, empty_cell, sign_of, spell
-from mazerace.formats.sketch import Sketch
+from mazerace.formats.sketch import MARKS, Sketch, name_lines
 from mazerace.formats.source import Source
 from mazerace.maze import MAX_SIDE, check_size
 
@@ -27,17 +29,19 @@ def read(source: Source) -> Sketch | None:
     if not block:
         return None
     _lift_heading(block)
-    block.close_gaps()
     rows = filled(block.rows)
+    if not rows:
+        return None
     if len(rows) > MAX_SIDE:
         check_size(len(rows), len(_split(rows[0].text).cells))
-    numbered = _has_row_numbers(rows, block.above)
-    spelt = _spell_rows(rows, numbered)
+    has_numbers = _has_row_numbers(rows, block.above)
+    spelt = _spell_rows(rows, has_numbers)
     sketch = draw(spelt, [row.number for row in rows], wall)
-    if numbered:
+    if has_numbers:
         sketch.assumed.append("Took the first column as row numbers.")
     if empty := sorted(set(block.rows) - set(rows)):
-        sketch.assumed.append(f"Skipped the empty row on line {empty[0].number}.")
+        _check_one_maze(rows, spelt, empty[0])
+        sketch.assumed.append(f"Skipped the empty row on {name_lines([row.number for row in empty])}.")
     return block.account_for_rest(sketch)
 
 
@@ -50,8 +54,8 @@ def _split(text: str) -> Row:
     while cells and not sign_of(cells[-1]):
         cells.pop()
     indent = next((index for index, cell in enumerate(cells) if sign_of(cell)), 0)
-    if len(cells) == indent + 1:
-        return Row("", indent, list(sign_of(cells[indent])))
+    if len(cells) <= indent + 1:
+        return Row("", indent, list(sign_of("".join(cells[indent:]))))
     return Row(separator, indent, cells[indent:])
 
 
@@ -74,14 +78,15 @@ def _is_row(wall: str, text: str) -> bool:
 def _resembles(text: str, row: str) -> bool:
     line, model = _split(text), _split(row)
     signs = [sign_of(cell) for cell in line.cells]
-    as_long = len(signs) == len(model.cells) and line.separator == model.separator
-    known = sum(sign in ("0", "1", "#") for sign in signs)
-    if not line.separator and has_word(text):
-        return 2 * known > len(signs)
-    only_marks = all(len(sign) == 1 and sign in DIGITS for sign in signs)
-    if line.separator == " " and as_long and has_word(text) and len(signs) == 2 and not signs[0].isdecimal():
-        return False  # Such as "Level 1", above a maze two squares wide.
-    return 2 * known > len(signs) or (as_long and (known > 0 or only_marks or all(map(str.isdecimal, signs))))
+    squares = sum(sign in ("0", "1", "#") for sign in signs)
+    alike = line.separator == model.separator
+    as_long = alike and len(signs) == len(model.cells)
+    if line.separator in ("", " ") and has_word(text):  # Such as "Level 1".
+        return 2 * squares > len(signs) or (as_long and signs[0].isdecimal())
+    if len(signs) > 2 and ascii_uppercase.startswith("".join(signs[:26]).upper()):  # Column letters.
+        return False
+    known = squares + sum(len(sign) == 1 and sign in MARKS for sign in signs)
+    return 2 * known + alike > len(signs) or (as_long and (known > 0 or all(map(str.isdecimal, signs))))
 
 
 def _lift_heading(block: Block) -> None:
@@ -117,14 +122,21 @@ def _has_row_numbers(rows: list[Line], above: list[Line]) -> bool:
     return _count_up(firsts, 1 if under_a_corner else 2 if firsts[0] == "1" else 3)
 
 
-def _spell_rows(rows: list[Line], numbered: bool) -> list[str]:
+def _check_one_maze(rows: list[Line], spelt: list[str], empty: Line) -> None:
+    """An empty row is a slip, unless what it parts looks like several mazes."""
+    heights = {len(list(part)) for _, part in groupby(row.number - index for index, row in enumerate(rows))}
+    if len(set(map(len, spelt))) > 1 or (len(heights) == 1 and heights != {1}):
+        raise blank_inside(empty)
+
+
+def _spell_rows(rows: list[Line], has_numbers: bool) -> list[str]:
     spelt = []
     top = _split(rows[0].text)
     for number, text in rows:
         row = _split(text)
-        if len(row.cells) > MAX_SIDE + numbered:
-            check_size(len(rows), len(row.cells) - numbered)
-        spelt.append(spell(row.cells[numbered:], number))
+        if len(row.cells) > MAX_SIDE + has_numbers:
+            check_size(len(rows), len(row.cells) - has_numbers)
+        spelt.append(spell(row.cells[has_numbers:], number))
         if row.separator != top.separator and min(len(row.cells), len(top.cells)) > 1:
             raise BadMaze(
                 f"Line {number} parts its squares with {_SEPARATORS[row.separator]}, but line {rows[0].number} "

@@ -3,6 +3,7 @@
 import re
 
 from mazerace.errors import BadMaze
+from mazerace.formats.block import filled, is_remark, numbered
 from mazerace.formats.sketch import Legend, Sketch
 from mazerace.formats.source import Source
 from mazerace.maze import check_size
@@ -24,7 +25,9 @@ def read(source: Source) -> Sketch | None:
     check_size(rows, cols)
 
     last = source.line_at(header.end())
-    found = {number: row for number, line in enumerate(source.lines[last:], last + 1) if (row := line.strip())}
+    below = filled(numbered(source.lines[last:], last + 1))
+    found = {number: text.strip() for number, text in below[:rows]}
+    found |= {number: text for number, text in below[rows:] if not is_remark(text)}
     if len(found) != rows:
         raise BadMaze(f"The header from line {first} promises {rows} rows, but {len(found)} follow: correct either.")
     # Here G is ground, S is swamp, T is trees and W is water, so no letter marks an end.

@@ -3,26 +3,28 @@
 import re
 
 from mazerace.errors import BadMaze
-from mazerace.formats.block import Block, Line, filled, is_remark
+from mazerace.formats.block import Block, filled, is_remark, numbered
 from mazerace.formats.sketch import Legend, Sketch
 from mazerace.formats.source import Source
 from mazerace.maze import check_size
 
-_PREFACE = 4000  # How far into the file the size may stand.
+_REMARKS = 4000  # The most characters that may stand before or after the numbers.
 _SIZE = re.compile(r"^[ \t]*+([1-9]\d{0,8})(?:[ \t]*+[x×][ \t]*+|[\s,;]++)([1-9]\d{0,8})\b", re.MULTILINE | re.ASCII)
-_NUMBERS = re.compile(r"[-0-9 \t\n,;()]*+")
+_NOT_A_NUMBER = re.compile(r"[^-0-9 \t\n,;()]")
 _COORDINATE = re.compile(r"-?\d{1,9}")
 _SPACES = str.maketrans("\t\n,;()", "      ")
 _NO_SPACES = str.maketrans("", "", " ")
 
 
 def read(source: Source) -> Sketch | None:
-    text = source.text
-    size = _SIZE.search(text, 0, _PREFACE)
-    if not size or not _NUMBERS.fullmatch(text, size.end()):
+    if not (size := _SIZE.search(source.text, 0, _REMARKS)):
         return None
-    above = filled([Line(*pair) for pair in enumerate(text[: size.start()].split("\n"), 1)])
-    if not all(is_remark(line.text) for line in above):
+    text, after = _split_off_remarks(source.text, size.end())
+    if len(after) > _REMARKS or len(text) < size.end():
+        return None
+    above = filled(numbered(text[: size.start()].split("\n")))
+    below = filled(numbered(after.split("\n"), source.line_at(len(text))))
+    if not all(is_remark(line.text) for line in above + below):
         return None
     rows, cols = int(size[1]), int(size[2])
     parts = text[size.end() :].translate(_SPACES).rsplit(None, 4)
@@ -45,7 +47,14 @@ def read(source: Source) -> Sketch | None:
     start_row, start_col, exit_row, exit_col = map(int, ends)
     walls = Legend(source.wall, walls="1", floor="0").read(squares, 0)
     sketch = Sketch(rows, cols, walls, start=(start_row, start_col), exit=(exit_row, exit_col))
-    return Block(above, [], []).account_for_rest(sketch)
+    return Block(above, [], below).account_for_rest(sketch)
+
+
+def _split_off_remarks(text: str, start: int) -> tuple[str, str]:
+    """Cut `text` before the first line, from `start` on, that holds anything but numbers."""
+    other = _NOT_A_NUMBER.search(text, start)
+    cut = text.rfind("\n", 0, other.start()) + 1 if other else len(text)
+    return text[:cut], text[cut:]
 
 
 def _may_be_a_matrix(text: str, size: re.Match[str]) -> bool:

@@ -69,6 +69,10 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 30 else text[:27] + "...")
 
 
+def name_lines(numbers: Sequence[int]) -> str:
+    return f"line {numbers[0]}" + (f" and {len(numbers) - 1} more" if numbers[1:] else "")
+
+
 def having(squares: bytes, bits: int) -> bytes:
     """1 for each square with any of `bits`, and 0 for the rest."""
     return squares.translate(bytes(bool(square & bits) for square in range(256)))
@@ -84,6 +88,5 @@ def fill(rows: Sequence[bytes], lines: Sequence[int]) -> Sketch:
     cols = max(map(len, rows))
     sketch = Sketch(len(rows), cols, b"".join(row.ljust(cols, bytes([WALL])) for row in rows), lines)
     if short := [line for line, row in zip(lines, rows, strict=True) if len(row) < cols]:
-        others = f" and {len(short) - 1} more" if short[1:] else ""
-        sketch.assumed.append(f"Filled line {short[0]}{others} with wall, to the {cols} squares of the longest row.")
+        sketch.assumed.append(f"Filled {name_lines(short)} with wall, to the {cols} squares of the longest row.")
     return sketch
