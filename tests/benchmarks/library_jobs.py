@@ -54,16 +54,22 @@ def run_all(side: int) -> Iterator[tuple[str, Times]]:
         yield f"distance field, {kind}", field
 
 
+def run_once(job: Callable[[], Any]) -> tuple[float, Any]:
+    # The collector stays on, but nobody pays for it to look through what others have left.
+    gc.freeze()
+    began = time.process_time()
+    answer = job()
+    seconds = time.process_time() - began
+    gc.unfreeze()
+    return seconds, answer
+
+
 def timed(job: Callable[[], Any], check: Callable[[Any], None]) -> float:
     """The best CPU time of a few runs."""
     times: list[float] = []
     while len(times) < RUNS and sum(times) < ENOUGH_SECONDS:
-        # The collector stays on, but nobody pays for it to look through what others have left.
-        gc.freeze()
-        began = time.process_time()
-        answer = job()
-        times.append(time.process_time() - began)
-        gc.unfreeze()
+        seconds, answer = run_once(job)
+        times.append(seconds)
         check(answer)
         del answer
     return min(times)
@@ -123,9 +129,7 @@ def time_solving(maze: Maze, perfect: bool) -> tuple[Times, Times]:
     )
 
     if maze.rows <= MEDIUM:
-        began = time.process_time()
-        graph = graph_of(floor)
-        building = time.process_time() - began
+        building, graph = run_once(partial(graph_of, floor))
         route["networkx, graph given"] = timed(
             partial(nx.shortest_path, graph, maze.square(start), maze.square(end)),
             lambda squares: check_route([maze.position(square) for square in squares]),
