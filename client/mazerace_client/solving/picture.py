@@ -23,7 +23,7 @@ _TILES = {
     EXIT: Tile.EXIT,
     START | EXIT: Tile.EXIT,
     ROUTE: Tile.HINT,
-    SEARCHED: Tile.TRAIL_LIT,
+    SEARCHED: Tile.TRAIL,
     ABANDONED: Tile.TRAIL,
 }
 

@@ -78,6 +78,8 @@ def find_block(
     first = next((index for index, line in enumerate(lines) if is_row(line)), None)
     if first is None:
         return None
+    if _stands_apart(lines[first : first + 4], is_row):
+        first += 2
     last = next(index for index in reversed(range(len(lines))) if is_row(lines[index]))
     top, bottom = lines[first], lines[last]
     while first and (line := lines[first - 1]).strip() and not _SIZE.fullmatch(line) and resembles(line, top):
@@ -93,6 +95,13 @@ def find_block(
 
 def blank_inside(line: Line) -> BadMaze:
     return BadMaze(f"Line {line.number} is blank, inside the maze: remove it, or keep one maze to a file.")
+
+
+def title_or_row(line: Line) -> BadMaze:
+    return BadMaze(
+        f"Line {line.number} ({quoted(line.text.strip())}) may be a title or a short row: "
+        "remove it, or write out the whole row."
+    )
 
 
 def numbered(lines: Iterable[str], first: int = 1) -> list[Line]:
@@ -116,6 +125,14 @@ def has_word(text: str, signs: str = "") -> bool:
 def is_remark(text: str) -> bool:
     """Whether `text` is plainly about a maze and not a piece of one."""
     return bool(_RULE.fullmatch(text) or _SIZE.fullmatch(text) or has_word(text))
+
+
+def _stands_apart(lines: Sequence[str], is_row: Callable[[str], object]) -> bool:
+    """Whether the first of `lines` is a short title, such as 1 or Top, that would pass for a row but for the gap."""
+    if len(lines) < 4:
+        return False
+    title, gap, row, after = (line.strip() for line in lines)
+    return bool(title.replace(" ", "").isalnum() and len(title) < len(row) and not gap and after and is_row(row))
 
 
 def _weight(lines: Sequence[Line]) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from mazerace.errors import BadMaze
 from mazerace.formats import route
-from mazerace.formats.block import Block, Line, filled, find_block, has_word, is_remark, numbered
+from mazerace.formats.block import Block, Line, filled, find_block, has_word, is_remark, numbered, title_or_row
 from mazerace.formats.sketch import (
     EXIT,
     EXIT_LETTERS,
@@ -100,10 +100,7 @@ def _check_edges(block: Block, wall: str) -> None:
         at_a_gap = len(letters) == 1 and inner[at : at + 1] not in WALLS
         is_full = len(text.rstrip()) >= len(inner.rstrip()) and (len(letters) < 3 or letters.strip(MARKS))
         if not (at_a_gap or is_full):
-            raise BadMaze(
-                f"Line {number} ({quoted(letters)}) may be a title or a row of marks: "
-                "remove it, or write out the whole row."
-            )
+            raise title_or_row(Line(number, text))
 
 
 def _take_open_rows(block: Block, lines: Sequence[str], wall: str) -> list[str]:

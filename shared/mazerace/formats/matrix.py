@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from mazerace.errors import BadMaze
-from mazerace.formats.block import Block, Line, blank_inside, filled, find_block, has_word
+from mazerace.formats.block import Block, Line, blank_inside, filled, find_block, has_word, title_or_row
 from mazerace.formats.cells import DIGITS, DRAWN, draw, empty_cell, sign_of, spell
 from mazerace.formats.sketch import MARKS, Sketch, name_lines
 from mazerace.formats.source import Source
@@ -50,7 +50,7 @@ def _split(text: str) -> Row:
     if inner.startswith("[") and inner.endswith(("]", "],")):
         text = inner = inner.rstrip(",")[1:-1]
     separator = next(separator for separator in _SEPARATORS if separator in inner)
-    cells = text.split(separator) if separator.strip(" ") else inner.split()
+    cells = text.rstrip(separator + " ").split(separator) if separator.strip(" ") else inner.split()
     while cells and not sign_of(cells[-1]):
         cells.pop()
     indent = next((index for index, cell in enumerate(cells) if sign_of(cell)), 0)
@@ -101,6 +101,8 @@ def _lift_heading(block: Block) -> None:
     if is_size or is_heading or (separator and signs == ["A", "B"]):
         block.above.append(first)
         block.rows = rest
+    elif not separator and len(signs) <= 2 and len(_split(rest[0].text).cells) > 2 * len(signs):
+        raise title_or_row(first)
 
 
 def _count_up(signs: list[str], at_least: int = 3) -> bool:

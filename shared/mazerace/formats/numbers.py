@@ -24,14 +24,15 @@ def read(source: Source) -> Sketch | None:
         return None
     above = filled(numbered(text[: size.start()].split("\n")))
     below = filled(numbered(after.split("\n"), source.line_at(len(text))))
-    if not all(is_remark(line.text) for line in above + below):
+    if not all(is_remark(line.text) for line in below) or not all(line.text.strip("01 \t,;") for line in above):
         return None
     rows, cols = int(size[1]), int(size[2])
     parts = text[size.end() :].translate(_SPACES).rsplit(None, 4)
     squares, ends = "".join(parts[:-4]).translate(_NO_SPACES), parts[-4:]
 
     complete = len(squares) == rows * cols and all(map(_COORDINATE.fullmatch, ends))
-    if not (complete and not squares.strip("01")) and _may_be_a_matrix(text, size):
+    certain = complete and not squares.strip("01")
+    if not certain and (_may_be_a_matrix(text, size) or not all(is_remark(line.text) for line in above)):
         return None
     check_size(rows, cols)
     if not complete:

@@ -28,13 +28,17 @@ def read_pixels(data: bytes) -> Sketch:
         return _judged(image)
 
     all_round = min(*drawn[:2], image.width - drawn[2], image.height - drawn[3]) > 0
-    if _is_enclosed(cropped) or (all_round and gcd(*_bands(cropped)) > gcd(*_bands(image))):
-        sketch = _judged(cropped)
-        sketch.assumed.append("Took the light border of the picture as a margin, outside the maze.")
-    else:
-        sketch = _judged(image)
-        if all_round:
-            sketch.doubt = "The light border of the picture may be open squares, or a margin to crop off"
+    in_whole_squares = gcd(*_bands(cropped)) == gcd(*_bands(image))
+    if in_whole_squares and not all_round:
+        return _judged(image)
+    enclosed = _is_enclosed(cropped)
+    is_margin = enclosed or (all_round and not in_whole_squares)
+    sketch = _judged(cropped if is_margin else image)
+    if all_round and not enclosed:
+        sketch.doubt = "No wall runs round the maze, so its light border may be a margin or open squares"
+    if all_round or is_margin:
+        taken = "a margin, outside the maze" if is_margin else "open squares"
+        sketch.assumed.append(f"Took the light border of the picture as {taken}.")
     return sketch
 
 

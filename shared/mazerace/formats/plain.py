@@ -89,4 +89,10 @@ def _read_rows(source: Source, first: int) -> Sketch:
     check_size(len(rows), max(map(len, rows)))
     legend = Legend(source.wall, walls="#", floor=".X")
     numbers = range(first + 1, first + 1 + len(rows))
+    for row, number in zip(rows, numbers, strict=True):
+        if len(row) != len(rows[0]):
+            raise BadMaze(
+                f"Line {number} has {len(row)} squares, but line {first + 1} has {len(rows[0])}: "
+                "write every square as #, ., S or E."
+            )
     return fill([legend.read(row, number) for row, number in zip(rows, numbers, strict=True)], numbers)

@@ -13,6 +13,8 @@ MAX_BYTES = 100_000_000  # The largest maze, drawn two blocks to a square.
 MAX_LINES = 3 * MAX_SIDE  # Room for double spacing and a preface.
 MAX_LINE = 32 * MAX_SIDE  # Room for numpy's way of saving a square: 1.000000000000000000e+00
 
+_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
+
 # What editors, word processors and input methods put in place of the plain character.
 _PLAIN = {
     **dict.fromkeys(("\r\n", "\r", "\x85", "\u2028"), "\n"),
@@ -63,7 +65,9 @@ class Source:
         """The text, with plain line ends and spaces. Raises BadMaze if there is none."""
         from charset_normalizer import from_bytes
 
-        match = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "gb18030"], threshold=1.0).best()
+        matches = from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=1.0)
+        # Not `best()`, which ranks by likeness to prose and so takes UTF-8 pairs of blocks for Chinese.
+        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
         if match is None or "\0" in (text := str(match)):
             raise BadMaze("The file is neither a PNG nor text in a known encoding: save it as PNG or as UTF-8 text.")
         for typed, plain in _PLAIN.items():

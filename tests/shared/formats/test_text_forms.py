@@ -36,6 +36,7 @@ SPELLINGS = {
     "blocks": "P█ F\n █ █\n    ",
     "two wide": "S ##   G\n  ##  ##\n        \n",
     "two wide, dotted": "SS##..EE\n..##..##\n........\n",
+    "two blocks wide": "S.██..E.\n..██..██\n........\n",
     "spaced": "S # . E\n. # . #\n. . . .\n",
     "route of X": "S#XE\nX#X#\nXXX.\n",
     "route of plus": "S#+E\n+#+#\n+++ \n",
@@ -106,7 +107,18 @@ SAMPLES = {
     "posts": POSTS,
     "Moving AI": "type octile\nheight 2\nwidth 3\nmap\n.@.\nGST\n",
 }
-TITLES = ["Level 1", "Maze #3", "TEST", "STAGE 10", "A maze", "Map 1.", "*** Best maze ***", "Title\n=====", "No. 7"]
+TITLES = [
+    "Level 1",
+    "Maze #3",
+    "TEST",
+    "STAGE 10",
+    "A maze",
+    "Map 1.",
+    "*** Best maze ***",
+    "Title\n=====",
+    "No. 7",
+    "B\n",
+]
 
 
 @pytest.mark.parametrize("saved", SAVINGS.values(), ids=SAVINGS)
@@ -180,6 +192,10 @@ def test_the_wall_flag_settles_other_characters(text, wall):
     assert seen(text, wall=wall) == MAZE
 
 
+def test_pairs_of_blocks_are_not_taken_for_chinese():
+    assert reading(("██.." * 5 + "██\n") * 5).maze.cols == 11
+
+
 def test_flags_overrule_marks():
     assert seen("S.S\n.#E", start=(1, 0), exits=[(0, 1), (0, 2)]) == ".EE\nS#.\n"
 
@@ -214,6 +230,8 @@ def test_each_bad_end_has_its_own_message(ends, said):
         ("┌───┐\nS   E\n└───┘", ["Line 1", "--wall"]),
         (" _ _ \n|_  |\n|_ _|", ["Line", "--wall"]),
         ("B\n#####\nS...E\n#####", ["Line 1", "title"]),
+        ("1\n0 1 0\n0 0 0", ["Line 1", "title"]),
+        ("  01234\n0 #####\n1 S   E\n2 #####", ["Line 3", "2 squares"]),
         ("S.S\n..E", ["more than one start", "line 1", "--start"]),
         ("S#\n##", ["--exit"]),
         (f"{MAZE}\n{MAZE}", ["Line 4", "blank"]),
