@@ -10,24 +10,28 @@ from mazerace.formats.source import MAX_LINE, Source
 from mazerace.maze import MAX_SIDE
 
 _OPENING = re.compile(r"""[\[{](?=\s*+[\[{]\s*+[\w"'-])""")
-_ROW = re.compile(r"[\s,]*+(?:(?://|#)[^\n]*+\s*+)*+[\[{]([^\[\]{}]*+)[\]}]")
-_CLOSING = re.compile(r"[\s,]*+(?:(?://|#)[^\n]*+\s*+)*+[\]}]")
+_OPENING_OF_STRINGS = re.compile(r"""\[(?=\s*+["'][^"'\n]{2})""")
+_GAP = r"[\s,]*+(?:(?://|#)[^\n]*+\s*+)*+"  # Commas and comments.
+_ROW = re.compile(_GAP + r"""(?:[\[{](?P<cells>[^\[\]{}]*+)[\]}]|["'](?P<string>[^"'\n]++)["'])""")
+_CLOSING = re.compile(_GAP + r"[\]}]")
 
 
 def read(source: Source) -> Sketch | None:
     text = source.text
-    if not ("[" in text or "{" in text) or not (opening := _OPENING.search(text)):
+    head = text[:MAX_LINE]
+    if not (opening := _OPENING.search(head) or _OPENING_OF_STRINGS.search(head)):
         return None
     rows: list[str] = []
     lines: list[int] = []
     at, line = opening.end(), source.line_at(opening.end())
     while match := _ROW.match(text, at):
-        line += text.count("\n", at, match.start(1))
-        if len(rows) == MAX_SIDE or len(match[1]) > MAX_LINE or len(cells := _cells(match[1])) > MAX_SIDE:
+        row = match["string"] or match["cells"]
+        line += text.count("\n", at, match.end() - len(row) - 1)
+        if len(rows) == MAX_SIDE or len(row) > MAX_LINE:
             raise BadMaze(f"Line {line} makes the maze too large: each side must be 1 to {MAX_SIDE} squares.")
-        rows.append(spell(cells, line))
+        rows.append(match["string"] or spell(_cells(row), line))
         lines.append(line)
-        at, line = match.end(), line + match[1].count("\n")
+        at, line = match.end(), line + row.count("\n")
     if not rows or not (closing := _CLOSING.match(text, at)):
         rest = text[at : at + 200].lstrip(" \t\n,")
         found = f"goes on with {quoted(rest.splitlines()[0])}" if rest else "ends"
@@ -36,7 +40,7 @@ def read(source: Source) -> Sketch | None:
     before, after = text[: opening.start()], text[closing.end() :]
     if second := _OPENING.search(text, closing.end()):
         raise BadMaze(f"Line {source.line_at(second.start())} starts a second list of rows: keep one maze to a file.")
-    if len(before) + len(after.rstrip()) > MAX_LINE:
+    if len(after.rstrip()) > MAX_LINE:
         raise BadMaze(f"The list on line {lines[0]} is a small part of the file: save it in a file of its own.")
     block = Block(_remarks(before, 1), [], _remarks(after.rstrip(), source.line_at(closing.end())))
     return block.account_for_rest(draw(rows, lines, source.wall))

@@ -36,6 +36,8 @@ def read(source: Source) -> Sketch | None:
         check_size(len(rows), len(_split(rows[0].text).cells))
     has_numbers = _has_row_numbers(rows, block.above)
     spelt = _spell_rows(rows, has_numbers)
+    if not block.stated_size() and _split(rows[-1].text).separator:
+        _check_no_ends_follow(rows, spelt)
     sketch = draw(spelt, [row.number for row in rows], wall)
     if has_numbers:
         sketch.assumed.append("Took the first column as row numbers.")
@@ -115,13 +117,26 @@ def _has_row_numbers(rows: list[Line], above: list[Line]) -> bool:
     top = _split(rows[0].text)
     if not top.separator:
         return False
-    # 0 and 1 alone may be squares, unless the heading leaves a corner empty above them.
-    heading = _split(above[-1].text) if above else top
+    # A first column of 0, 1, 2 may be squares with a 2 for the start, so a short count needs a heading to back it.
+    heading = _split(above[-1].text) if above else Row("", 0, [])
     under_a_corner = len(heading.cells) == len(top.cells) - 1 and (
         heading.indent > top.indent or _count_up([sign_of(cell) for cell in heading.cells], 2)
     )
+    headed = heading.separator == top.separator and len(top.cells) - len(heading.cells) in (0, 1)
     firsts = [sign_of(row.text.lstrip(" " + top.separator).partition(top.separator)[0]) for row in rows]
-    return _count_up(firsts, 1 if under_a_corner else 2 if firsts[0] == "1" else 3)
+    return _count_up(firsts, 1 if under_a_corner else 3 if headed else 5)
+
+
+def _check_no_ends_follow(rows: list[Line], spelt: list[str]) -> None:
+    """Refuse four last numbers that do not fit the rows above: filled with wall, they would pass for squares."""
+    widths = [len(row) for row in spelt]
+    for tail in ([4], [2, 2]):
+        above = set(widths[: -len(tail)])
+        if widths[-len(tail) :] == tail and len(rows) > len(tail) + 1 and len(above) == 1 and above != {tail[0]}:
+            raise BadMaze(
+                f"Line {rows[-len(tail)].number} may be a row, or give the start and exit: "
+                "write out the whole row, or put the number of rows and columns on a line above the maze."
+            )
 
 
 def _check_one_maze(rows: list[Line], spelt: list[str], empty: Line) -> None:

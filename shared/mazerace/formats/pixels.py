@@ -14,6 +14,7 @@ from mazerace.maze import check_size
 Box = tuple[int, int, int, int]
 
 _SOLID = (WALL, START, EXIT, START | EXIT)  # These fill their squares. A route may be a thin line.
+_FEW_GAPS = 3
 _ENOUGH_BANDS = 7  # Fewer than this can fall into a pattern by chance.
 
 
@@ -63,7 +64,8 @@ def _is_enclosed(image: Image.Image) -> bool:
         return False
     sides = ((0, 0, width, 1), (0, height - 1, width, height), (0, 0, 1, height), (width - 1, 0, width, height))
     edges = [image.crop(side).tobytes() for side in sides]
-    return all(edge[0] == edge[-1] == WALL and 3 * edge.count(WALL) >= 2 * len(edge) for edge in edges)
+    gaps = sum(edge.count(bytes([WALL, OPEN])) for edge in edges)
+    return gaps <= _FEW_GAPS and all(edge[0] == edge[-1] == WALL and 2 * edge.count(WALL) > len(edge) for edge in edges)
 
 
 def _bands(image: Image.Image) -> list[int]:

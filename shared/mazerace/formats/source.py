@@ -27,14 +27,14 @@ _FENCE = re.compile(r"^ *+```.*", re.MULTILINE)
 
 def fetch(file: str | os.PathLike[str] | BinaryIO) -> bytes:
     """All the bytes of a path or an open file. Raises BadMaze."""
-    if not isinstance(file, str | os.PathLike):
-        return _drain(file)
     try:
+        if not isinstance(file, str | os.PathLike):
+            return _drain(file)
         with Path(file).open("rb") as stream:
             _check_length(os.fstat(stream.fileno()).st_size)
             return _drain(stream)
     except OSError as error:
-        raise BadMaze(f"Cannot read {file}: {error.strerror}.") from error
+        raise BadMaze(f"Cannot read {error.filename or 'the maze'}: {error.strerror}.") from error
 
 
 def _drain(stream: BinaryIO) -> bytes:

@@ -75,8 +75,8 @@ def test_a_matrix_loads_with_any_separator(maze, separator, sized):
         text = "\n".join(separator.join(map(str, row)) for row in digits(maze))
     if sized and maze.rows * maze.cols > 1:
         text = f"{maze.rows}x{maze.cols}\n{text}"
-    elif text.translate(str.maketrans("", "", " ,;\t\n")) == "1100000":
-        return  # Seven numbers that are also the smallest maze in the numbers form.
+    elif len(maze.walls) == 7 and maze.walls.startswith(b"\1\1"):
+        return  # These seven numbers are also a 1x1 maze in the numbers form.
     assert load(text, start=maze.start, exits=maze.exits) == maze
 
 
