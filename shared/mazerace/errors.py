@@ -9,6 +9,7 @@ MazeraceError
     Refusal             the server said no; `code` says why
     NoConnection        no server answered, or it went away
     RecordsError        the records cannot be read or written
+    Cancelled           the player would not wait
 """
 
 
@@ -37,11 +38,10 @@ class BadMessage(MazeraceError):
 
 
 class Refusal(MazeraceError):
-    exit_code = 1
-
     def __init__(self, code: str, text: str) -> None:
         super().__init__(text)
         self.code = code
+        self.exit_code = 2 if code in ("bad name", "name taken", "password", "no room") else 1
 
 
 class NoConnection(MazeraceError):
@@ -50,3 +50,7 @@ class NoConnection(MazeraceError):
 
 class RecordsError(MazeraceError):
     pass
+
+
+class Cancelled(MazeraceError):
+    exit_code = 1

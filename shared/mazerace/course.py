@@ -1,0 +1,79 @@
+"""A course: a maze made ready to race on, and the choice that it came from."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from mazerace.errors import BadMaze, NoWayOut
+from mazerace.generators import fresh_seed, generating
+from mazerace.maze import Maze
+from mazerace.packing import PackedMaze
+from mazerace.rules import Rules
+from mazerace.solvers import DistanceField, measuring
+from mazerace.work import Work
+
+Origin = Literal["fresh", "seed", "custom", "daily"]
+Seed = Annotated[int, Meta(ge=0)]
+
+# Spelled out, so that a change of defaults does not split players of one day over two mazes.
+DAILY_RULES = Rules(size=(19, 37), style="wilson", loops=0.15, fog="easy", memory=True, hints="off", pace=10)
+
+
+class Choice(Struct, frozen=True, forbid_unknown_fields=True):
+    """Which maze to race. With nothing set, a fresh one each round."""
+
+    seed: Seed | None = None
+    maze: PackedMaze | None = None
+    daily: bool = False
+
+    @property
+    def origin(self) -> Origin:
+        return "daily" if self.daily else "custom" if self.maze else "fresh" if self.seed is None else "seed"
+
+
+@dataclass(frozen=True)
+class Course:
+    maze: Maze
+    packed: PackedMaze
+    field: DistanceField
+    way: bytes
+    origin: Origin
+    seed: int | None = None
+    day: str = ""
+
+
+def today() -> str:
+    return datetime.now(UTC).date().isoformat()
+
+
+def _seed_from(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8])
+
+
+def laying(choice: Choice, rules: Rules, round_number: int = 1, day: str = "") -> Work[Course]:
+    """Make the course for one round. Raises BadMaze or NoWayOut for a custom maze that cannot be raced."""
+    day = (day or today()) if choice.daily else ""
+    if choice.daily:
+        seed = _seed_from(f"mazerace daily {day}")
+    elif choice.maze:
+        return (yield from surveying(choice.maze.unpack()))
+    elif choice.seed is None:
+        seed = fresh_seed()
+    else:
+        seed = choice.seed if round_number == 1 else _seed_from(f"{choice.seed} round {round_number}")
+    maze = yield from generating(rules.size, rules.style, rules.loops, seed)
+    return (yield from surveying(maze, choice.origin, seed, day))
+
+
+def surveying(maze: Maze, origin: Origin = "custom", seed: int | None = None, day: str = "") -> Work[Course]:
+    """Measure `maze` from its exits. Raises BadMaze or NoWayOut if it cannot be raced."""
+    packed = PackedMaze.of(maze)
+    if maze.start in maze.exits:
+        raise BadMaze("The start is also an exit, so there is nothing to race: choose another start or exit.")
+    field = yield from measuring(maze)
+    if field.at(packed.start) < 0:
+        raise NoWayOut("This maze has no way out, so nobody could finish a race on it.")
+    return Course(maze, packed, field, field.way(packed.start), origin, seed, day)
