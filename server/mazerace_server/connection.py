@@ -1,0 +1,240 @@
+"""One websocket, on websockets' sans-I/O protocol: frames in, checked commands to the hall, and reports out."""
+
+import asyncio
+import hmac
+import ipaddress
+import logging
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from typing import cast
+
+from websockets.exceptions import PayloadTooBig
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from mazerace import messages as m
+from mazerace import wire
+from mazerace.errors import BadMessage, Refusal
+from mazerace_server import clock, limits
+from mazerace_server.hall import Hall, Member
+from mazerace_server.limits import Bucket, Door, counted_as
+
+RELAY_HEADER = "X-Mazerace-Relay"
+FORWARDED_HEADER = "X-Forwarded-For"
+_LINGER = 500  # Closing a socket with unread data would reset it, and the peer might never read why.
+_BITE = 2048  # A flood is parsed a little at a time, so that it is caught before it has cost much.
+
+# At debug level websockets logs every frame, and so every password and token.
+_quiet = logging.Logger("mazerace.frames", logging.ERROR)
+
+
+@dataclass
+class Porch:
+    """What all of a server's connections share."""
+
+    hall: Hall
+    proxied: bool = False
+    relay_key: str = ""
+    door: Door = field(default_factory=Door)
+    connections: "set[Connection]" = field(default_factory=set)
+    _last: tuple[m.Report | None, bytes] = (None, b"")
+
+    def frame(self, report: m.Report) -> bytes:
+        """A report that goes to several in a row is encoded once."""
+        if report is not self._last[0]:
+            data = wire.encode(report)
+            if len(data) > wire.MAX_REPORT_BYTES:
+                data = wire.encode(m.Refused("too large", "That is too large to send: it is in the server's records."))
+            self._last = report, Frame(Opcode.BINARY, data).serialize(mask=False)
+        return self._last[1]
+
+
+class Connection(asyncio.Protocol):
+    __slots__ = (
+        *("_closed_at", "_fragments", "_frames", "_heard_at", "_member", "_opened_at"),
+        *("_porch", "_protocol", "_transport", "_unwelcomed_bytes", "address"),
+    )
+
+    def __init__(self, porch: Porch) -> None:
+        self._porch = porch
+        self._protocol = ServerProtocol(origins=[None], max_size=wire.MAX_COMMAND_BYTES, logger=_quiet)
+        self._member: Member | None = None
+        self._frames = Bucket(limits.FRAMES)
+        self._fragments = b""
+        self._unwelcomed_bytes = 0
+        self._opened_at = self._heard_at = clock.now()
+        self._closed_at: int | None = None
+        self.address = ""
+
+    # From asyncio
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._porch.connections.add(self)
+        peer = transport.get_extra_info("peername")
+        if not peer or len(self._porch.connections) > 2 * limits.CONNECTIONS:
+            self._abort()
+        elif not self._behind_proxy(address := counted_as(peer[0])):
+            self._admit(address)
+
+    def data_received(self, data: bytes) -> None:
+        now = self._heard_at = clock.now()
+        for start in range(0, len(data), _BITE):
+            if self._closed_at is None:
+                self._read(data[start : start + _BITE], now)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._porch.connections.discard(self)
+        self._closed_at = clock.now()
+        self._admit_nobody()
+        self._let_go(keep_seat=True)
+
+    # From the hall and the server
+
+    def send(self, report: m.Report) -> None:
+        if self._closed_at is not None:
+            return
+        transport = self._transport
+        if transport.is_closing() or transport.get_write_buffer_size() > limits.UNREAD_BYTES:
+            self._abort()
+        else:
+            transport.write(self._porch.frame(report))
+
+    def refuse(self, refusal: Refusal) -> None:
+        self._member = None
+        if self._closed_at is not None:
+            return
+        if self._protocol.state is State.CONNECTING:
+            self._protocol.send_response(self._protocol.reject(HTTPStatus.TOO_MANY_REQUESTS, f"{refusal}\n"))
+        elif self._protocol.state is State.OPEN:
+            self.send(m.Refused(refusal.code, str(refusal), final=True))
+            self._protocol.fail(CloseCode.POLICY_VIOLATION, refusal.code)
+        self._flush()
+
+    def sweep(self, now: int) -> None:
+        if self._closed_at is not None:
+            if now - self._closed_at >= _LINGER:
+                self._abort()
+        elif not self._member:
+            if now - self._opened_at >= limits.HELLO_TIME:
+                self.refuse(Refusal("no hello", f"No hello came within {limits.HELLO_TIME // 1000} seconds."))
+        elif now - self._heard_at >= limits.SILENCE:
+            self._abort()
+        elif now - self._heard_at >= limits.PING_AFTER:
+            self._protocol.send_ping(b"")
+            self._flush()
+
+    def close(self) -> None:
+        self._transport.close()
+
+    # Reading
+
+    def _read(self, data: bytes, now: int) -> None:
+        protocol = self._protocol
+        try:
+            if not self._member:
+                self._unwelcomed_bytes += len(data)
+                if self._unwelcomed_bytes > limits.HELLO_BYTES:
+                    raise Refusal("too large", f"A hello must come within {limits.HELLO_BYTES} bytes.")
+            protocol.receive_data(data)
+            for event in protocol.events_received():
+                if self._closed_at is not None:
+                    return
+                if isinstance(event, Frame):
+                    self._take_frame(event, now)
+                elif isinstance(event, Request):
+                    self._answer(event)
+        except (Refusal, BadMessage) as error:
+            self._let_go(keep_seat=False)
+            self.refuse(error if isinstance(error, Refusal) else Refusal("bad message", str(error)))
+        if protocol.writes:
+            self._flush()
+
+    def _answer(self, request: Request) -> None:
+        self._trace(request)
+        if self._closed_at is not None:
+            return
+        if request.path == "/health":
+            self._protocol.send_response(self._protocol.reject(HTTPStatus.OK, "ok\n"))
+        else:
+            self._protocol.send_response(self._protocol.accept(request))
+        self._flush()
+
+    def _take_frame(self, frame: Frame, now: int) -> None:
+        if not self._frames.take(now):
+            raise Refusal("too fast", f"More than {limits.FRAMES.a_second} messages a second were sent.")
+        if frame.opcode is Opcode.TEXT:
+            raise BadMessage("Mazerace speaks msgpack in binary frames, and that was text.")
+        if frame.opcode is not Opcode.BINARY and frame.opcode is not Opcode.CONT:
+            return
+        self._fragments += frame.data
+        if not frame.fin:
+            return
+        command, self._fragments = wire.decode_command(self._fragments), b""
+        if self._member and type(command) is not m.Hello:
+            self._porch.hall.hear(self._member, command, now)
+        elif not self._member and type(command) is m.Hello:
+            self._member = self._porch.hall.greet(self, command, now)
+        else:
+            raise BadMessage("A connection begins with one hello, and has no other.")
+
+    # Addresses
+
+    def _behind_proxy(self, address: str) -> bool:
+        return self._porch.proxied and "/" not in address and ipaddress.ip_address(address).is_loopback
+
+    def _trace(self, request: Request) -> None:
+        """Count a connection that a proxy or the SSH door passed on by the address that it came from."""
+        key = self._porch.relay_key
+        offered = "".join(request.headers.get_all(RELAY_HEADER)).encode(errors="replace")
+        if self.address and not (key and hmac.compare_digest(offered, key.encode())):
+            return
+        try:
+            address = counted_as(",".join(request.headers.get_all(FORWARDED_HEADER)).rpartition(",")[2].strip())
+        except ValueError:
+            address = self.address or "proxy"
+        self._admit_nobody()
+        self._admit(address)
+
+    def _admit(self, address: str) -> None:
+        try:
+            self._porch.door.admit(address, clock.now())
+            self.address = address
+        except Refusal as refusal:
+            self.refuse(refusal)
+
+    def _admit_nobody(self) -> None:
+        if self.address:
+            self._porch.door.release(self.address)
+            self.address = ""
+
+    # Writing and closing
+
+    def _flush(self) -> None:
+        """Write what the protocol has to say. It ends with an empty write when the connection is over."""
+        transport, protocol = self._transport, self._protocol
+        for data in protocol.data_to_send():
+            if transport.is_closing() or self._closed_at is not None:
+                return
+            if data:
+                transport.write(data)
+                continue
+            self._closed_at = clock.now()
+            goodbye = protocol.close_rcvd and protocol.close_rcvd.code != CloseCode.INTERNAL_ERROR
+            self._let_go(keep_seat=not (goodbye or isinstance(protocol.parser_exc, PayloadTooBig)))
+            if protocol.close_rcvd:
+                transport.close()
+            else:
+                transport.pause_reading()
+                transport.write_eof()
+
+    def _abort(self) -> None:
+        self._closed_at = clock.now()
+        self._transport.abort()
+
+    def _let_go(self, keep_seat: bool) -> None:
+        member, self._member = self._member, None
+        if member:
+            (self._porch.hall.drop if keep_seat else self._porch.hall.part)(member, clock.now())

@@ -1,0 +1,284 @@
+"""A room: lobby, race, results, and again. It takes a command and the time, and leaves what follows in its outbox."""
+
+import logging
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count
+from random import Random
+
+from msgspec.structs import replace
+
+from mazerace import messages as m
+from mazerace.course import DAILY_RULES, Choice, Course, laying
+from mazerace.errors import MazeraceError, Refusal
+from mazerace.replay import Run
+from mazerace.rules import DEFAULT, Rules
+from mazerace.text import MAX_NAME, tidy
+from mazerace_server.bots import SKILLS, Bot, Ghost
+from mazerace_server.chat import ChatLog
+from mazerace_server.clock import NEVER
+from mazerace_server.events import Evict, Lay, Outbox, Receipt, Seat
+from mazerace_server.round import COUNTDOWN, Round
+from mazerace_server.seating import Seating
+
+BETWEEN_ROUNDS = 20_000
+LAST_CALL = 60_000  # Once most are ready, the rest have this long, so that an absent host cannot hold the room.
+
+log = logging.getLogger("mazerace")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a room starts with."""
+
+    rules: Rules = DEFAULT
+    choice: Choice = field(default_factory=Choice)
+    alone: bool = False
+    listed: bool = True
+    ghost: Run | None = None
+
+
+class Room:
+    """Methods that a person's command reaches raise Refusal."""
+
+    def __init__(self, code: str, setup: Setup, random: Random) -> None:
+        self.code = code
+        self.setup = setup
+        self.rules, self.choice = setup.rules, setup.choice
+        self.outbox = Outbox()
+        self.seats = Seating(self.outbox.mail)
+        self.phase: m.Phase = "lobby"
+        self.round: Round | None = None
+        self._round_number = 0
+        self._races = count(1)
+        self._random = random
+        self._chat = ChatLog()
+        self._laying: Lay | None = None
+        self._starts_at = NEVER
+        self._removed: deque[str] = deque(maxlen=m.MAX_SEATS)
+        self._records_problem = ""
+
+    @property
+    def due(self) -> int:
+        """When `tick` next has something to do."""
+        return self.round.due if self.round and self.phase == "race" else self._starts_at
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return (self.choice.maze.rows, self.choice.maze.cols) if self.choice.maze else self.rules.size
+
+    def tick(self, now: int) -> None:
+        if self.round and self.phase == "race":
+            self.round.tick(now)
+        elif now >= self._starts_at:
+            self._begin([seat for seat in self.seats.players if seat.ready or self._in_match], now)
+
+    # Coming and going
+
+    def enter(self, name: str, now: int, *, numbered: bool = False, watch: bool = False) -> Seat:
+        if name.casefold() in self._removed:
+            raise Refusal("removed", "The host removed you from this room: enter another, or make one.")
+        seat = self.seats.add_person(name, numbered, watch)
+        log.info("%s: %s %s", self.code, seat.name, "is watching" if watch else "joined")
+        if self.setup.alone:
+            seat.ready = True
+            if ghost := self.setup.ghost:
+                self.seats.add(f"{tidy(ghost.entrant.name)[:MAX_NAME]}'s ghost", "ghost")
+        elif not watch and self.round and not self.round.started:
+            self._to_lobby()
+        self._update(now)
+        if self.round and self.phase == "race":
+            self.round.show(seat, now)
+        return seat
+
+    def leave(self, seat: Seat, now: int) -> None:
+        log.info("%s: %s left", self.code, seat.name)
+        self.seats.remove(seat)
+        if self.round:
+            self.round.leave(seat, now)
+        if not self.seats.players:
+            self.stop(now)
+        self._update(now)
+
+    def drop(self, seat: Seat, now: int) -> None:
+        seat.away = True
+        self._update(now)
+
+    def resume(self, seat: Seat, now: int) -> None:
+        seat.away = False
+        self._update(now)
+        self._chat.repeat(seat)
+        if self.round and seat in self.round.gate.viewers:
+            self.round.show(seat, now)
+
+    def stop(self, now: int) -> None:
+        """End any race where it stands, keeping its results."""
+        if self.round:
+            self.round.end(now)
+        self._to_lobby()
+
+    # Commands
+
+    def handle(self, seat: Seat, command: m.Command, now: int) -> None:
+        match command:
+            case m.Move() if self.round:
+                self.round.move(seat, command, now)
+            case m.AskHint() if self.round:
+                self.round.hint(seat, now)
+            case m.GiveUp() if self.round:
+                self.round.give_up(seat, now)
+            case m.Say() if text := tidy(command.text):
+                self._say(seat, text)
+            case m.Ready() if self.phase != "race" and seat.slot is not None:
+                seat.ready = command.ready
+                self._update(now)
+            case m.AskReplay():
+                if not (self.round and self.round.file):
+                    raise Refusal("no replay", "There is no finished race to replay here.")
+                seat.tell(m.ReplayFile(self.round.file))
+            case m.SetRules() | m.SetMaze() | m.StartNow() | m.Remove():
+                self._host_command(seat, command, now)
+
+    def _host_command(self, seat: Seat, command: m.Command, now: int) -> None:
+        if seat is not self.seats.host:
+            raise Refusal("not host", "Only the room's host can do that.")
+        if self.phase == "race" and not isinstance(command, m.Remove):
+            raise Refusal("racing", "That has to wait until the race is over.")
+        match command:
+            case m.Remove():
+                self._remove(command.seat, now)
+            case m.StartNow() if not self._laying:
+                self._begin([player for player in self.seats.players if player.ready or player is seat], now)
+            case m.SetRules():
+                self._change(command.rules, Choice() if self.choice.daily else self.choice, now)
+            case m.SetMaze(choice=Choice(daily=True)):
+                self._change(DAILY_RULES, Choice(daily=True), now)
+            case m.SetMaze(choice=Choice(maze=None)):
+                self._change(self.rules, command.choice, now)
+            case m.SetMaze():
+                self._to_lobby()
+                self._lay(command.choice, partial(self._checked, seat, command.choice))
+                self._update(now)
+
+    def _remove(self, seat_id: int, now: int) -> None:
+        seat = next((seat for seat in self.seats if seat.id == seat_id and seat is not self.seats.host), None)
+        if seat and seat.kind == "person":
+            self._removed.append(seat.name.casefold())
+            self.outbox.jobs.append(Evict(seat, "The host removed you from the room."))
+        elif seat and seat.kind == "bot" and self.phase != "race":
+            self.seats.remove(seat)
+            self.rules = replace(self.rules, bots=sum(other.kind == "bot" for other in self.seats))
+            self._update(now)
+
+    def _say(self, speaker: Seat, text: str) -> None:
+        listeners = self.seats.people
+        if self.phase == "race" and self.round and self.round.sees_all(speaker):
+            listeners = list(filter(self.round.sees_all, listeners))
+        self._chat.say(speaker, text, listeners)
+
+    def _change(self, rules: Rules, choice: Choice, now: int) -> None:
+        checking = self._laying if choice is self.choice else None  # New rules do not cancel an upload.
+        self.rules, self.choice = rules, choice
+        self._to_lobby(keep=checking)
+        self._update(now)
+
+    def _checked(self, sender: Seat, choice: Choice, course: Course | MazeraceError, now: int) -> None:
+        self._laying = None
+        if isinstance(course, MazeraceError):
+            sender.tell(m.Refused("bad maze", str(course)))
+        else:
+            self.choice = choice
+        self._update(now)
+
+    # From lobby to race to results
+
+    @property
+    def _in_match(self) -> bool:
+        return 0 < self._round_number < self.rules.rounds
+
+    def _to_lobby(self, keep: Lay | None = None) -> None:
+        if self._laying and self._laying is not keep:
+            self._laying.wanted = False
+        self.phase, self.round, self._round_number, self._laying, self._starts_at = "lobby", None, 0, keep, NEVER
+        for seat in self.seats:
+            seat.ready, seat.points = False, 0
+
+    def _update(self, now: int) -> None:
+        """Start a race if it is time, and tell everyone how the room stands."""
+        players = self.seats.players
+        if self.phase != "race":
+            self.seats.fill_with_bots(self.rules.bots)
+            ready = sum(seat.ready and not seat.away for seat in players)
+            if self._laying or not players:
+                self._starts_at = NEVER
+            elif ready == len(players):
+                return self._begin(players, now)
+            elif self._in_match and len(players) > 1:
+                self._starts_at = min(self._starts_at, now + BETWEEN_ROUNDS)
+            else:
+                self._starts_at = min(self._starts_at, now + LAST_CALL) if 2 * ready > len(players) else NEVER
+        return self._show(now)
+
+    def _show(self, now: int) -> None:
+        seats = [m.SeatInfo(s.id, s.name, s.kind, s.slot, s.ready, s.away, s.points) for s in self.seats]
+        host = self.seats.host
+        starts_in = None if self._starts_at == NEVER else max(self._starts_at - now, 0)
+        course = self.rules, self.choice.origin, self.size, self._round_number, self.setup.alone, starts_in
+        for seat in self.seats.people:
+            seat.tell(m.RoomState(self.code, self.phase, seat.id, host.id if host else None, seats, *course))
+
+    def _lay(self, choice: Choice, done: Callable[[Course | MazeraceError, int], None]) -> None:
+        rows, cols = (choice.maze.rows, choice.maze.cols) if choice.maze else self.rules.size
+        self._laying = Lay(laying(choice, self.rules, self._round_number), rows * cols, done)
+        self.outbox.jobs.append(self._laying)
+
+    def _begin(self, players: list[Seat], now: int) -> None:
+        if not self._in_match:
+            self._to_lobby()
+        self._round_number += 1
+        self.phase, self.round, self._starts_at = "race", None, NEVER
+        self._lay(self.choice, partial(self._laid, players))
+        self._show(now)
+
+    def _laid(self, called: list[Seat], course: Course | MazeraceError, now: int) -> None:
+        self._laying = None
+        if isinstance(course, MazeraceError):
+            raise course  # A room holds only mazes that were checked.
+        racers = [seat for seat in self.seats if seat in called or seat.kind != "person"]
+        if not any(seat.kind == "person" for seat in racers):
+            self._to_lobby()
+            return self._update(now)
+        for seat in racers:
+            seat.ready = False
+            if seat.kind == "bot":
+                seat.driver = Bot(SKILLS[self.rules.bot_level], self._random)
+            elif seat.kind == "ghost" and self.setup.ghost:
+                seat.driver = Ghost(self.setup.ghost)
+        self.round = Round(next(self._races), course, self.rules, racers, self.outbox, self._stored)
+        log.info("%s: round %d starts with %s", self.code, self._round_number, ", ".join(s.name for s in racers))
+        for seat in self.seats:
+            self.round.show(seat, now)
+        if len(racers) > 1 or len(self.seats.players) > 1:
+            self.round.start_clock(now, COUNTDOWN)
+        return None
+
+    def _stored(self, round: Round, receipt: Receipt, now: int) -> None:
+        if receipt.problem and receipt.problem != self._records_problem:
+            self._chat.say(None, f"This race is not being recorded. {receipt.problem}", self.seats.people)
+        self._records_problem = receipt.problem
+        if not round.results:
+            return
+        ranked = sorted(zip(round.gate.runners, round.results.racers, strict=True), key=lambda r: r[1].outcome.place)
+        log.info("%s: results: %s", self.code, ", ".join(_summary(runner.seat, result) for runner, result in ranked))
+        if round is self.round:
+            for runner, result in ranked:
+                runner.seat.points += result.points
+            self.phase = "results"
+            self._update(now)
+
+
+def _summary(seat: Seat, result: m.Result) -> str:
+    time = result.outcome.time
+    return f"{result.outcome.place}. {seat.name} ({'did not finish' if time is None else f'{time / 1000:.2f} s'})"

@@ -1,0 +1,208 @@
+"""One race as a room runs it: the clock, the bots, the time limits, and storing each finish before it is shown."""
+
+from collections.abc import Callable
+from functools import partial
+
+from mazerace import messages as m
+from mazerace.course import Course
+from mazerace.errors import Refusal
+from mazerace.race import LONGEST_RACE, TIME_LIMIT, Race, hint_terms
+from mazerace.replay import record
+from mazerace.rules import Rules
+from mazerace_server.clock import NEVER
+from mazerace_server.events import Entry, Keep, Outbox, Receipt, Seat
+from mazerace_server.views import Gate, Runner, Viewer
+
+COUNTDOWN = 3000
+IDLE = 30_000
+PATIENCE = 120_000  # The least that those who wait give a race that nobody has finished.
+_BEAT = 500  # How often standings go out.
+_FAST_FORWARD = (10, 240)  # With only bots left: every 10 ms, skip 240 more.
+
+
+class Round:
+    """Methods take the server's time. `on_stored` is called with each receipt from the records."""
+
+    def __init__(
+        self,
+        number: int,
+        course: Course,
+        rules: Rules,
+        seats: list[Seat],
+        outbox: Outbox,
+        on_stored: Callable[["Round", Receipt, int], None],
+    ) -> None:
+        self.race = Race(course, rules, hint_terms(rules, alone=len(seats) == 1), len(seats))
+        self.gate = Gate(number, self.race, rules, seats)
+        self.due = NEVER
+        self.results: m.Results | None = None
+        self.file = b""
+        self._rules = rules
+        self._outbox = outbox
+        self._on_stored = on_stored
+        self._entry = Entry()
+        self._zero: int | None = None
+        self._beat_at = 0
+        self._over = False
+        self._standings = self.gate.standings()
+        self._shown_deadline = LONGEST_RACE
+
+    @property
+    def started(self) -> bool:
+        return self._zero is not None
+
+    def start_clock(self, now: int, countdown: int = 0) -> None:
+        self._zero = now + countdown
+        self.due = now
+        self.gate.tell_all(self._clock(now))
+        self._keep([])
+
+    def show(self, seat: Seat, now: int) -> None:
+        """Bring a seat up to date, whether it is racing, new to the room, or back after a drop."""
+        viewer = self.gate.viewers.get(seat) or self.gate.admit(seat)
+        if isinstance(viewer, Runner) and self._zero is not None:
+            viewer.active_at = max(now - self._zero, 0)
+        self.gate.catch_up(viewer)
+        for report in filter(None, (self._clock(now), self._standings, self.results)):
+            seat.tell(report)
+
+    def sees_all(self, seat: Seat) -> bool:
+        return seat in self.gate.viewers and self.gate.viewers[seat].sees_all
+
+    def move(self, seat: Seat, move: m.Move, now: int) -> None:
+        runner = self.gate.viewers.get(seat)
+        if isinstance(runner, Runner) and not self.results:
+            time = self._act(runner, now)
+            runner.last_move = move.number
+            self.gate.moved(runner, self.race.move(runner.racer, move.direction, time))
+            if not runner.racer.running:
+                self.tick(now)
+
+    def hint(self, seat: Seat, now: int) -> None:
+        """Raises Refusal."""
+        runner = self.gate.viewers.get(seat)
+        way = None
+        if isinstance(runner, Runner) and runner.racer.hints != self.race.terms.allowed:
+            way = self.race.hint(runner.racer, self._act(runner, now))
+        if way is None or not isinstance(runner, Runner):
+            raise Refusal("no hint", "You cannot have a hint now.")
+        self.gate.hinted(runner, way)
+
+    def give_up(self, seat: Seat, now: int) -> None:
+        runner = self.gate.viewers.get(seat)
+        if isinstance(runner, Runner):
+            self._act(runner, now)
+            self.race.retire(runner.racer)
+            self.tick(now)
+
+    def leave(self, seat: Seat, now: int) -> None:
+        if self.started:
+            self.give_up(seat, now)
+        self.gate.viewers.pop(seat, None)
+
+    def end(self, now: int) -> None:
+        """Stop the race where it stands, and store it. Nobody hears any more of it."""
+        self.gate.viewers.clear()
+        if self._zero is not None:
+            self.race.limit(now - self._zero)
+            self._settle(max(now - self._zero, self.race.due, *(racer.pace.due for racer in self.race.racers)))
+
+    def tick(self, now: int) -> None:
+        if self._zero is None or self._over:
+            return
+        running = [runner for runner in self.gate.runners if runner.racer.running]
+        hurried = bool(running) and all(runner.seat.driver for runner in running) and now >= self._zero
+        if hurried:
+            self._zero -= _FAST_FORWARD[1]
+            if not any(racer.time is not None for racer in self.race.racers):
+                self.race.limit(now - self._zero + TIME_LIMIT)
+        time = now - self._zero
+        next_move = self._drive(running, time)
+        beat = now >= self._beat_at
+        if beat:
+            self._beat_at = now + _BEAT
+            self._mind_those_waiting(time)
+        self._settle(time)
+        if beat or len(running) != sum(racer.running for racer in self.race.racers):
+            self._show_standings()
+        if self.race.deadline != self._shown_deadline or (hurried and beat):
+            self._shown_deadline = self.race.deadline
+            self.gate.tell_all(self._clock(now))
+        if not self._over:
+            soonest = now + _FAST_FORWARD[0] if hurried else self._zero + min(next_move, self.race.due)
+            self.due = max(min(soonest, self._beat_at), now + 1)
+
+    def _act(self, runner: Runner, now: int) -> int:
+        """Note that a person acted, let all that was due happen first, and return the race time."""
+        if self._zero is None:
+            self.start_clock(now)
+        if now >= self.due:
+            self.tick(now)
+        assert self._zero is not None
+        runner.active_at = max(now - self._zero, 0)
+        return now - self._zero
+
+    def _drive(self, running: list[Runner], time: int) -> int:
+        """Make the moves of bots and ghosts that are due, and return when the next is."""
+        soonest = NEVER
+        for runner in running:
+            driver = runner.seat.driver
+            while driver and runner.racer.running and driver.due <= time:
+                due = driver.due
+                self.gate.moved(runner, self.race.move(runner.racer, driver.act(), due))
+            if driver and runner.racer.running:
+                soonest = min(soonest, driver.due)
+        return soonest
+
+    def _mind_those_waiting(self, time: int) -> None:
+        """Nobody can hold a room: while others wait, idlers are retired and the race has a time limit."""
+        if not any(map(_is_waiting, self.gate.viewers.values())):
+            return
+        for runner in self.gate.runners:
+            # A dropped racer is not idle. Its seat is kept for a time of its own.
+            if not runner.seat.driver and not runner.seat.away and time - runner.active_at >= IDLE:
+                self.race.retire(runner.racer)
+        if not any(racer.time is not None for racer in self.race.racers):
+            perfect_run = len(self.race.course.way) * self.race.racers[0].pace.interval
+            self.race.limit(max(time, 0) + max(PATIENCE, 10 * perfect_run))
+
+    def _settle(self, time: int) -> None:
+        arrived = self.race.tick(time)
+        if not self._over and (arrived or self.race.over):
+            self._over = self.race.over
+            self._keep([runner for runner in self.gate.runners if runner.racer in arrived])
+        if self._over:
+            self.due = NEVER
+
+    def _keep(self, arrived: list[Runner]) -> None:
+        replay = record(self.race, self._rules, [runner.seat.entrant for runner in self.gate.runners])
+        self._outbox.jobs.append(Keep(self._entry, replay, self._over, partial(self._stored, arrived, self._over)))
+
+    def _stored(self, arrived: list[Runner], over: bool, receipt: Receipt, now: int) -> None:
+        for runner in arrived:
+            runner.finish = m.Finished(self.race.place(runner.racer), runner.racer.time or 0)
+            if runner.seat in self.gate.viewers:
+                runner.seat.tell(runner.finish)
+                self.gate.lift_fog(runner)
+        self._show_standings()
+        if over:
+            self.file = receipt.file
+            self.results = self.gate.results(receipt)
+            self.gate.tell_all(self.results)
+        self._on_stored(self, receipt, now)
+
+    def _show_standings(self) -> None:
+        standings = self.gate.standings()
+        if standings != self._standings:
+            self._standings = standings
+            self.gate.tell_all(standings)
+
+    def _clock(self, now: int) -> m.Clock:
+        deadline = None if self.race.deadline == LONGEST_RACE else max(self.race.deadline, 0)
+        return m.Clock(None if self._zero is None else min(now - self._zero, LONGEST_RACE), deadline)
+
+
+def _is_waiting(viewer: Viewer) -> bool:
+    seat = viewer.seat
+    racing = isinstance(viewer, Runner) and viewer.racer.running
+    return seat.kind == "person" and seat.slot is not None and not seat.away and not racing

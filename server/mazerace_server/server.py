@@ -1,0 +1,96 @@
+"""The listening server: `async with Server(config) as server`."""
+
+import asyncio
+import errno
+import ipaddress
+import os
+import socket
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from mazerace.errors import BadInput, Refusal
+from mazerace.messages import DEFAULT_PORT
+from mazerace_server import clock
+from mazerace_server.backstage import Backstage
+from mazerace_server.connection import Connection, Porch
+from mazerace_server.hall import Hall
+from mazerace_server.room import Setup
+
+_SWEEP_EVERY = 0.5
+
+
+@dataclass(frozen=True)
+class Config:
+    """An empty `host` is every interface. `relay_key` lets the SSH door say whose connection it passes on."""
+
+    records: Path
+    setup: Setup = field(default_factory=Setup)
+    host: str = "127.0.0.1"
+    port: int = DEFAULT_PORT
+    password: str = field(default="", repr=False)
+    proxied: bool = False
+    relay_key: str = field(default="", repr=False)
+
+
+def listen(host: str, port: int, flag: str = "--port") -> socket.socket:
+    """Raises BadInput, with a sentence that says what to change."""
+    try:
+        if not host and socket.has_dualstack_ipv6():
+            return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:
+        number = getattr(error, "errno", None)
+        if number == errno.EADDRINUSE:
+            raise BadInput(f"Port {port} is in use: stop what is using it, or choose another with {flag}.") from error
+        if number == errno.EACCES:
+            raise BadInput(
+                f"Port {port} cannot be used ({os.strerror(number)}): choose another with {flag}."
+            ) from error
+        raise BadInput(f"Cannot listen on {host}: give --host an address of this machine.") from error
+
+
+class Server:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self._backstage = Backstage(config.records)
+        self.hall = self._backstage.hall = Hall(config.setup, config.password, self._backstage)
+        self._porch = Porch(self.hall, config.proxied, config.relay_key)
+
+    async def __aenter__(self) -> Self:
+        """Raises BadInput if the address cannot be listened on."""
+        sock = listen(self.config.host, self.config.port)
+        bound, self.port = sock.getsockname()[:2]
+        self.address = ipaddress.ip_address(bound)
+        loop = asyncio.get_running_loop()
+        self._listener = await loop.create_server(lambda: Connection(self._porch), sock=sock, backlog=1024)
+        self._sweeper = loop.call_later(_SWEEP_EVERY, self._sweep)
+        return self
+
+    async def __aexit__(self, *exc_info: object) -> None:
+        """Store what has been raced, tell the players, and stop."""
+        self._listener.close()
+        self._sweeper.cancel()
+        for connection in list(self._porch.connections):
+            connection.refuse(Refusal("stopped", "The server has stopped."))
+        self.hall.close(clock.now())
+        await self._backstage.close()
+        for connection in list(self._porch.connections):
+            connection.close()
+        await asyncio.sleep(0)
+
+    @property
+    def url(self) -> str:
+        """Where a program on this machine finds the server."""
+        host = "127.0.0.1" if not self.config.host or self.config.host == "0.0.0.0" else str(self.address)
+        host = "::1" if host == "::" else host
+        return f"ws://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+    def _sweep(self) -> None:
+        self._sweeper = asyncio.get_running_loop().call_later(_SWEEP_EVERY, self._sweep)
+        now = clock.now()
+        for connection in list(self._porch.connections):
+            connection.sweep(now)
+        self._porch.door.sweep(now)
+        self.hall.sweep(now)
+        self._backstage.recorder.renew()
