@@ -3,11 +3,13 @@
 import os
 import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
 from mazerace.errors import MazeraceError
 from mazerace.text import printable
+from mazerace_client.commands.look_flags import look_flags
 
 # Each is a function in the module of the same name, imported only when it is called for.
 COMMANDS = ("play", "host", "join", "watch", "serve", "solve", "generate", "records", "replay")
@@ -39,10 +41,21 @@ class Commands(click.Group):
             return _stop_writing()
 
 
-@click.group(cls=Commands, epilog=EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands, invoke_without_command=True, epilog=EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="mazerace", message="mazerace %(version)s")
-def mazerace() -> None:
-    """Race friends through a fogged maze, or solve one of your own."""
+@look_flags
+@click.pass_context
+def mazerace(ctx: click.Context, /, **flags: Any) -> None:
+    """Race friends through a fogged maze, or solve one of your own. With no command, show the menu."""
+    if ctx.invoked_subcommand:
+        ctx.default_map = {ctx.invoked_subcommand: {name: value for name, value in flags.items() if value}}
+        return
+    from mazerace_client.commands.terminal import run_screens
+    from mazerace_client.screens.menu import MainMenu
+
+    run_screens(flags, lambda game: MainMenu(game).show())
 
 
 def main() -> None:

@@ -1,0 +1,105 @@
+"""Keep something running in a child process for the length of an `async with`.
+
+The child's orders come over a pipe, so no password shows in the process list. It stops when that pipe closes, so it
+cannot outlive its parent, however the parent ends.
+"""
+
+import asyncio
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from typing import Any, ParamSpec, TypeVar
+
+from mazerace.errors import MazeraceError, NoConnection
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_STOP_WITHIN = 6  # seconds
+
+
+def run_fast(main: Coroutine[Any, Any, None]) -> None:
+    """Run a server on the fastest event loop there is, with as many sockets as the system allows."""
+    if sys.platform == "win32":
+        asyncio.run(main)
+    else:
+        import resource
+
+        import uvloop
+
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (10240 if most == resource.RLIM_INFINITY else most, most))
+        uvloop.run(main)
+
+
+def stop_signal() -> asyncio.Event:
+    """An event that SIGINT and SIGTERM set."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels the main task instead.
+            loop.add_signal_handler(number, stop.set)
+    return stop
+
+
+@asynccontextmanager
+async def in_background(
+    service: Callable[P, AbstractAsyncContextManager[T]], *args: P.args, **kwargs: P.kwargs
+) -> AsyncIterator[T]:
+    """Enter `service(...)` in a child, and give its value, or raise its MazeraceError."""
+    pipe = asyncio.subprocess.PIPE
+    errors = asyncio.subprocess.DEVNULL if sys.stderr.isatty() else None
+    child = await asyncio.create_subprocess_exec(
+        sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, stderr=errors, start_new_session=True
+    )
+    assert child.stdin and child.stdout
+    try:
+        child.stdin.write(_line((service, args, kwargs)))
+        if not (line := await child.stdout.readline()):
+            raise NoConnection("The server could not start: run `mazerace serve` to see why.")
+        if isinstance(answer := _unline(line), MazeraceError):
+            raise answer
+        yield answer
+    finally:
+        child.stdin.close()
+        try:
+            await asyncio.wait_for(child.wait(), _STOP_WITHIN)
+        except TimeoutError:
+            child.kill()
+
+
+def _line(value: object) -> bytes:
+    return pickle.dumps(value).hex().encode() + b"\n"
+
+
+def _unline(line: bytes) -> Any:
+    return pickle.loads(bytes.fromhex(line.decode()))
+
+
+async def _child() -> None:
+    stop, loop = stop_signal(), asyncio.get_running_loop()
+    service, args, kwargs = _unline(sys.stdin.buffer.readline())
+
+    def await_parent() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        loop.call_soon_threadsafe(stop.set)
+
+    def answer(value: object) -> None:
+        sys.stdout.buffer.write(_line(value))
+        sys.stdout.buffer.flush()
+
+    threading.Thread(target=await_parent, daemon=True).start()
+    try:
+        async with service(*args, **kwargs) as value:
+            answer(value)
+            await stop.wait()
+    except MazeraceError as error:
+        answer(error)
+
+
+if __name__ == "__main__":
+    run_fast(_child())

@@ -1,0 +1,27 @@
+"""`mazerace play`"""
+
+from typing import Any
+
+import click
+
+from mazerace_client.commands.look_flags import look_flags
+from mazerace_client.commands.race_flags import chosen_race, race_flags
+
+EXAMPLES = """\b
+Examples:
+  mazerace play --bots 3
+  mazerace play --size 41x81 --fog torch
+  mazerace play --daily
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@race_flags
+@look_flags
+def play(**flags: Any) -> None:
+    """Play alone or against bots, straight into the maze."""
+    from mazerace_client.commands.terminal import run_screens
+    from mazerace_client.screens.visit import play_alone
+
+    rules, choice = chosen_race(flags)
+    run_screens(flags, lambda game: play_alone(game, rules, choice), None if choice.daily else rules)

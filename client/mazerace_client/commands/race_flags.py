@@ -1,0 +1,103 @@
+"""The flags that set up a room and a server, and what they add up to."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import click
+from msgspec.structs import replace
+
+from mazerace.course import DAILY_RULES, Choice, surveying
+from mazerace.errors import BadInput
+from mazerace.maze import Maze
+from mazerace.messages import DEFAULT_PORT
+from mazerace.rules import CLASSIC, DEFAULT, RULES, Rules
+from mazerace.work import finish
+from mazerace_client.commands.maze_flags import read_maze, reading_flags
+from mazerace_client.commands.rule_flags import F, rule_flag, seed_flag
+
+_SHAPE = ("size", "style", "loops", "seed")
+_PORT = click.IntRange(0, 65535)
+
+
+class Listening(NamedTuple):
+    host: str = ""
+    port: int = DEFAULT_PORT
+    password: str = ""
+    ssh_port: int | None = None
+    behind_proxy: bool = False
+
+
+def together(*flags: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return decorate
+
+
+def race_flags(command: F) -> F:
+    return together(
+        *map(rule_flag, RULES),
+        seed_flag,
+        click.option("--classic", is_flag=True, help="The original: 16x16 scatter, no memory, the map as a hint."),
+        click.option("--daily", is_flag=True, help="Today's maze, the same for everyone, with fixed rules."),
+        click.option("--maze", metavar="FILE", help="Race on a maze of your own."),
+        reading_flags,
+    )(command)
+
+
+def password_flag(command: F) -> F:
+    def check(ctx: click.Context, param: click.Parameter, password: str) -> str:
+        if len(password) > 200 or not password.isprintable():
+            raise BadInput("A password has up to 200 printable characters: choose another.")
+        return password
+
+    help = "The server's password. MAZERACE_PASSWORD gives it too."
+    return click.option(
+        "--password", default="", envvar="MAZERACE_PASSWORD", metavar="TEXT", callback=check, help=help
+    )(command)
+
+
+def server_flags(command: F) -> F:
+    return together(
+        click.option("--host", default="", metavar="ADDRESS", help="Where to listen.  [default: every interface]"),
+        click.option("--port", type=_PORT, default=DEFAULT_PORT, metavar="N", show_default=True, help="0 picks one."),
+        password_flag,
+        click.option("--ssh-port", type=_PORT, metavar="N", help="Let friends play with nothing but ssh."),
+        click.option("--behind-proxy", is_flag=True, help="Trust X-Forwarded-For from a proxy on this machine."),
+    )(command)
+
+
+def listening(flags: dict[str, Any]) -> Listening:
+    chosen = Listening(*(flags[name] for name in Listening._fields))
+    return chosen._replace(host=chosen.host.strip("[]"))
+
+
+def raceable(maze: Maze) -> Choice:
+    """Raises BadMaze or NoWayOut."""
+    return Choice(maze=finish(surveying(maze)).packed)
+
+
+def chosen_race(flags: dict[str, Any]) -> tuple[Rules, Choice]:
+    """Raises BadInput for flags that contradict each other, and BadMaze or NoWayOut for a maze file."""
+    given = {name: flags[name] for name in RULES if flags[name] is not None}
+    if math.isnan(given.get("loops", 0)):
+        raise BadInput("--loops must be a number from 0 to 1.")
+    if flags["maze"] is None and (flags["start"] or flags["exits"] or flags["wall"]):
+        raise BadInput("--start, --exit and --wall say how to read a maze file: give one with --maze.")
+    if flags["daily"]:
+        _refuse_beside("--daily", "its rules are fixed", flags, (*RULES, "seed", "maze", "classic"))
+        return DAILY_RULES, Choice(daily=True)
+    rules = replace(CLASSIC if flags["classic"] else DEFAULT, **given)
+    if flags["maze"] is None:
+        return rules, Choice(seed=flags["seed"])
+    _refuse_beside("--maze", "the file is the maze", flags, _SHAPE)
+    return rules, raceable(read_maze(flags["maze"], flags["start"], flags["exits"], flags["wall"]))
+
+
+def _refuse_beside(flag: str, reason: str, flags: dict[str, Any], names: tuple[str, ...]) -> None:
+    for name in names:
+        if flags[name] is not None and (name != "classic" or flags[name]):
+            raise BadInput(f"{flag} cannot go with --{name.replace('_', '-')}, because {reason}: leave one out.")

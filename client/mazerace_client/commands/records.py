@@ -1,0 +1,81 @@
+"""`mazerace records`"""
+
+from collections.abc import Callable
+from contextlib import closing
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+import msgspec
+
+from mazerace.messages import PastRace
+from mazerace.text import printable
+from mazerace_client import folders
+from mazerace_client.record_tables import Table, tables
+
+if TYPE_CHECKING:
+    from mazerace_server.records import Records
+
+T = TypeVar("T")
+
+LISTED = 20
+LISTED_AS_JSON = 1000
+
+EXAMPLES = """\b
+Examples:
+  mazerace records
+  mazerace records --json --limit 0
+"""
+
+
+def read_records(question: "Callable[[Records], T]") -> T:
+    """Raises RecordsError."""
+    from mazerace_server.records import Records
+
+    with closing(Records(folders.records_file())) as store:
+        return question(store)
+
+
+@click.command(epilog=EXAMPLES)
+@click.option("--json", "as_json", is_flag=True, help="Print the races as JSON, newest first.")
+@click.option(
+    "--limit",
+    type=click.IntRange(0, 2**31),
+    metavar="N",
+    help=f"How many races to list; 0 is all.  [default: {LISTED}, or {LISTED_AS_JSON} as JSON]",
+)
+def records(as_json: bool, limit: int | None) -> None:
+    """Show the races, bests and leaderboard kept on this machine."""
+    limit = (LISTED_AS_JSON if as_json else LISTED) if limit is None else limit
+    races = read_records(lambda store: store.history(limit + 1 if limit else -1))
+    more, races = limit and len(races) > limit, races[: limit or None]
+    if as_json:
+        click.echo(msgspec.json.encode([_as_json(race) for race in races]))
+    else:
+        page = read_records(lambda store: store.page())
+        page.history = races
+        click.echo("\n\n".join(map(_as_text, tables(page))))
+    if more:
+        click.echo(f"These are the newest {limit} races: --limit 0 lists all.", err=True)
+
+
+def _as_json(race: PastRace) -> dict[str, Any]:
+    fields: dict[str, Any] = msgspec.to_builtins(race)
+    for racer in fields["racers"]:
+        time = racer.pop("time")
+        racer["seconds"] = None if time is None else time / 1000
+    return fields
+
+
+def _as_text(table: Table) -> str:
+    from wcwidth import wcswidth
+
+    title = f"{table.title}: {table.subtitle}" if table.subtitle else table.title
+    if not table.rows:
+        return f"{printable(title)}\n  {table.empty}"
+    rows = [[printable(cell) for cell in row] for row in (table.columns, *table.rows)]
+    widths = [max(wcswidth(row[x]) for row in rows) for x in range(len(table.columns))]
+    lines = (
+        "  ".join(cell + " " * (width - wcswidth(cell)) for cell, width in zip(row, widths, strict=True))
+        for row in rows
+    )
+    return "\n  ".join((printable(title), *map(str.rstrip, lines)))

@@ -1,0 +1,39 @@
+"""`mazerace serve`"""
+
+import logging
+import socket
+from typing import Any
+
+import click
+
+from mazerace_client.commands.race_flags import chosen_race, listening, race_flags, server_flags
+
+EXAMPLES = """\b
+Examples:
+  mazerace serve --rounds 5
+  mazerace serve --password sesame --ssh-port 2222
+"""
+
+
+@click.command(epilog=EXAMPLES)
+@race_flags
+@server_flags
+def serve(**flags: Any) -> None:
+    """Run a server alone. The rules set up its main room."""
+    from mazerace_client.commands.background import run_fast, stop_signal
+    from mazerace_client.commands.serving import serving
+    from mazerace_server.room import Setup
+
+    setup = Setup(*chosen_race(flags))
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("mazerace").setLevel(logging.INFO)
+
+    async def run() -> None:
+        stop = stop_signal()
+        async with serving(setup, listening(flags), socket.gethostname()[:60]) as served:
+            click.echo(f"Listening on {served.listening_on}")
+            for command in served.invitations:
+                click.echo(f"Friends type: {command}")
+            await stop.wait()
+
+    run_fast(run())

@@ -1,0 +1,91 @@
+"""Run a flow of screens on this terminal, with this player's settings."""
+
+import asyncio
+import getpass
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+import click
+from prompt_toolkit.input import create_input
+from prompt_toolkit.output import ColorDepth, create_output
+
+from mazerace.errors import BadInput
+from mazerace.rules import Rules
+from mazerace.text import MAX_NAME, printable, tidy
+from mazerace_client import folders, settings
+from mazerace_client.commands.home import ThisMachine
+from mazerace_client.commands.race_flags import Listening
+from mazerace_client.game import Game
+from mazerace_client.keys import Keymap
+from mazerace_client.stage import Stage
+
+Flow = Callable[[Game], Coroutine[Any, Any, object]]
+
+
+def run_screens(
+    flags: dict[str, Any], flow: Flow, rules: Rules | None = None, listening: Listening | None = None
+) -> None:
+    """`flags` holds the look flags. `rules` are remembered for the menus."""
+    path = folders.settings_file()
+    before = settings.load(path)
+    name = _checked_name(flags["name"]) if flags["name"] is not None else tidy(before.name) or _login_name()
+    theme = flags["theme"] or before.theme
+    stage = _stage(theme, flags["ascii"] or before.ascii)
+    home = ThisMachine(listening or Listening())
+    game = Game(stage, name, flags["name"] is None, Keymap(before.keys), rules or before.rules, home)
+    logging.getLogger().addHandler(logging.NullHandler())  # A line on standard error would land on the screen.
+    try:
+        asyncio.run(_run(game, flow))
+    finally:
+        after = {"theme": theme, "rules": game.rules} | (
+            {"name": game.name} if flags["name"] or game.name != name else {}
+        )
+        changes = {key: value for key, value in after.items() if value != getattr(before, key)}
+        try:
+            if changes:
+                settings.remember(path, changes)
+        except BadInput as error:
+            game.farewell.append(f"Your settings were not saved. {error}")
+        with suppress(OSError):  # The terminal may have been closed.
+            for line in dict.fromkeys(game.farewell):
+                click.echo(printable(line))
+
+
+async def _run(game: Game, flow: Flow) -> None:
+    if sys.platform != "win32":
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(number, game.stage.quit)
+    await game.stage.run(flow(game))
+
+
+def _stage(theme: str, ascii: bool) -> Stage:
+    needs_terminal = BadInput("The game needs a terminal: run it in one, with no pipe or redirection.")
+    if (
+        not (sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty())
+        or os.environ.get("TERM") == "dumb"
+    ):
+        raise needs_terminal
+    try:
+        output = create_output()
+    except Exception as error:  # Git Bash has no Windows console, and prompt_toolkit's error exists only on Windows.
+        raise needs_terminal from error
+    depth = ColorDepth.from_env() or output.get_default_color_depth()
+    ascii = ascii or not output.encoding().lower().startswith("utf")
+    return Stage(create_input(), output, theme, ascii, depth)
+
+
+def _checked_name(text: str) -> str:
+    if not 0 < len(name := tidy(text)) <= MAX_NAME:
+        raise BadInput(f"A name has 1 to {MAX_NAME} characters: choose another with --name.")
+    return name
+
+
+def _login_name() -> str:
+    with suppress(OSError, KeyError):
+        return tidy(getpass.getuser())[:MAX_NAME] or "racer"
+    return "racer"

@@ -1,0 +1,21 @@
+"""The podium at the end of a match."""
+
+from mazerace.messages import SeatInfo
+from mazerace_client.drawing.canvas import Area, Canvas, Line
+from mazerace_client.drawing.widgets import racer_label
+from mazerace_client.wording import counted, ordinal
+
+
+def draw_podium(canvas: Canvas, area: Area, seats: list[SeatInfo]) -> None:
+    """`seats` come best first. Equal points stand equally high."""
+    pens, width = canvas.pens, min(area.width // 3, 18)
+    area = area.middle(3 * width, 9)
+    storey = 2 if area.height >= 9 else 1
+    for seat, position in zip(seats, (1, 0, 2), strict=False):
+        place = 1 + sum(other.points > seat.points for other in seats)
+        block: Line = [("█" * (width - 2), pens.racer(seat.slot))]
+        score: Line = [(ordinal(place), pens.accent if place == 1 else pens.strong), (", ", pens.dim)]
+        lines = [racer_label(canvas, seat.name, seat.slot), [*score, (counted(seat.points, "point"), pens.ink)]]
+        stack = [*lines, *[block] * (storey * (4 - place))]
+        top = max(area.height - len(stack) - (storey == 2), 0)
+        canvas.write(Area(area.x + position * width, area.y + top, width, area.height - top), stack, 0.5)

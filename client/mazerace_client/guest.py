@@ -1,0 +1,150 @@
+"""The real client, on the terminal of a guest who came in over SSH."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import TextIO, cast
+
+import asyncssh
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.data_structures import Size
+from prompt_toolkit.input import PipeInput, create_pipe_input
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from mazerace.errors import MazeraceError
+from mazerace.text import printable
+from mazerace_client.game import Game
+from mazerace_client.screens.visit import join_game
+from mazerace_client.stage import Stage
+
+LARGEST = Size(rows=60, columns=200)  # A larger window is drawn at this size: all guests share one process.
+TYPED_A_SECOND = 2048  # characters
+_UNSENT = 32 * 2**10
+_RESIZE_EVERY = 0.25  # seconds
+
+
+def colour_depth(term: str, environment: dict[str, str]) -> ColorDepth:
+    if environment.get("NO_COLOR") or term.startswith("vt") or term.endswith(("-mono", "-m")):
+        return ColorDepth.DEPTH_1_BIT
+    few = term in ("linux", "ansi", "eterm-color") or term.endswith(("-16color", "-color"))
+    return ColorDepth.DEPTH_4_BIT if few else ColorDepth.DEPTH_8_BIT
+
+
+class GuestSession(asyncssh.SSHServerSession[str]):
+    """asyncssh refuses commands and subsystems, SFTP among them, since nothing here accepts them."""
+
+    def __init__(
+        self, url: str, name: str, password: str, headers: dict[str, str], on_start: Callable[[], None]
+    ) -> None:
+        self._url, self._name, self._password, self._headers, self._on_start = url, name, password, headers, on_start
+        self._input: PipeInput | None = None
+        self._stage: Stage | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._typed = (0, 0)  # A second, and how much was typed in it.
+        self._size = Size(24, 80)
+        self._resized_at = 0.0
+
+    # From asyncssh
+
+    def connection_made(self, chan: asyncssh.SSHServerChannel[str]) -> None:
+        self._channel = chan
+        chan.set_write_buffer_limits(_UNSENT)
+
+    def shell_requested(self) -> bool:
+        return self._task is None
+
+    def session_started(self) -> None:
+        self._on_start()
+        self._task = asyncio.create_task(self._play())
+
+    def data_received(self, data: str, datatype: asyncssh.DataType) -> None:
+        second = int(asyncio.get_running_loop().time())
+        before = self._typed[1] if self._typed[0] == second else 0
+        self._typed = second, before + len(data)
+        if self._typed[1] > 16 * TYPED_A_SECOND:
+            self._channel.get_connection().disconnect(asyncssh.DISC_BY_APPLICATION, "That is far too much typing.")
+        elif self._input:
+            self._input.send_text(data[: max(TYPED_A_SECOND - before, 0)])
+
+    def eof_received(self) -> bool:
+        self._leave()
+        return True
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._leave()
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        if self._stage:
+            asyncio.get_running_loop().call_later(_RESIZE_EVERY, self._stage.refresh)
+
+    def pause_writing(self) -> None:
+        """On a slow link, skip frames rather than queue them."""
+        if self._stage:
+            self._stage.paused = True
+
+    def resume_writing(self) -> None:
+        if self._stage:
+            self._stage.paused = False
+            self._stage.refresh()
+
+    # As prompt_toolkit's standard output
+
+    encoding = "utf-8"
+
+    def write(self, text: str) -> None:
+        with suppress(BrokenPipeError):
+            self._channel.write(text)
+
+    def flush(self) -> None:
+        """The channel sends as soon as it can."""
+
+    def isatty(self) -> bool:
+        return True
+
+    # Playing
+
+    def _leave(self) -> None:
+        if self._task and not self._task.cancelling():
+            self._task.cancel()
+
+    def _get_size(self) -> Size:
+        """A new size repaints everything, so it is taken up only so often."""
+        if (time := asyncio.get_running_loop().time()) - self._resized_at >= _RESIZE_EVERY - 0.01:
+            columns, rows, _, _ = self._channel.get_terminal_size()
+            size = Size(min(rows or 24, LARGEST.rows), min(columns or 80, LARGEST.columns))
+            if size != self._size:
+                self._size, self._resized_at = size, time
+        return self._size
+
+    async def _play(self) -> None:
+        status = 1
+        try:
+            term = self._channel.get_terminal_type()
+            if not term or term == "dumb":
+                self.write("The game needs a terminal: run ssh in one, or add -t.\r\n")
+            else:
+                await self._run_screens(term)
+                status = 0
+        except MazeraceError as error:
+            self.write(f"{printable(str(error))}\r\n")
+        finally:
+            self._input = None
+            self._channel.exit(status)
+            if connection := self._channel.get_extra_info("connection"):
+                asyncio.get_running_loop().call_later(2, connection.abort)
+
+    async def _run_screens(self, term: str) -> None:
+        environment = dict(self._channel.get_environment())
+        locale = environment.get("LC_ALL") or environment.get("LC_CTYPE") or environment.get("LANG") or "UTF-8"
+        output = Vt100_Output(cast(TextIO, self), self._get_size, term, enable_cpr=False)
+        with ExitStack() as stack:
+            self._input = stack.enter_context(create_pipe_input())
+            stack.enter_context(create_app_session(self._input, output))
+            self._stage = Stage(
+                self._input, output, "dark", "utf" not in locale.lower(), colour_depth(term, environment)
+            )
+            game = Game(self._stage, self._name, headers=self._headers)
+            await self._stage.run(join_game(game, self._url, password=self._password))
+            for line in dict.fromkeys(game.farewell):
+                self.write(f"{printable(line)}\r\n")

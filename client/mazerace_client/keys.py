@@ -1,0 +1,92 @@
+"""Which keys do what. Players can rebind any action in their settings."""
+
+from collections.abc import Mapping, Sequence
+
+from prompt_toolkit.keys import KEY_ALIASES, Keys
+
+from mazerace.errors import BadInput
+
+# Those that work during a race, where no key can do two things.
+RACE_KEYS: dict[str, Sequence[str]] = {
+    "up": ("up", "w", "k"),
+    "down": ("down", "s", "j"),
+    "right": ("right", "d", "l"),
+    "left": ("left", "a", "h"),
+    "run_up": ("s-up", "W", "K"),
+    "run_down": ("s-down", "S", "J"),
+    "run_right": ("s-right", "D", "L"),
+    "run_left": ("s-left", "A", "H"),
+    "always_run": ("space",),
+    "hint": ("t",),
+    "map": ("m",),
+    "give_up": ("x",),
+    "chat": ("c",),
+    "help": ("?",),
+    "leave": ("q", "escape"),
+}
+OTHER_KEYS: dict[str, Sequence[str]] = {
+    "accept": ("enter",),
+    "next": ("tab",),
+    "pause": ("space",),
+    "rules": ("e",),
+    "own_maze": ("f",),
+    "add_bot": ("+", "="),
+    "remove": ("x", "-"),
+    "start_now": ("n",),
+    "rooms": ("o",),
+    "alone": ("p",),
+    "records": ("b",),
+    "replay": ("r",),
+    "ghost": ("g",),
+    "save": ("v",),
+}
+
+_FRIENDLY = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
+_SHOWN = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc"}
+
+
+def key_name(key: str) -> str:
+    """Our name for a key that prompt_toolkit reports."""
+    name = key.value if isinstance(key, Keys) else key
+    return _FRIENDLY.get(name, name)
+
+
+class Keymap:
+    """Raises BadInput, naming the place in the settings, if `rebound` makes no sense."""
+
+    def __init__(self, rebound: Mapping[str, str | Sequence[str]] | None = None) -> None:
+        chosen = {action: _checked(action, keys) for action, keys in (rebound or {}).items()}
+        taken: dict[str, str] = {}
+        for action in sorted(chosen.keys() & RACE_KEYS.keys()):
+            for key in chosen[action]:
+                if taken.setdefault(key, action) != action:
+                    raise BadInput(f"{key!r} is given to both keys.{taken[key]} and keys.{action}")
+        kept = {action: [key for key in keys if key not in taken] for action, keys in RACE_KEYS.items()}
+        self.keys: dict[str, Sequence[str]] = {**kept, **OTHER_KEYS, **chosen}
+        for action, keys in self.keys.items():
+            if not keys:
+                raise BadInput(f"keys.{action} is left with no key, so give it one")
+
+    def means(self, key: str, action: str) -> bool:
+        return key in self.keys[action]
+
+    def shown(self, action: str, every: bool = False) -> str:
+        return " ".join(map(_shown, self.keys[action][: None if every else 1]))
+
+
+def _shown(key: str) -> str:
+    prefix, _, rest = key.rpartition("-") if len(key) > 2 else ("", "", key)
+    held = {"s": "Shift+", "c": "Ctrl+", "c-s": "Ctrl+Shift+"}.get(prefix, "")
+    return held + _SHOWN.get(rest, rest.capitalize() if len(rest) > 1 else rest)
+
+
+def _checked(action: str, keys: str | Sequence[str]) -> list[str]:
+    if action not in RACE_KEYS and action not in OTHER_KEYS:
+        raise BadInput(f"keys.{action} is not an action")
+    spelt = [key if len(key) == 1 else key.lower() for key in ([keys] if isinstance(keys, str) else keys)]
+    names = [key_name(KEY_ALIASES.get(key, key)) for key in spelt]
+    known = {key_name(key) for key in Keys if not key.value.startswith("<")} - {"c-c"} | {"space"}
+    for name in names:
+        if len(name) != 1 and name not in known:
+            raise BadInput(f"{name!r} in keys.{action} is not a key that can be bound")
+    return names

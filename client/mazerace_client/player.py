@@ -1,0 +1,284 @@
+"""The headless player: a connection, what is known of the room and the race, and prediction. It has no UI."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from itertools import count
+from typing import Literal, Self, TypeVar
+
+from mazerace import messages as m
+from mazerace.errors import MazeraceError, NoConnection, Refusal
+from mazerace.maze import Direction, Position
+from mazerace.rules import Rules
+from mazerace.text import tidy
+from mazerace.view import RaceView
+from mazerace_client.address import to_url
+from mazerace_client.link import COME_BACK_WITHIN, Link
+from mazerace_client.steering import Steering
+
+R = TypeVar("R", bound=m.Report)
+
+CHAT_KEPT = 100
+_EARLY_PRESS = 400  # A key pressed this many milliseconds before the start counts.
+
+
+def now() -> int:
+    return time.monotonic_ns() // 1_000_000
+
+
+class Player:
+    """Use it with `async with`. Whatever waits raises the MazeraceError that ended the connection, if one has.
+
+    `listeners` are called after every change, with the report that caused it, if any.
+    """
+
+    def __init__(
+        self, address: str, name: str, password: str = "", numbered: bool = False, headers: dict[str, str] | None = None
+    ) -> None:
+        self.link = Link(to_url(address), m.Hello(m.VERSION, tidy(name), password, "", numbered), headers)
+        self.room: m.RoomState | None = None
+        self.steering: Steering | None = None
+        self.chat: list[m.Chat] = []
+        self.zero: int | None = None  # When the race's clock reads 0, by `now`.
+        self.deadline: int | None = None
+        self.starts_at: int | None = None
+        self.ended: MazeraceError | None = None
+        self.listeners: list[Callable[[m.Report | None], None]] = []
+        self._numbers = count(1)
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def __aenter__(self) -> Self:
+        """Raises NoConnection or Refusal."""
+        await self.link.open()
+        self._listening = asyncio.create_task(self._listen())
+        return self
+
+    async def __aexit__(self, *exc_info: object) -> None:
+        self.ended = self.ended or NoConnection("This player has left.")
+        self._listening.cancel()
+        self._forget_race()
+        await asyncio.wait([self._listening])
+        await self.link.close()
+
+    # What is known
+
+    @property
+    def race(self) -> RaceView | None:
+        return self.steering.view if self.steering else None
+
+    @property
+    def racing(self) -> bool:
+        return self.race is not None and self.race.running
+
+    @property
+    def position(self) -> Position:
+        """Where the racer is, counting moves that the server has yet to confirm."""
+        steering = self._steering()
+        return steering.view.known.position(steering.square)
+
+    @property
+    def seat(self) -> m.SeatInfo | None:
+        room = self.room
+        return next((seat for seat in room.seats if seat.seat == room.you), None) if room else None
+
+    @property
+    def elapsed(self) -> int:
+        """Milliseconds on the race's clock: negative during the countdown."""
+        return 0 if self.zero is None else now() - self.zero
+
+    def ways(self) -> dict[Direction, Position]:
+        """The directions that are not known to be blocked, and where each leads."""
+        steering = self._steering()
+        known = steering.view.known
+        return {direction: known.position(square) for direction, square in known.ways(steering.square)}
+
+    # Acting without waiting
+
+    def send(self, command: m.Command) -> None:
+        self.link.send(command)
+
+    def press(self, direction: Direction, run: bool = False) -> None:
+        if self.steering and self.elapsed >= -_EARLY_PRESS and self.link.lost_at is None:
+            self.steering.press(direction, run)
+            self._steer()
+
+    def want_hint(self) -> None:
+        if self.steering and self.elapsed >= 0:
+            self.steering.want_hint()
+            self._steer()
+
+    # Acting and waiting
+
+    async def enter(self, code: str = m.MAIN_ROOM, watch: bool = False) -> None:
+        """Raises Refusal."""
+        if not self.room or self.room.code != code.strip().upper():
+            await self._change_room(m.Enter(tidy(code)[:20], watch))
+
+    async def create(self, rules: Rules, access: Literal["listed", "unlisted", "alone"] = "listed") -> None:
+        """Make a room and enter it. Raises Refusal."""
+        await self._change_room(m.Create(rules, access))
+
+    async def next_race(self) -> None:
+        """Say ready, once any race under way is over, and wait until this player may move."""
+        await self.until(lambda: self.racing or (self.room is not None and self.room.phase != "race"))
+        while not self.racing:
+            self.send(m.Ready())
+            await self.until(lambda: self.racing or bool(self.seat and self.seat.ready) or self._starting)
+            # A change of rules takes everyone's ready back.
+            await self.until(lambda: self.racing or not (self._starting or (self.seat and self.seat.ready)))
+        await asyncio.sleep(max(-self.elapsed, 0) / 1000)
+
+    async def move(self, direction: Direction) -> None:
+        """Move as soon as the pace allows, and wait for the server's answer."""
+        await self.until(lambda: self.link.lost_at is None)
+        self.press(Direction(direction))
+        await asyncio.sleep(0)  # A move into a known wall is over at once, and a loop of them must not hog the link.
+        await self.until(lambda: not self.racing or self._steering().settled)
+
+    async def hint(self) -> list[Position]:
+        """Take a hint, and return the squares that it lights. Returns [] if there is none to be had."""
+        taken = self._steering().view.hints
+        self.want_hint()
+        if self._steering().hint_due:
+            await self.until(lambda: not self.racing or self._steering().view.hints > taken)
+        view = self._steering().view
+        return [view.known.position(square) for square in view.hint]
+
+    async def results(self) -> m.Results:
+        await self.until(lambda: not self.race or self.race.results is not None)
+        if not (self.race and self.race.results):
+            raise Refusal("no race", "The race was called off.")
+        return self.race.results
+
+    async def ask(self, command: m.Command, kind: type[R], wanted: Callable[[R], bool] = lambda _: True) -> R:
+        """Send a command and return its answer. Raises Refusal."""
+        answers: list[R | m.Refused] = []
+
+        def listen(report: m.Report | None) -> None:
+            if isinstance(report, m.Refused) or (isinstance(report, kind) and wanted(report)):
+                answers.append(report)
+
+        self.listeners.append(listen)
+        try:
+            self.send(command)
+            async with asyncio.timeout(COME_BACK_WITHIN + 5):
+                await self.until(lambda: bool(answers))
+        except TimeoutError as error:
+            raise NoConnection("The server does not answer: try again.") from error
+        finally:
+            self.listeners.remove(listen)
+        if isinstance(answers[0], m.Refused):
+            raise Refusal(answers[0].code, tidy(answers[0].text))
+        return answers[0]
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        changed = asyncio.Event()
+
+        def listen(report: m.Report | None) -> None:
+            changed.set()
+
+        self.listeners.append(listen)
+        try:
+            while not condition():
+                if self.ended:
+                    raise self.ended
+                await changed.wait()
+                changed.clear()
+        finally:
+            self.listeners.remove(listen)
+        if self.ended:
+            raise self.ended
+
+    # Inside
+
+    @property
+    def _starting(self) -> bool:
+        return self.room is not None and self.room.phase == "race"
+
+    def _steering(self) -> Steering:
+        if not self.steering:
+            raise Refusal("no race", "There is no race yet: wait for next_race().")
+        return self.steering
+
+    async def _change_room(self, command: m.Command) -> None:
+        before = self.room.code if self.room else None
+        await self.ask(command, m.RoomState, lambda room: room.code != before)
+
+    async def _listen(self) -> None:
+        with suppress(asyncio.CancelledError):
+            try:
+                await self.link.run(self._hear, self._changed)
+            except MazeraceError as error:
+                self.ended = error
+                self._changed()
+
+    def _hear(self, report: m.Report) -> None:
+        match report:
+            case m.RoomState():
+                self._hear_room(report)
+            case m.Outside():
+                self._hear_room(None)
+            case m.Chat() if not self.chat or report.number > self.chat[-1].number:
+                self.chat = [*self.chat[1 - CHAT_KEPT :], report]
+            case m.Chat():
+                return
+            case m.Start() if self.steering and self.steering.view.number == report.race:
+                self.steering.resume(RaceView(report))
+            case m.Start():
+                self._forget_race()
+                self.steering = Steering(RaceView(report), self._numbers)
+            case m.Clock() if self.steering:
+                self.zero = None if report.elapsed is None else now() - report.elapsed
+                self.deadline = report.deadline
+                self.steering.pace.due = max(self.steering.pace.due, self.zero or 0)
+                self._steer()
+            case m.Moved() | m.Hinted() if self.steering:
+                self.steering.view.hear(report)
+                self.steering.hear(report, now())
+                self._steer()
+            case _ if self.steering:
+                self.steering.view.hear(report)
+        self._changed(report)
+
+    def _hear_room(self, room: m.RoomState | None) -> None:
+        moved = not (room and self.room and room.code == self.room.code)
+        if moved:
+            self.chat = []
+        if moved or (room and room.phase == "lobby"):
+            self._forget_race()
+        self.room = room
+        self.starts_at = now() + room.starts_in if room and room.starts_in is not None else None
+
+    def _forget_race(self) -> None:
+        self.steering = self.zero = self.deadline = None
+        if self._timer:
+            self._timer.cancel()
+
+    def _steer(self) -> None:
+        """Send whatever the pace allows now, and come back when it allows more."""
+        if self._timer:
+            self._timer.cancel()
+        if not self.steering or self.link.lost_at is not None:
+            return
+        time = now()
+        while command := self.steering.next_command(time):
+            self.send(command)
+        if not self.steering.settled and self.steering.pace.due > time:
+            self._timer = asyncio.get_running_loop().call_later((self.steering.pace.due - time) / 1000, self._wake)
+
+    def _wake(self) -> None:
+        self._steer()
+        self._changed()
+
+    def _changed(self, report: m.Report | None = None) -> None:
+        for listener in tuple(self.listeners):
+            listener(report)
+
+
+@asynccontextmanager
+async def join(address: str, name: str, *, room: str = m.MAIN_ROOM, password: str = "") -> AsyncIterator[Player]:
+    """A player seated in a room. Raises BadInput, NoConnection or Refusal."""
+    async with Player(address, name, password) as player:
+        await player.enter(room)
+        yield player

@@ -1,0 +1,116 @@
+"""Small boxes over another screen: a question, a line to type, a wait."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import TypeVar
+
+from mazerace.errors import Cancelled
+from mazerace.work import Work
+from mazerace_client.drawing.canvas import Canvas, Line
+from mazerace_client.drawing.widgets import draw_bar, draw_box
+from mazerace_client.game import Game
+from mazerace_client.screens.screen import Screen
+
+T = TypeVar("T")
+
+_WAIT_UNSEEN = 0.25  # seconds. A shorter wait is better not shown.
+
+
+def edited(text: str, key: str, longest: int) -> str:
+    """`text` after one key of typing."""
+    if key == "backspace":
+        return text[:-1]
+    if key == "c-w":
+        return text[: text.rstrip().rfind(" ") + 1]
+    if key == "c-u":
+        return ""
+    letter = " " if key == "space" else key
+    return text + letter if len(letter) == 1 and len(text) < longest else text
+
+
+def typed_line(canvas: Canvas, text: str, width: int) -> Line:
+    """The end of what is being typed, and a cursor."""
+    while text and canvas.width([(text, canvas.pens.ink)]) >= width:
+        text = text[1:]
+    return [(text, canvas.pens.strong), ("_", canvas.pens.accent)]
+
+
+class Dialog(Screen[T]):
+    see_through = True
+    _WIDTH = 56
+
+    def __init__(self, game: Game, text: str) -> None:
+        super().__init__(game)
+        self._text = text
+
+    def draw_dialog(self, canvas: Canvas, keys: dict[str, str], *more: Line) -> None:
+        pens, width = canvas.pens, min(self._WIDTH, canvas.area.width)
+        lines = [*canvas.wrap([(self._text, pens.ink)], width - 4), *more]
+        canvas.write(draw_box(canvas, canvas.area.middle(width, len(lines) + 2)), lines)
+        hints = [[(key, pens.strong), (f" {label}", pens.dim)] for key, label in keys.items()]
+        draw_bar(canvas, canvas.area.height - 1, hints)
+
+
+class Confirm(Dialog[bool]):
+    def press(self, key: str) -> None:
+        if key in ("y", "Y", "enter", "n", "N", "escape"):
+            self.close(key in ("y", "Y", "enter"))
+
+    def draw(self, canvas: Canvas) -> None:
+        answers = [
+            ("y", canvas.pens.accent),
+            (" yes   ", canvas.pens.dim),
+            ("n", canvas.pens.accent),
+            (" no", canvas.pens.dim),
+        ]
+        self.draw_dialog(canvas, {"y": "yes", "n": "no"}, [], answers)
+
+
+class Prompt(Dialog[str]):
+    def __init__(self, game: Game, text: str, longest: int = 200, secret: bool = False, answer: str = "") -> None:
+        super().__init__(game, text)
+        self._longest, self._secret, self._answer = longest, secret, answer
+
+    def press(self, key: str) -> None:
+        if key in ("enter", "escape"):
+            self.close(self._answer if key == "enter" else None)
+        self._answer = edited(self._answer, key, self._longest)
+
+    def draw(self, canvas: Canvas) -> None:
+        shown = "*" * len(self._answer) if self._secret else self._answer
+        line = typed_line(canvas, shown, min(self._WIDTH, canvas.area.width) - 4)
+        self.draw_dialog(canvas, {"Enter": "done", "Esc": "cancel"}, [], line)
+
+
+class _Wait(Dialog[bool]):
+    def press(self, key: str) -> None:
+        if self.game.keys.means(key, "leave"):
+            self.close(True)
+
+    def draw(self, canvas: Canvas) -> None:
+        self.draw_dialog(canvas, {"Esc": "cancel"})
+
+
+async def waiting(game: Game, text: str, errand: Awaitable[T]) -> T:
+    """Await `errand`, saying so if it takes long. Raises Cancelled if the player gives up on it."""
+    task, wait = asyncio.ensure_future(errand), _Wait(game, text)
+    task.add_done_callback(lambda _: wait.close())
+    try:
+        await asyncio.wait([task], timeout=_WAIT_UNSEEN)
+        if not task.done() and await wait.show():
+            raise Cancelled("Cancelled.")
+        return task.result()
+    finally:
+        if task.cancel():
+            await asyncio.wait([task])
+
+
+async def in_slices(work: Work[T]) -> T:
+    """Do `work` without holding up keys or the link."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+        await asyncio.sleep(0)

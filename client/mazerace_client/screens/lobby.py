@@ -1,0 +1,130 @@
+"""The lobby: who is here, the rules, and how friends get in."""
+
+from msgspec.structs import replace
+
+from mazerace import messages as m
+from mazerace.course import Choice
+from mazerace.rules import RULES
+from mazerace_client.drawing.canvas import Area, Canvas, Line
+from mazerace_client.drawing.widgets import Column, draw_box, draw_table, fitting, racer_label
+from mazerace_client.screens.dialogs import Confirm, Prompt, waiting
+from mazerace_client.screens.screen import Action
+from mazerace_client.screens.seated import Seated
+from mazerace_client.wording import FOG, ORIGINS, counted, rule_value, summary
+
+_RULES_WIDTH = 36
+_CHAT_LINES = 3
+
+
+class Lobby(Seated):
+    about = ("The race starts when everyone is ready. The host can start now, without those who are not.",)
+
+    def actions(self) -> list[Action]:
+        room, hosting = self.room, []
+        if self.is_host:
+            hosting = [
+                *self.host_actions(),
+                Action("add_bot", "add a bot", self._add_bot),
+                *(a._replace(in_footer=False) for a in self.cursor_actions(len(room.seats), "choose")),
+                Action("remove", "remove", lambda: self.open(self._remove), in_footer=False),
+            ]
+            if self.game.home:
+                hosting.append(Action("own_maze", "maze file", lambda: self.open(self._own_maze), "", False))
+        chat, tail = super().actions()[:-2], super().actions()[-2:]
+        return [*self.ready_action("ready"), *chat, *hosting, *self.between_races(), *tail]
+
+    def draw(self, canvas: Canvas) -> None:
+        pens, room = canvas.pens, self.room
+        racers = sum(seat.slot is not None for seat in room.seats)
+        title = "Lobby" if room.code == m.MAIN_ROOM else f"Lobby of room {room.code}"
+        area = self.draw_header(canvas, title, counted(racers, "racer"), summary(room.rules, room.size))
+        area = area.middle(min(area.width - 2, 96), 34)
+        roomy = area.height >= 20
+        invitation = self._invitation(canvas, area.width)
+        canvas.write(area.trim(top=roomy), invitation, 0.5)
+        area = area.trim(top=len(invitation) + roomy * (1 + bool(invitation)))
+
+        prompt = [self.waiting_line(canvas, "when you are ready")]
+        if roomy:
+            unlisted = [a for a in self.actions() if a.label and not a.in_footer]
+            prompt.append(fitting(canvas, [self.hint(canvas, a) for a in unlisted], area.width))
+        canvas.write(area.trim(top=area.height - len(prompt)), prompt, 0.5)
+        area = area.trim(bottom=len(prompt))
+
+        wide = area.width >= 76
+        height = min(max(len(room.seats) + 2, 11 if wide else 0), area.height - (_CHAT_LINES if roomy else 1))
+        self._draw_seats(canvas, Area(area.x, area.y, area.width - (_RULES_WIDTH + 1) * wide, height))
+        if wide:
+            self._draw_rules(canvas, Area(area.x + area.width - _RULES_WIDTH, area.y, _RULES_WIDTH, height))
+        elif room.origin != "fresh":
+            canvas.write(area.trim(top=height - 1, left=2), [[(f" {ORIGINS[room.origin]} ", pens.hint)]])
+        self.draw_chat(canvas, area.trim(top=height, left=2, right=2))
+        self.draw_foot(canvas, chat_shown=True)
+
+    def _invitation(self, canvas: Canvas, width: int) -> list[Line]:
+        code = "" if self.room.code == m.MAIN_ROOM else f" --room {self.room.code}"
+        commands = [line + code * line.startswith("mazerace") for line in self.visit.invitations]
+        if code and not commands and not self.room.alone:
+            commands = [f"mazerace join {self.player.link.url.removeprefix('ws://')}{code}"] if self.game.home else []
+        labels = ("Friends type: ", "or: ", "or: ")
+        lines = [
+            [(label, canvas.pens.dim), (command, canvas.pens.good)]
+            for label, command in zip(labels, commands, strict=False)
+        ]
+        return [part for line in lines for part in canvas.wrap(line, width)]
+
+    def _draw_seats(self, canvas: Canvas, area: Area) -> None:
+        pens, room = canvas.pens, self.room
+        rows: list[list[Line]] = []
+        for seat in room.seats:
+            state = ("not ready", pens.dim)
+            if seat.away:
+                state = ("away", pens.bad)
+            elif seat.slot is None:
+                state = ("watching", pens.dim)
+            elif seat.ready or seat.kind != "person":
+                state = ("✓ ready", pens.good)
+            role = "host" if seat.seat == room.host else room.rules.bot_level if seat.kind == "bot" else ""
+            rows.append([racer_label(canvas, seat.name, seat.slot, seat.seat == room.you), [state], [(role, pens.dim)]])
+        cursor = (
+            min(self.cursor, len(rows) - 1)
+            if self.is_host
+            else next((i for i, s in enumerate(room.seats) if s.seat == room.you), 0)
+        )
+        columns = Column(stretchy=True), Column(), Column()
+        draw_table(canvas, draw_box(canvas, area, "Racers"), columns, rows, cursor, pointer=self.is_host)
+
+    def _draw_rules(self, canvas: Canvas, area: Area) -> None:
+        pens, room, rules = canvas.pens, self.room, self.room.rules
+        shape = "" if room.origin == "custom" else f" {rules.style}"
+        facts = {
+            "Maze": rule_value(room.size) + shape,
+            "Fog": FOG[rules.fog],
+            "Memory": rule_value(rules.memory),
+            "Hints": rules.hints,
+            "Pace": f"{rules.pace} moves a second",
+            "Rounds": str(rules.rounds),
+            "Watch": "whole maze" if rules.open_view else "standings only",
+        }
+        lines: list[Line] = [[(label.ljust(7), pens.dim), (fact, pens.ink)] for label, fact in facts.items()]
+        lines.insert(
+            1, [(" " * 7, pens.dim), (ORIGINS[room.origin], pens.ink if room.origin == "fresh" else pens.hint)]
+        )
+        canvas.write(draw_box(canvas, area, "Rules"), lines)
+
+    def _add_bot(self) -> None:
+        bots = sum(seat.kind == "bot" for seat in self.room.seats)
+        self.player.send(m.SetRules(replace(self.room.rules, bots=min(bots + 1, RULES["bots"].high))))
+
+    async def _remove(self) -> None:
+        seat = self.room.seats[self.cursor]
+        if seat.seat == self.room.you:
+            self.notify("Choose someone else with ↑ and ↓ first.")
+        elif seat.kind != "person" or await Confirm(self.game, f"Remove {seat.name} from the room?").show():
+            self.player.send(m.Remove(seat.seat))
+
+    async def _own_maze(self) -> None:
+        path = await Prompt(self.game, "The path of a maze file, or nothing for fresh mazes:", 500).show()
+        if path is not None and self.game.home:
+            choice = await waiting(self.game, "Reading…", self.game.home.read_maze(path)) if path.strip() else Choice()
+            self.player.send(m.SetMaze(choice))

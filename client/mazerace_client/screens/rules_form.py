@@ -1,0 +1,67 @@
+"""Choose the rules. The rows come from the rules themselves."""
+
+from msgspec.structs import replace
+
+from mazerace.rules import RULES, Rule, Rules, parse_size
+from mazerace_client.drawing.canvas import Canvas, Line
+from mazerace_client.drawing.widgets import Column
+from mazerace_client.game import Game
+from mazerace_client.screens.dialogs import Prompt
+from mazerace_client.screens.screen import Action, ListScreen
+from mazerace_client.wording import rule_value
+
+_SIZES = ((9, 15), (13, 25), (16, 16), (19, 37), (29, 57), (41, 81), (101, 101), (201, 201), (501, 501))
+_ROWS = list(RULES.values())
+
+
+def _stepped(rule: Rule, rules: Rules, by: int) -> object:
+    value = getattr(rules, rule.name)
+    if rule.kind in (int, float):
+        step = 1 if rule.kind is int else 0.05
+        return rule.kind(min(max(round(value + by * step, 2), rule.low), rule.high))
+    options = sorted({*_SIZES, value}) if rule.kind is tuple else rule.choices or (False, True)
+    return options[(options.index(value) + by) % len(options)]
+
+
+class RulesForm(ListScreen[Rules]):
+    def __init__(self, game: Game, rules: Rules, verb: str) -> None:
+        super().__init__(game)
+        self._rules = rules
+        self._verb = verb
+
+    def actions(self) -> list[Action]:
+        on_size = _ROWS[self.cursor].kind is tuple
+        return [
+            Action("accept", self._verb, self._accept),
+            *self.cursor_actions(len(_ROWS)),
+            Action("left", "change", lambda: self._change(-1), "←→"),
+            Action("right", "", lambda: self._change(1)),
+            *([Action("rules", "type a size", lambda: self.open(self._type_size))] if on_size else []),
+            *super().actions(),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        pens, area = canvas.pens, self.draw_header(canvas, "Rules")
+        rows: list[list[Line]] = []
+        for index, rule in enumerate(_ROWS):
+            value, chosen = rule_value(getattr(self._rules, rule.name)).center(11), index == self.cursor
+            label = [(rule.name.replace("_", " ").capitalize(), pens.strong if chosen else pens.ink)]
+            rows.append([label, [(f"◂ {value} ▸", pens.accent) if chosen else (f"  {value}  ", pens.ink)]])
+        area = area.middle(area.width - 2, len(rows) + 3)
+        self.draw_list(canvas, area.trim(bottom=3), (Column(), Column()), rows)
+        canvas.write(
+            area.trim(top=area.height - 2), canvas.wrap([(_ROWS[self.cursor].help, pens.dim)], area.width), 0.5
+        )
+        self.draw_footer(canvas)
+
+    def _accept(self) -> None:
+        self.game.rules = self._rules
+        self.close(self._rules)
+
+    def _change(self, by: int) -> None:
+        rule = _ROWS[self.cursor]
+        self._rules = replace(self._rules, **{rule.name: _stepped(rule, self._rules, by)})
+
+    async def _type_size(self) -> None:
+        if text := await Prompt(self.game, RULES["size"].help, 12).show():
+            self._rules = replace(self._rules, size=parse_size(text))

@@ -1,0 +1,163 @@
+"""What all screens share: being shown, opening others, and keys that drive both the footer and the help."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from mazerace.errors import MazeraceError
+from mazerace_client.drawing.canvas import Area, Canvas, Line
+from mazerace_client.drawing.widgets import Column, draw_bar, draw_box, draw_table
+from mazerace_client.game import Game
+from mazerace_client.player import now
+
+T = TypeVar("T")
+
+NOTICE_TIME = 6000
+
+
+class Action(NamedTuple):
+    """`name` is an action of the keymap. With no label it is not listed. `keys` overrides how its keys are shown."""
+
+    name: str
+    label: str
+    do: Callable[[], object]
+    keys: str = ""
+    in_footer: bool = True
+
+
+class Screen(Generic[T]):
+    see_through = False
+    about: Sequence[str] = ()
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._result: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
+        self._opened: asyncio.Task[None] | None = None
+        self._notice = "", 0, False
+
+    async def show(self) -> T | None:
+        """Stay on the stage until closed. Whatever this screen opened closes with it."""
+        stage = self.game.stage
+        stage.screens.append(self)
+        stage.refresh()
+        try:
+            return await self._result
+        finally:
+            if self._opened and not self._opened.done():
+                self._opened.cancel()
+                await asyncio.wait([self._opened])
+            stage.screens.remove(self)
+            stage.refresh()
+
+    def close(self, result: T | None = None) -> None:
+        if not self._result.done():
+            self._result.set_result(result)
+
+    def open(self, errand: Callable[[], Coroutine[Any, Any, object]]) -> None:
+        """Run an errand, which may show other screens. One runs at a time, and its failure becomes a notice."""
+
+        async def run() -> None:
+            try:
+                await errand()
+            except MazeraceError as error:
+                self.notify(str(error))
+            except Exception as fault:
+                if not self._result.done():
+                    self._result.set_exception(fault)
+
+        if not self._opened or self._opened.done():
+            self._opened = asyncio.create_task(run())
+
+    def notify(self, text: str, good: bool = False) -> None:
+        self._notice = text, now() + NOTICE_TIME + 40 * len(text), good
+        self.game.stage.refresh()
+
+    def actions(self) -> list[Action]:
+        return [self.help_action(), Action("leave", "back", self.close)]
+
+    def help_action(self) -> Action:
+        return Action("help", "help", lambda: self.open(Help(self.game, self.about, self.actions()).show))
+
+    def press(self, key: str) -> None:
+        for action in self.actions():
+            if self.game.keys.means(key, action.name):
+                action.do()
+                return
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def draw_header(self, canvas: Canvas, title: str, *facts: str) -> Area:
+        """Returns the space between the header and the footer."""
+        pens = canvas.pens
+        draw_bar(canvas, 0, [[(title, pens.accent)], *([(fact, pens.ink)] for fact in facts if fact)])
+        return canvas.area.trim(1, 1)
+
+    def draw_footer(self, canvas: Canvas) -> None:
+        hints = [self.hint(canvas, action) for action in self.actions() if action.label and action.in_footer]
+        draw_bar(canvas, canvas.area.height - 1, hints, keep_last=2)
+        text, until, good = self._notice
+        if now() < until:
+            canvas.again_in(until - now())
+            self.draw_banner(canvas, [(text, canvas.pens.good if good else canvas.pens.bad)])
+
+    def draw_banner(self, canvas: Canvas, line: Line) -> None:
+        lines = canvas.wrap(line, canvas.area.width - 2)
+        area = canvas.area.trim(top=max(canvas.area.height - 1 - len(lines), 1), bottom=1)
+        canvas.fill(area, canvas.pens.ink)
+        canvas.write(area.trim(left=1, right=1), lines)
+
+    def hint(self, canvas: Canvas, action: Action) -> Line:
+        keys = action.keys or self.game.keys.shown(action.name)
+        return [(keys, canvas.pens.strong), (f" {action.label}", canvas.pens.dim)]
+
+
+class Help(Screen[None]):
+    """The keys of the screen beneath, as they are bound now."""
+
+    see_through = True
+
+    def __init__(self, game: Game, about: Sequence[str], actions: list[Action]) -> None:
+        super().__init__(game)
+        self._about = about
+        self._listed = [action for action in actions if action.label and action.name != "help"]
+        self._first = 0
+
+    def press(self, key: str) -> None:
+        if key in ("up", "down"):
+            self._first = max(self._first + (1 if key == "down" else -1), 0)
+        else:
+            self.close()
+
+    def draw(self, canvas: Canvas) -> None:
+        pens, width = canvas.pens, min(canvas.area.width, 64)
+        keys = [action.keys or self.game.keys.shown(action.name, every=True) for action in self._listed]
+        indent = max(canvas.width([(key, pens.strong)]) for key in keys) + 2
+        lines: list[Line] = [
+            [(key.ljust(indent), pens.strong), (action.label, pens.ink)]
+            for key, action in zip(keys, self._listed, strict=True)
+        ]
+        for paragraph in self._about:
+            lines += [[], *canvas.wrap([(paragraph, pens.dim)], width - 4)]
+        inside = draw_box(canvas, canvas.area.trim(bottom=1).middle(width, len(lines) + 2), "Help")
+        self._first = min(self._first, len(lines) - inside.height)
+        canvas.write(inside, lines[self._first :])
+        scroll = [[("↑↓", pens.strong), (" more", pens.dim)]] if len(lines) > inside.height else []
+        draw_bar(canvas, canvas.area.height - 1, [*scroll, [("Any key", pens.strong), (" back", pens.dim)]])
+
+
+class ListScreen(Screen[T]):
+    """A screen with a cursor that moves through a list."""
+
+    cursor = 0
+
+    def cursor_actions(self, length: int, label: str = "choose") -> list[Action]:
+        self.cursor = max(min(self.cursor, length - 1), 0)
+
+        def step(by: int) -> None:
+            self.cursor = (self.cursor + by) % max(length, 1)
+
+        return [Action("up", label * (length > 1), lambda: step(-1), "↑↓"), Action("down", "", lambda: step(1))]
+
+    def draw_list(self, canvas: Canvas, area: Area, columns: Sequence[Column], rows: Sequence[Sequence[Line]]) -> None:
+        draw_table(canvas, area, columns, rows, min(self.cursor, len(rows) - 1), 0.5)

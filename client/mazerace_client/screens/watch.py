@@ -1,0 +1,77 @@
+"""A race that others are running: the whole maze for those who may see it, and the standings for the rest."""
+
+from mazerace_client.drawing.board import Scene, draw_board
+from mazerace_client.drawing.canvas import Canvas, Line
+from mazerace_client.drawing.overview import draw_overview
+from mazerace_client.drawing.standings import draw_standings, leading
+from mazerace_client.drawing.theme import Tile
+from mazerace_client.drawing.widgets import draw_bar, racer_label
+from mazerace_client.screens.screen import Action
+from mazerace_client.screens.track import Trackside
+from mazerace_client.wording import clock, ordinal
+
+
+class WatchScreen(Trackside):
+    about = ("Until the race ends, the chat of those who see the whole maze reaches only each other.",)
+    _followed: int | None = None
+
+    def actions(self) -> list[Action]:
+        watching = [Action("next", "follow next", self._follow_next), Action("map", "map", self.toggle_map)]
+        *chat, help, leave = super().actions()
+        return [*(watching if self.view.open_maze else ()), *chat, *self.between_races(), help, leave]
+
+    def draw(self, canvas: Canvas) -> None:
+        pens, view = canvas.pens, self.view
+        title: Line = [("Watching", pens.accent)]
+        if view.finish:
+            title = [(f"Finished {ordinal(view.finish.place)} in {clock(view.finish.time, 2)}", pens.good)]
+        items = [title, *self.clock_items(canvas)[bool(view.finish) :]]
+        if view.open_maze:
+            who = view.entrants[self._follow()]
+            items.append([("following ", pens.dim), *racer_label(canvas, who.name, who.slot)])
+        draw_bar(canvas, 0, [*items, [(self.round_label(), pens.dim)]])
+        if view.open_maze:
+            self._draw_maze(canvas, view.open_maze)
+        else:
+            self._draw_standings(canvas)
+
+    def _draw_maze(self, canvas: Canvas, maze: bytearray) -> None:
+        view, followed = self.view, self._follow()
+        area, chat_shown = self.draw_surroundings(canvas)
+        focus = view.rivals.get(followed, view.square)
+        marks = self.rivals() | self.ends() | {focus: Tile.YOU + view.entrants[followed].slot}
+        scene = Scene(view.known.rows, view.known.cols, maze, marks, range(len(maze)))
+        if self.zoomed_out:
+            draw_overview(canvas, area, scene)
+        else:
+            draw_board(canvas, area, scene, self.camera, focus)
+        self.draw_countdown(canvas, area)
+        self.draw_foot(canvas, chat_shown)
+
+    def _draw_standings(self, canvas: Canvas) -> None:
+        seat, view = self.player.seat, self.view
+        text = "A race is on. The maze stays hidden until it ends."
+        if view.you is not None:
+            text = "You are out of this race. The maze is shown when it ends."
+        elif seat and seat.slot is not None:
+            text = "A race is on. You are in the next one."
+        area = canvas.area.trim(1, 1, 1, 1).middle(60, len(view.entrants) + 12).trim(top=1)
+        lines = canvas.wrap([(text, canvas.pens.ink)], area.width)
+        canvas.write(area, lines, 0.5)
+        area = area.trim(top=len(lines) + 1)
+        rows = min(len(view.entrants), area.height - 2)
+        draw_standings(canvas, area.trim(bottom=area.height - rows), view, 0.5)
+        self.draw_chat(canvas, area.trim(top=rows + 1))
+        self.draw_foot(canvas, chat_shown=True)
+
+    def _follow(self) -> int:
+        """Whoever was chosen, or else the leader of those still running."""
+        if self._followed is None:
+            order = leading(self.view)
+            self._followed = next(
+                (racer for racer in order if self.view.standings[racer].status == "running"), order[0]
+            )
+        return self._followed
+
+    def _follow_next(self) -> None:
+        self._followed = (self._follow() + 1) % len(self.view.entrants)

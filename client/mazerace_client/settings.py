@@ -1,0 +1,88 @@
+"""What is remembered from one game to the next, in a TOML file that players may edit."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from mazerace.errors import BadInput
+from mazerace.files import write_whole
+from mazerace.rules import DEFAULT, Rules, parse_size
+from mazerace.text import MAX_NAME
+from mazerace_client.keys import Keymap
+
+MAX_BYTES = 2**16
+
+
+class Settings(Struct, forbid_unknown_fields=True):
+    name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
+    theme: Literal["dark", "light", "plain"] = "dark"
+    ascii: bool = False
+    keys: dict[str, str | list[str]] = {}
+    rules: Rules = DEFAULT
+
+
+def load(path: Path) -> Settings:
+    """Raises BadInput, naming the mistake and its place."""
+    return _parse(path, _read(path))
+
+
+def remember(path: Path, changes: dict[str, Any]) -> None:
+    """Change these settings, and keep the rest of the file as typed. Raises BadInput, and then writes nothing."""
+    import tomlkit
+
+    text = _read(path)
+    _parse(path, text)
+    document = tomlkit.parse(text)
+    for name, value in changes.items():
+        if isinstance(value, Rules):
+            table = document.setdefault(name, tomlkit.table())
+            table.update(msgspec.to_builtins(value) | {"size": "{}x{}".format(*value.size)})
+        else:
+            document[name] = value
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from error
+    write_whole(path, tomlkit.dumps(document).encode())
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise BadInput(f"{path} is not UTF-8 text, as TOML must be: save it again as UTF-8.") from error
+    if len(text) > MAX_BYTES:
+        raise BadInput(f"{path} is larger than {MAX_BYTES // 1024} KB, which is too large for settings.")
+    return text
+
+
+def _parse(path: Path, text: str) -> Settings:
+    if not text:
+        return Settings()
+    import tomllib
+
+    try:
+        document = tomllib.loads(text)
+        rules = document.get("rules")
+        if isinstance(rules, dict) and isinstance(rules.get("size"), str | int):
+            rules["size"] = _size(str(rules["size"]))
+        settings = msgspec.convert(document, Settings)
+        Keymap(settings.keys)
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        mistake = str(error).replace("`$.", "`").replace(" - at ", ", at ")
+        raise BadInput(f"There is a mistake in {path}: {mistake}.") from error
+    return settings
+
+
+def _size(text: str) -> tuple[int, int]:
+    try:
+        return parse_size(text)
+    except BadInput as error:
+        raise BadInput(f"{str(error).removesuffix('.')}, at `rules.size`") from error

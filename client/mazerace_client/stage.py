@@ -1,0 +1,178 @@
+"""The terminal: a stack of screens on one prompt_toolkit application. It keeps no global state."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Coroutine
+from typing import Any, Protocol, TypeVar
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.input import Input
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import Layout, Window
+from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.screen import Char, Screen, WritePosition
+from prompt_toolkit.output import ColorDepth, Output
+
+from mazerace.text import MAX_CHAT
+from mazerace_client.drawing.canvas import Canvas
+from mazerace_client.drawing.pens import Pens
+from mazerace_client.drawing.theme import Theme
+from mazerace_client.keys import key_name
+
+T = TypeVar("T")
+
+SMALLEST = (40, 12)
+_KEYS_WAITING = 4 * MAX_CHAT
+_NEWS_EVERY = 0.025  # Seconds between frames that only show what others did. A key is always painted at once.
+
+
+class Shown(Protocol):
+    see_through: bool
+
+    def draw(self, canvas: Canvas) -> None: ...
+
+    def press(self, key: str) -> None: ...
+
+
+class Stage:
+    def __init__(self, input: Input, output: Output, theme: str, ascii: bool, depth: ColorDepth) -> None:
+        shades = depth in (ColorDepth.DEPTH_8_BIT, ColorDepth.DEPTH_24_BIT)
+        self.pens = Pens(Theme(theme if shades else "plain", ascii))
+        self.screens: list[Shown] = []
+        self.paused = False
+        self._keys: asyncio.Queue[str] = asyncio.Queue(_KEYS_WAITING)
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_due = self._drawn_at = 0.0
+        self._fault: Exception | None = None
+        bindings = KeyBindings()
+        bindings.add(Keys.Any, eager=True)(self._take_key)
+        bindings.add(Keys.BracketedPaste)(self._take_key)
+        self._window = _Frames(self)
+        self.app: Application[None] = Application(
+            Layout(self._window),
+            key_bindings=bindings,
+            full_screen=True,
+            erase_when_done=True,
+            input=input,
+            output=output,
+            color_depth=depth,
+            include_default_pygments_style=False,
+            max_render_postpone_time=None,
+        )
+        self.app.ttimeoutlen = 0.04
+
+    async def run(self, flow: Coroutine[Any, Any, object]) -> None:
+        """Show screens until `flow` ends or Ctrl-C is pressed. The terminal is restored before any error is raised."""
+        playing = asyncio.create_task(flow)
+        tasks = [playing, asyncio.create_task(self._pass_keys())]
+
+        def started() -> None:
+            for task in tasks:
+                task.add_done_callback(lambda _: self.quit())
+
+        try:
+            await self.app.run_async(started, set_exception_handler=False, handle_sigint=False)
+        except EOFError:
+            pass  # The terminal has gone.
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+            if self._timer:
+                self._timer.cancel()
+        for error in (self._fault, *(task.exception() for task in tasks if not task.cancelled())):
+            if error:
+                raise error
+
+    def quit(self) -> None:
+        if self.app.is_running and not self.app.is_done:
+            self.app.exit()
+
+    def refresh(self) -> None:
+        if not self.paused:
+            self.app.invalidate()
+
+    def refresh_soon(self) -> None:
+        self._refresh_at(self._drawn_at + _NEWS_EVERY)
+
+    def frame(self, width: int, height: int) -> Canvas:
+        canvas = Canvas(width, height, self.pens)
+        loop = asyncio.get_running_loop()
+        self._drawn_at = loop.time()
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        try:
+            self._draw(canvas)
+        except Exception as error:  # prompt_toolkit would print it over the screen and carry on.
+            self._fault = error
+            loop.call_soon(self.quit)
+        if canvas.stale_in is not None:
+            self._refresh_at(self._drawn_at + canvas.stale_in / 1000)
+        return canvas
+
+    def _draw(self, canvas: Canvas) -> None:
+        area = canvas.area
+        if area.width < SMALLEST[0] or area.height < SMALLEST[1]:
+            sentence = "This terminal is too small: make it at least {}x{}, or press Ctrl-C to quit.".format(*SMALLEST)
+            canvas.write(area, canvas.wrap([(sentence, self.pens.ink)], area.width))
+            return
+        solid = max((depth for depth, screen in enumerate(self.screens) if not screen.see_through), default=0)
+        for screen in self.screens[solid:]:
+            screen.draw(canvas)
+
+    def _refresh_at(self, when: float) -> None:
+        if not self._timer or when < self._timer_due:
+            if self._timer:
+                self._timer.cancel()
+            self._timer, self._timer_due = asyncio.get_running_loop().call_at(when, self.refresh), when
+
+    def _take_key(self, event: KeyPressEvent) -> object:
+        key = event.key_sequence[0].key
+        if key == Keys.ControlC:
+            self.quit()
+        pasted = "".join(filter(str.isprintable, event.data[:_KEYS_WAITING])) if key == Keys.BracketedPaste else None
+        for name in map(key_name, [key] if pasted is None else pasted):
+            if not self._keys.full():
+                self._keys.put_nowait(name)
+        return NotImplemented  # Nothing to draw until a screen has had the key.
+
+    async def _pass_keys(self) -> None:
+        while True:
+            key = await self._keys.get()
+            if self.screens:
+                self.screens[-1].press(key)
+                self.refresh()
+            if not self._keys.empty():
+                await asyncio.sleep(0.001)  # A key may open or close a screen, and the next belongs to the new one.
+
+
+class _Frames(Window):
+    """Hands prompt_toolkit only the rows that changed, since it compares all that it is given cell by cell."""
+
+    def __init__(self, stage: Stage) -> None:
+        super().__init__()
+        self._stage = stage
+        self._rows: list[list[Char]] = []
+
+    def write_to_screen(
+        self,
+        screen: Screen,
+        mouse_handlers: MouseHandlers,
+        write_position: WritePosition,
+        parent_style: str,
+        erase_bg: bool,
+        z_index: int | None,
+    ) -> None:
+        rows = self._stage.frame(write_position.width, write_position.height).rows
+        last = self._stage.app.renderer.last_rendered_screen
+        if last:
+            last.data_buffer.clear()
+        for y, row in enumerate(rows):
+            if not last or row != self._rows[y]:
+                screen.data_buffer[y] = defaultdict(Char, enumerate(row))
+                if last:
+                    last.data_buffer[y] = defaultdict(Char, enumerate(self._rows[y]))
+        self._rows = rows
+        screen.height = len(rows)
