@@ -10,15 +10,19 @@ from mazerace.replay import Run
 from mazerace.rules import BotLevel
 from mazerace.view import RaceView
 from mazerace_server.clock import NEVER
-from mazerace_server.navigator import Navigator
+from mazerace_server.navigator import Navigator, Wits
 
 
 class Skill(NamedTuple):
     moves_a_second: float
-    foresight: int
+    wits: Wits
 
 
-SKILLS: dict[BotLevel, Skill] = {"easy": Skill(5, 0), "medium": Skill(5.5, 6), "hard": Skill(6, 200)}
+SKILLS: dict[BotLevel, Skill] = {
+    "easy": Skill(5, Wits(pull=0, foresight=0)),
+    "medium": Skill(5.5, Wits(pull=1, foresight=0)),
+    "hard": Skill(6, Wits(pull=2.5, foresight=300)),
+}
 _REACTION = (200, 600)
 
 
@@ -34,7 +38,7 @@ class Bot:
     def hear(self, report: Report) -> None:
         if isinstance(report, Start):
             self.view = RaceView(report)
-            self._navigator = Navigator(self.view.known, self._skill.foresight, self._random)
+            self._navigator = Navigator(self.view.known, self._skill.wits, self._random)
         else:
             self.view.hear(report)
 

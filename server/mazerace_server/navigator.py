@@ -2,61 +2,62 @@
 
 from heapq import heappop, heappush
 from random import Random
+from typing import NamedTuple
 
-from mazerace.known import TRAIL, KnownMap
+from mazerace.known import TRAIL, UNSEEN, WALL, KnownMap
 from mazerace.maze import Direction
 
-_GLANCE = 10  # In a corridor there is nothing to choose, so look only far enough to see a dead end.
+_UNSEEN_COST = 2  # A straight line through the fog turns out about twice as long.
+_GLANCE = 60  # Squares taken in at once when there is no fog.
+
+
+class Wits(NamedTuple):
+    """`pull` is how strongly the exit draws, `foresight` how many squares are thought through before setting off."""
+
+    pull: float
+    foresight: int
 
 
 class Navigator:
-    """A depth-first explorer. `foresight` is how many squares it thinks through at a fork: 0 picks at random."""
+    """Heads for the most promising unseen square. An area that is known to be sealed has none, so is written off."""
 
-    def __init__(self, known: KnownMap, foresight: int, random: Random) -> None:
+    def __init__(self, known: KnownMap, wits: Wits, random: Random) -> None:
         self._known = known
-        self._foresight = foresight
+        self._fogged = UNSEEN in known.squares
+        self._wits = wits if self._fogged else wits._replace(foresight=wits.foresight + _GLANCE)
         self._random = random
-        self._path: list[int] = []
-        self._sealed: set[int] = set()
+        self._plan: list[int] = []  # Last step first.
 
     def choose(self, here: int) -> Direction:
-        path, known = self._path, self._known
-        if path[-2:-1] == [here]:
-            path.pop()
-        elif path[-1:] != [here]:
-            path.append(here)
-        ways = list(known.ways(here))
-        fresh = [(direction, target) for direction, target in ways if self._is_fresh(target)]
-        foresight = self._foresight if len(fresh) > 1 else min(self._foresight, _GLANCE)
-        costs = [(self._estimate(target, foresight), self._random.random(), direction) for direction, target in fresh]
-        if hopeful := [cost for cost in costs if cost[0] >= 0]:
-            return min(hopeful)[2]
-        back = [direction for direction, target in ways if path[-2:-1] == [target]]
-        return back[0] if back else self._random.choice(ways)[0]
+        ways = {square: direction for direction, square in self._known.ways(here)}
+        plan, squares = self._plan, self._known.squares
+        if plan[-1:] == [here]:
+            plan.pop()
+        if not (plan and plan[-1] in ways and self._is_goal(plan[0])) or WALL in map(squares.__getitem__, plan):
+            plan = self._plan = self._make_plan(here)
+        return ways[plan[-1]]
 
-    def _is_fresh(self, square: int) -> bool:
-        return self._known.squares[square] != TRAIL and square not in self._sealed
+    def _is_goal(self, square: int) -> bool:
+        state = self._known.squares[square]
+        return state == UNSEEN or square in self._known.exits or (state != TRAIL and not self._fogged)
 
-    def _estimate(self, first: int, foresight: int) -> int:
-        """Steps to the exit through `first` if all that is unseen is open, or -1 if the area behind it is sealed."""
-        known = self._known
-        if first in known.exits or not foresight:
-            return int(first not in known.exits)
-        exit_row, exit_col = known.position(known.nearest_exit(first))
-
-        def to_go(square: int) -> int:
-            return abs(square // known.cols - exit_row) + abs(square % known.cols - exit_col)
-
-        frontier, reached = [(to_go(first), 0, first)], {first}
-        for _ in range(foresight):
-            if not frontier:
-                self._sealed |= reached
-                return -1
-            cost, behind, square = heappop(frontier)  # Steps taken are negative, so that ties go to the furthest on.
+    def _make_plan(self, here: int) -> list[int]:
+        """A* towards the exit, hoping that all that is unseen is open, cut short when foresight runs out."""
+        known, (pull, foresight) = self._known, self._wits
+        exit_row, exit_col = known.position(known.nearest_exit(here))
+        frontier, came_from = [(0.0, 0, here)], {here: here}
+        while True:
+            _, walked, square = heappop(frontier)
+            if square in known.exits or (len(came_from) > foresight and self._is_goal(square)):
+                break
             for _, target in known.ways(square):
-                if target in known.exits:
-                    return cost + 1
-                if target not in reached and self._is_fresh(target):
-                    reached.add(target)
-                    heappush(frontier, (1 - behind + to_go(target), behind - 1, target))
-        return cost + 1
+                if target not in came_from:
+                    came_from[target] = square
+                    cost = walked + (_UNSEEN_COST if known.squares[target] == UNSEEN else 1)
+                    to_go = abs(target // known.cols - exit_row) + abs(target % known.cols - exit_col)
+                    heappush(frontier, (cost + pull * to_go + self._random.random() / 2, cost, target))
+        plan = []
+        while square != here:
+            plan.append(square)
+            square = came_from[square]
+        return plan

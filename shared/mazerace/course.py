@@ -19,7 +19,7 @@ Origin = Literal["fresh", "seed", "custom", "daily"]
 Seed = Annotated[int, Meta(ge=0)]
 
 # Spelled out, so that a change of defaults does not split players of one day over two mazes.
-DAILY_RULES = Rules(size=(19, 37), style="wilson", loops=0.15, fog="easy", memory=True, hints="off", pace=10)
+DAILY_RULES = Rules(size=(19, 37), style="wilson", loops=0.05, fog="easy", memory=True, hints="off", pace=10)
 
 
 class Choice(Struct, frozen=True, forbid_unknown_fields=True):

@@ -11,7 +11,7 @@ from mazerace.pace import Pace
 from mazerace.rules import Rules
 
 HINT_LENGTH = 12
-HINT_HOLD_MOVES = 15
+HINT_HOLD_MOVES = 30
 HINTS_EACH = 2
 TIME_LIMIT = 30_000
 LONGEST_RACE = 24 * 3_600_000

@@ -24,14 +24,14 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
 
     size: Annotated[tuple[Side, Side], Meta(description="Squares a side: N or ROWSxCOLS.")] = (19, 37)
     style: Annotated[Style, Meta(description="No bias, long corridors, many dead ends, or random walls.")] = "wilson"
-    loops: Annotated[float, Meta(ge=0, le=1, description="Share of dead ends opened, for more ways through.")] = 0.15
+    loops: Annotated[float, Meta(ge=0, le=1, description="Share of dead ends opened, for more ways through.")] = 0.05
     fog: Annotated[Fog, Meta(description="You see your own square, 3x3, 5x5, a line of sight, or all.")] = "easy"
     memory: Annotated[bool, Meta(description="Squares once seen stay on screen.")] = True
     hints: Annotated[Hints, Meta(description="A hint lights the next steps, or shows the whole map.")] = "steps"
     pace: Annotated[int, Meta(ge=4, le=30, description="Moves a second that a racer may make.")] = 10
     rounds: Annotated[int, Meta(ge=1, le=25, description="Races in a match.")] = 1
     bots: Annotated[int, Meta(ge=0, le=MAX_RACERS - 1, description="Bots that join the race.")] = 0
-    bot_level: Annotated[BotLevel, Meta(description="Bots wander, avoid dead ends, or explore well.")] = "medium"
+    bot_level: Annotated[BotLevel, Meta(description="Bots wander, head for the exit, or plan ahead.")] = "medium"
     open_view: Annotated[bool, Meta(description="Watchers see the whole maze during a race.")] = False
 
 

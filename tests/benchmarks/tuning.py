@@ -1,0 +1,141 @@
+"""Simulate races to see whether the default rules make a good game."""
+
+import argparse
+import statistics
+import sys
+from random import Random
+
+from msgspec.structs import replace
+
+from mazerace.course import Choice, laying
+from mazerace.maze import Direction
+from mazerace.race import TIME_LIMIT, Race, hint_terms
+from mazerace.rules import DEFAULT
+from mazerace.work import finish
+from mazerace_server.bots import SKILLS
+from mazerace_server.events import Seat
+from mazerace_server.navigator import Navigator
+from mazerace_server.views import Gate
+
+PERSON = 6  # moves a second
+ASTRAY = 8  # A racer is lost when it is this many steps further from the exit than it has been.
+CLOCKWISE = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT)
+
+
+class Attempt:
+    """One racer on the real rules and fog. Racers do not block each other, so each can run by itself."""
+
+    def __init__(self, course, rules, terms):
+        self.race = Race(course, rules, terms, 1)
+        self.gate = Gate(0, self.race, rules, [Seat(0, "", "person", 0, [])])
+        self.runner = self.gate.runners[0]
+        self.racer, self.known = self.runner.racer, self.runner.known
+        self.time = 0.0
+
+    def move(self, direction, speed):
+        self.gate.moved(self.runner, self.race.move(self.racer, direction, round(self.time)))
+        self.time += 1000 / speed
+
+    def hint(self):
+        way = self.race.hint(self.racer, round(self.time))
+        self.gate.hinted(self.runner, way)
+        self.time += self.race.terms.hold
+        return list(way)
+
+
+def navigate(attempt, wits, seed, wants_hint=lambda hints, astray: False, speed=PERSON):
+    """Returns the seconds taken."""
+    known, racer = attempt.known, attempt.racer
+    navigator, way, nearest, astray = Navigator(known, wits, Random(seed)), [], float("inf"), 0
+    while racer.running:
+        own_choice = navigator.choose(racer.square)
+        if not way and wants_hint(racer.hints, astray):
+            way = attempt.hint()
+        attempt.move(way.pop(0) if way else own_choice, speed)
+        nearest = min(nearest, distance := attempt.race.distance_left(racer))
+        astray = distance - nearest
+    return racer.time / 1000
+
+
+def follow_wall(attempt, hand, speed):
+    heading = 1
+    while attempt.racer.running:
+        ways = dict(attempt.known.ways(attempt.racer.square))
+        heading = next(h for turn in (hand, 0, -hand, 2) if CLOCKWISE[h := (heading + turn) % 4] in ways)
+        attempt.move(CLOCKWISE[heading], speed)
+    return attempt.racer.time / 1000
+
+
+def simulate(races, rules=DEFAULT, terms=None):
+    """Seconds for each way of racing, on each of `races` mazes."""
+    terms, times = terms or hint_terms(rules, alone=False), {}
+    wanderer, average, explorer = (SKILLS[level].wits for level in ("easy", "medium", "hard"))
+    for seed in range(races):
+        course = finish(laying(Choice(seed=seed), rules))
+
+        def attempt(course=course, **changes):
+            return Attempt(course, rules, replace(terms, **changes))
+
+        lost = attempt()
+        runs = {
+            "wanderer": navigate(attempt(), wanderer, seed),
+            "average": navigate(attempt(), average, seed),
+            "explorer": navigate(attempt(), explorer, seed),
+            "wall": follow_wall(attempt(), (1, -1)[seed % 2], rules.pace),
+            "one hint": navigate(lost, average, seed, lambda hints, astray: not hints and astray >= ASTRAY),
+            "got lost": lost.racer.hints,
+            "both at once": navigate(attempt(), average, seed, lambda hints, _: hints < terms.allowed),
+            "all the way": navigate(attempt(allowed=None), average, seed, lambda *_: True),
+        }
+        for name, value in runs.items():
+            times.setdefault(name, []).append(value)
+    return times
+
+
+def figures(times):
+    def share(truths):
+        return statistics.mean(map(float, truths))
+
+    def beats(one, other):
+        return [a < b for a, b in zip(times[one], times[other], strict=True)]
+
+    def wins_matches(one, other):
+        wins = beats(one, other)
+        return share(sum(wins[first : first + 5]) >= 3 for first in range(0, len(wins) - 4, 5))
+
+    def saved(by, only=None):
+        pairs = zip(times["average"], times[by], only or [True] * len(times[by]), strict=True)
+        return statistics.mean(without - hinted for without, hinted, counts in pairs if counts)
+
+    rivals = list(zip(times["explorer"], times["average"], strict=True))
+    deciles = statistics.quantiles(times["average"], n=10)
+    return {
+        "average racer, seconds: 10th percentile": deciles[0],
+        "average racer, seconds: median": deciles[4],
+        "average racer, seconds: 90th percentile": deciles[8],
+        "explorer, seconds: median": statistics.median(times["explorer"]),
+        "wanderer, seconds: median": statistics.median(times["wanderer"]),
+        "wall-following at full pace loses to an average racer, %": 100 * share(beats("average", "wall")),
+        "wall-following at full pace loses to an explorer, %": 100 * share(beats("explorer", "wall")),
+        "explorer wins five rounds against an average racer, %": 100 * wins_matches("explorer", "average"),
+        "average racer wins five rounds against a wanderer, %": 100 * wins_matches("average", "wanderer"),
+        "seconds saved by one hint when lost": saved("one hint", times["got lost"]),
+        "seconds saved by both hints at the start": saved("both at once"),
+        "seconds saved by hinting all the way, were it allowed": saved("all the way"),
+        "the slower of explorer and average racer makes the time limit, %": 100
+        * share(abs(a - b) <= max(TIME_LIMIT / 1000, min(a, b) / 2) for a, b in rivals),
+    }
+
+
+def main(argv):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true")
+    races = 100 if parser.parse_args(argv).quick else 2000
+    print(f"| {races} default mazes | figure |\n| --- | --- |")
+    for name, value in figures(simulate(races)).items():
+        print(f"| {name} | {value:.1f} |")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
