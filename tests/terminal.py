@@ -3,19 +3,25 @@
 import fcntl
 import os
 import pty
+import re
 import select
 import struct
 import subprocess
 import sys
 import termios
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import pyte
 
+from mazerace.maze import OFFSETS
+
 MAZERACE = str(Path(sys.executable).with_name("mazerace"))
 UP, DOWN, RIGHT, LEFT = ARROWS = ("\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D")
 ENTER, ESCAPE, CTRL_C = "\r", "\x1b", "\x03"
+OPENSSH = ("-F", "/dev/null", "-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null")
+OPENSSH += ("-o", "PubkeyAuthentication=no", "-o", "IdentityAgent=none")
 
 
 class Terminal:
@@ -90,3 +96,13 @@ class Terminal:
         """Whether echo and line editing are back, with the cursor showing on the normal screen."""
         on_normal_screen = self.raw.rfind(b"\x1b[?1049l") >= self.raw.rfind(b"\x1b[?1049h")
         return termios.tcgetattr(self.slave) == self.modes_before and on_normal_screen and not self.screen.cursor.hidden
+
+    def walk(self, route):
+        """Press the arrows that follow `route`, watching the status line as a person would."""
+        for (row, col), (next_row, next_col) in pairwise(route):
+            self.send(ARROWS[OFFSETS.index((next_row - row, next_col - col))])
+            self.wait_for(lambda text, at=f"at {next_row},{next_col} ": at in text or "Finished" in text)
+
+    def await_start(self):
+        """Wait for a race with others to appear, and for its countdown to end."""
+        self.wait_for(lambda text: re.search(r"0:0(0\.[1-9]|[1-9]\.\d) +at 0,0", text), 30)

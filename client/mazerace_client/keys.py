@@ -54,7 +54,7 @@ def key_name(key: str) -> str:
 class Keymap:
     """Raises BadInput, naming the place in the settings, if `rebound` makes no sense."""
 
-    def __init__(self, rebound: Mapping[str, str | Sequence[str]] | None = None) -> None:
+    def __init__(self, rebound: Mapping[str, object] | None = None) -> None:
         chosen = {action: _checked(action, keys) for action, keys in (rebound or {}).items()}
         taken: dict[str, str] = {}
         for action in sorted(chosen.keys() & RACE_KEYS.keys()):
@@ -80,10 +80,13 @@ def _shown(key: str) -> str:
     return held + _SHOWN.get(rest, rest.capitalize() if len(rest) > 1 else rest)
 
 
-def _checked(action: str, keys: str | Sequence[str]) -> list[str]:
+def _checked(action: str, keys: object) -> list[str]:
     if action not in RACE_KEYS and action not in OTHER_KEYS:
         raise BadInput(f"keys.{action} is not an action")
-    spelt = [key if len(key) == 1 else key.lower() for key in ([keys] if isinstance(keys, str) else keys)]
+    listed = keys if isinstance(keys, list) else [keys]
+    if not all(isinstance(key, str) for key in listed):
+        raise BadInput(f"keys.{action} must be a key in quotes, or a list of them")
+    spelt = [key if len(key) == 1 else key.lower() for key in listed]
     names = [key_name(KEY_ALIASES.get(key, key)) for key in spelt]
     known = {key_name(key) for key in Keys if not key.value.startswith("<")} - {"c-c"} | {"space"}
     for name in names:

@@ -162,7 +162,7 @@ class Records:
                 racer[-1] = racer[-1].split(",") if racer[-1] else []
                 races[race].racers.append(m.PastRacer(*racer))
         for past in races.values():
-            past.racers.sort(key=lambda racer: racer.place or len(past.racers))
+            past.racers.sort(key=lambda racer: racer.place or len(past.racers) + 1)
         return list(races.values())
 
     def page(self, name: str | None = None, board_name: str | None = None) -> m.RecordsPage:

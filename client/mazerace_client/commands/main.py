@@ -71,11 +71,14 @@ def main() -> None:
         code = 130
     except BrokenPipeError:
         code = _stop_writing()
+    except OSError as error:
+        code = _complain(f"Mazerace had to stop: {error.strerror or error}.", 2)
+        _stop_writing()
     sys.exit(code)
 
 
 def _stop_writing() -> int:
-    """The reader of a pipe has seen enough, which is no error."""
+    """Drop what is left to write. A pipe whose reader has seen enough is no error."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python reports it again as it exits.
     return 0
 

@@ -22,7 +22,7 @@ _TABLE_WIDTH = 38
 
 
 class ResultsScreen(Trackside):
-    about = ("The stars are a shortest way. Steps are yours against the fewest possible.",)
+    about = ("The bright line is a shortest way. Steps are yours against the fewest possible.",)
 
     def __init__(self, visit: Visit, room: m.RoomState) -> None:
         super().__init__(visit, room)
@@ -56,7 +56,9 @@ class ResultsScreen(Trackside):
             actions.append(Action("save", "save", lambda: self.open(self._save)))
         *chat, help, leave = super().actions()
         trails = self.cursor_actions(len(self._order), "trails")
-        return [*actions, *chat, *self.host_actions(), *trails, *self.between_races(), help, leave]
+        # New rules would end a match, so that key is not offered while one is on.
+        hosting = [a._replace(in_footer=a.in_footer and again != "next round") for a in self.host_actions()]
+        return [*actions, *chat, *hosting, *trails, *self.between_races(), help, leave]
 
     def draw(self, canvas: Canvas) -> None:
         draw_bar(canvas, 0, self._headlines(canvas))
@@ -80,10 +82,12 @@ class ResultsScreen(Trackside):
     def _draw_stacked(self, canvas: Canvas, area: Area, height: int, notes: list[Line]) -> None:
         known, table = self.view.known, min(len(self._order) + 1, area.height - len(notes))
         spare = area.height - table - len(notes)
-        close_up = known.rows + 2 <= spare - 1 and 2 * (known.cols + 2) <= area.width
-        height = min(known.rows + 2 if close_up else max(height, 9 * self._match_over), spare)
-        gap = int(spare - height >= 2)
-        banner = 4 if spare - height >= 6 and self._mine and self._mine.outcome.time is not None else 0
+        escaped = self._mine is not None and self._mine.outcome.time is not None and not self._match_over
+        height = max(height, 9 * self._match_over)
+        banner = 4 if escaped and spare - height >= 6 else 0
+        close_up = known.rows + 2 <= spare - banner and 2 * (known.cols + 2) <= area.width
+        height = min(max(known.rows + 2, height) if close_up else height, spare)
+        gap = int(spare - height - banner >= 2)
         area = area.middle(area.width, banner + height + table + len(notes) + 2 * gap)
         if banner:
             draw_title(canvas, area.trim(bottom=area.height - 3), "ESCAPED", canvas.pens.good)
@@ -100,6 +104,8 @@ class ResultsScreen(Trackside):
         if mine and mine.outcome.time is not None:
             place = f" {ordinal(mine.outcome.place)}" * (len(self._order) > 1)
             items = [[(f"Finished{place} in {clock(mine.outcome.time, 2)}", pens.good)], *items]
+            if not place:
+                items.insert(1, [("You escaped!", pens.strong)])
         if self._is_match:
             items.append([("Match over" if self._match_over else self.round_label(), pens.ink)])
         if self._results.seed is not None and not self._results.day:

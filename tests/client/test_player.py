@@ -1,0 +1,159 @@
+"""The headless player on real sockets."""
+
+import asyncio
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from mazerace import messages as m
+from mazerace.errors import BadInput, NoConnection, Refusal
+from mazerace.maze import Direction
+from mazerace_client import link
+from mazerace_client.address import to_url
+from mazerace_client.player import join
+from mazerace_server import room as room_module
+from mazerace_server import round as round_module
+from tests.online import Relay, eventually, local_server
+
+CORRIDOR = "S" + "." * 29 + "E"
+
+
+@pytest.fixture(autouse=True)
+def short_countdown(monkeypatch):
+    monkeypatch.setattr(room_module, "COUNTDOWN", round_module.COUNTDOWN // 4)
+
+
+async def run_right(player):
+    while player.racing:
+        await player.move(Direction.RIGHT)
+
+
+async def test_a_client_that_floods_moves_is_no_faster_than_the_pace():
+    async with local_server(CORRIDOR, pace=20) as server, join(server.url, "Mei") as player:
+        await player.next_race()
+        for number in range(1, 1000):
+            player.send(m.Move(number, Direction.RIGHT.value))
+            await asyncio.sleep(0.011)
+            if not player.racing:
+                break
+        assert (await player.results()).racers[0].outcome.time >= 29 * 50
+
+
+async def test_an_honest_client_under_100_ms_of_jitter_is_never_pulled_back():
+    async with (
+        local_server(CORRIDOR, fog="off") as server,
+        Relay(server.port, jitter=0.1).open() as relay,
+        join(relay.url, "Mei") as player,
+    ):
+        await player.next_race()
+        columns, answers = [], []
+        player.listeners.append(lambda report: (columns.append(player.position[1]), answers.append(report)))
+        player.press(Direction.RIGHT, run=True)
+        await player.results()
+        assert columns == sorted(columns)
+        assert [report.square for report in answers if isinstance(report, m.Moved)] == list(range(1, 31))
+
+
+@pytest.mark.parametrize("phase", ["lobby", "countdown", "race", "results"])
+async def test_a_link_cut_at_any_point_loses_nothing(phase):
+    async with (
+        local_server(CORRIDOR, pace=30) as server,
+        Relay(server.port).open() as relay,
+        join(relay.url, "Mei") as mei,
+        join(server.url, "Sam") as sam,
+    ):
+
+        async def reach(point, meanwhile=lambda: None):
+            if point == phase:
+                relay.go_silent()
+                mei.send(m.Say("said into the void"))
+                meanwhile()
+                await asyncio.sleep(0.1)
+                relay.cut()
+                await sam.until(lambda: sam.room.seats[0].away)
+                sam.send(m.Say("said while away"))
+                await mei.until(lambda: mei.link.lost_at)
+                relay.mend()
+                await eventually(lambda: len(mei.chat) == 2)
+
+        await reach("lobby", lambda: mei.send(m.Ready()))
+        mei.send(m.Ready())
+        sam.send(m.Ready())
+        await mei.until(lambda: mei.zero)
+        await reach("countdown")
+        await asyncio.gather(mei.next_race(), sam.next_race())
+        for _ in range(5):
+            await mei.move(Direction.RIGHT)
+        await reach("race", lambda: mei.press(Direction.RIGHT))
+        await mei.until(lambda: mei.steering.settled)
+        assert mei.position == (0, 6 if phase == "race" else 5) and abs(mei.elapsed - sam.elapsed) < 1000
+        assert mei.race.known.squares == server.hall.rooms[m.MAIN_ROOM].round.gate.runners[0].known.squares
+        await asyncio.gather(run_right(mei), run_right(sam))
+        await mei.results()
+        await reach("results")
+        assert await mei.results() == await sam.results() and mei.race.finish and mei.race.steps == 30
+        assert [line.text for line in mei.chat] == ["said while away", "said into the void"]
+        assert mei.chat == sam.chat
+
+
+async def test_a_silent_link_is_noticed_at_both_ends_and_comes_back():
+    async with (
+        local_server() as server,
+        Relay(server.port).open() as relay,
+        join(relay.url, "Mei") as mei,
+        join(server.url, "Sam") as sam,
+    ):
+        relay.go_silent()
+        await eventually(lambda: mei.link.lost_at and sam.room.seats[0].away)
+        relay.mend()
+        await eventually(lambda: not sam.room.seats[0].away and mei.room.seats == sam.room.seats)
+        assert mei.link.lost_at is None
+
+
+async def test_a_server_that_vanishes_ends_in_one_clear_error(monkeypatch):
+    monkeypatch.setattr(link, "COME_BACK_WITHIN", 0.5)
+    async with local_server() as server, Relay(server.port).open() as relay, join(relay.url, "Mei") as player:
+        relay.cut()
+        with pytest.raises(NoConnection, match="has not answered"):
+            await player.next_race()
+
+
+async def test_a_taken_name_is_refused():
+    async with local_server() as server, join(server.url, "Mei"):
+        with pytest.raises(Refusal, match="already called Mei"):
+            async with join(server.url, "Mei"):
+                pass
+
+
+async def test_the_bot_in_the_docs_gets_out():
+    page = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
+    example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+    async with local_server(seed=2, size=(7, 9), pace=30, fog="hard") as server:
+        bot = await asyncio.create_subprocess_exec(sys.executable, "-c", example, server.url, stdout=-1)
+        output, _ = await bot.communicate()
+    assert bot.returncode == 0 and output.startswith(b"Place 1, in ")
+
+
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("den", "ws://den:8765"),
+        (" 192.0.2.7:99 ", "ws://192.0.2.7:99"),
+        ("[::1]:99", "ws://[::1]:99"),
+        ("::1", "ws://[::1]:8765"),
+        ("[::1]", "ws://[::1]:8765"),
+        ("wss://example.org/maze", "wss://example.org/maze"),
+    ],
+)
+def test_addresses(typed, url):
+    assert to_url(typed) == url
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "den:x", "den:99999", "den:0", "http://den", "two words", "a..b", "me@den", "[::1"]
+)
+def test_what_is_not_an_address(typed):
+    with pytest.raises(BadInput, match="not an address"):
+        to_url(typed)

@@ -1,0 +1,54 @@
+import pytest
+
+from mazerace.errors import BadInput
+from mazerace.rules import Rules
+from mazerace_client import settings
+from mazerace_client.keys import Keymap
+
+TYPED = '# mine\nname = "Zoë"  # short\n\n[keys]\nhint = ["h", "F1"]\n\n[rules]\nsize = "21x41"\nloops = 1\n'
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "settings.toml"
+
+
+@pytest.mark.parametrize("saved", [TYPED.encode(), TYPED.replace("\n", "\r\n").encode("utf-8-sig")])
+def test_remembering_keeps_what_was_typed(path, saved):
+    path.write_bytes(saved)
+    assert settings.load(path).rules == Rules(size=(21, 41), loops=1)
+    settings.remember(path, {"theme": "light", "rules": Rules(fog="hard")})
+    assert settings.load(path) == settings.Settings("Zoë", "light", keys={"hint": ["h", "F1"]}, rules=Rules(fog="hard"))
+    assert path.read_text(encoding="utf-8").startswith('# mine\nname = "Zoë"  # short\n')
+
+
+@pytest.mark.parametrize(
+    ("typed", "place"),
+    [
+        ('name = "a"\ntheme = dark', "line 2, column 9"),
+        ('theme = "blue"', "`theme`"),
+        ("colour = 1", "`colour`"),
+        ("[rules]\npace = 99", "`rules.pace`"),
+        ("[rules]\nsize = 4", "`rules.size`"),
+        ('[keys]\nhint = "hyper"', "keys.hint"),
+        ("[keys]\nhint = 3", "keys.hint"),
+        ('[keys]\nhint = "c-c"', "keys.hint"),
+        ('[keys]\njump = "j"', "keys.jump"),
+        ('[keys]\nhint = "z"\nmap = "z"', "keys.hint and keys.map"),
+        ('[keys]\nup = "t"', "keys.hint is left with no key"),
+    ],
+)
+def test_a_mistake_is_named_with_its_place_and_the_file_is_kept(path, typed, place):
+    path.write_text(typed)
+    for use in (settings.load, lambda path: settings.remember(path, {"name": "Sam"})):
+        with pytest.raises(BadInput) as error:
+            use(path)
+        assert place in str(error.value) and str(path) in str(error.value)
+    assert path.read_text() == typed
+
+
+def test_a_rebound_key_gives_up_its_old_job():
+    keys = Keymap({"hint": ["h", "F1"], "run_left": "c-left"})
+    assert keys.means("h", "hint") and keys.means("f1", "hint") and keys.means("a", "left")
+    assert not keys.means("h", "left") and not keys.means("t", "hint")
+    assert keys.shown("run_left") == "Ctrl+←"

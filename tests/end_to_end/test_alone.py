@@ -1,0 +1,152 @@
+import json
+import signal
+import subprocess
+
+import pytest
+
+import mazerace
+from mazerace.course import DAILY_RULES, Choice, laying
+from mazerace.rules import RULES
+from mazerace.work import finish
+from tests.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, MAZERACE, RIGHT, UP
+
+SMALL = ("--seed", 3, "--size", "7x11", "--pace", 30)
+ROUTE = mazerace.solve(mazerace.generate((7, 11), seed=3))
+
+
+def escape(terminal):
+    terminal.wait_for("exit 6,10")
+    terminal.walk(ROUTE)
+    return terminal.wait_for("Results")
+
+
+@pytest.mark.parametrize("fog", RULES["fog"].choices)
+def test_a_solo_escape(start, fog):
+    terminal = start("play", *SMALL, "--fog", fog)
+    steps = len(ROUTE) - 1
+    results = escape(terminal)
+    assert "Finished in 0:0" in results and f"{steps}/{steps}" in results
+    terminal.send(ENTER)
+    terminal.wait_for("at 0,0")
+    terminal.send("q")
+    assert terminal.wait_exit() == 0 and terminal.restored
+
+
+def test_classic(start):
+    terminal = start("play", "--classic", "--seed", 5, "--pace", 30, "--ascii")
+    route = mazerace.solve(mazerace.generate(16, "scatter", 0, 5))
+    assert "*" not in terminal.wait_for("exit 15,15")
+    terminal.send("t")
+    terminal.wait_for(lambda text: text.count("*") == len(route) - 2)
+    terminal.walk(route[:2])
+    assert "*" not in terminal.wait_for("1 step")
+    terminal.walk(route[1:])
+    terminal.wait_for("You escaped!")
+    assert terminal.raw.isascii()
+
+
+def test_the_menu_leads_to_a_race_and_back(start):
+    terminal = start()
+    terminal.wait_for("Play alone")
+    terminal.send(ENTER, DOWN, ENTER)
+    terminal.wait_for("exit 18,36")
+    terminal.send(RIGHT, DOWN)
+    terminal.wait_for(lambda text: "at 0,0" not in text)
+    terminal.send(ESCAPE)
+    terminal.wait_for("Leave in the middle of the race?")
+    terminal.send("y")
+    terminal.wait_for("Daily maze")
+    terminal.send(UP, UP, UP, ENTER)
+    terminal.wait_for("History")
+    terminal.send(ENTER)
+    terminal.wait_for("Replay")
+    terminal.send("q", "q", "q")
+    assert terminal.wait_exit() == 0
+
+
+def test_a_maze_file_is_raced_with_the_reading_flags(start, tmp_path):
+    (file := tmp_path / "maze.csv").write_text("1,0,1\n1,1,1\n")
+    terminal = start("play", "--maze", file, "--wall", "0", "--start", "0,0", "--exit", "0,2")
+    terminal.wait_for("exit 0,2")
+    terminal.walk([(0, 0), (1, 0), (1, 1), (1, 2), (0, 2)])
+    terminal.wait_for("Not ranked: custom maze")
+
+
+def test_replay_save_and_ghost(start, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    terminal = start("play", *SMALL, "--name", "Mei")
+    escape(terminal)
+    terminal.send("v")
+    terminal.wait_for("Saved.")
+    terminal.send("r", " ", LEFT, "\t")
+    assert "0:00.0/" in terminal.wait_for("Mei's view")
+    terminal.send(*[RIGHT] * 9)
+    terminal.wait_for("Space again")
+
+    (file,) = tmp_path.glob("*.mazerace")
+    friend = start("replay", file, "--name", "Sam", env={"MAZERACE_HOME": str(tmp_path / "friend")})
+    friend.wait_for("open maze")
+    friend.send("g")
+    friend.await_start()
+    friend.wait_for("left")
+    friend.walk(ROUTE)
+    assert "Mei's ghost" in friend.wait_for("Finished 2nd")
+    friend.send("q")
+    friend.wait_for("open maze")
+
+
+def test_the_daily_maze_ends_with_a_line_to_paste(start):
+    terminal = start("play", "--daily")
+    terminal.wait_for("exit 18,36")
+    course = finish(laying(Choice(daily=True), DAILY_RULES))
+    terminal.walk(mazerace.solve(course.maze))
+    assert "New personal best" in terminal.wait_for("100% direct (first try)")
+    terminal.send("q")
+    assert terminal.wait_exit() == 0
+    assert f"Mazerace daily {course.day}: 0:".encode() in terminal.raw.rpartition(b"\x1b[?1049l")[2]
+    (race,) = json.loads(subprocess.check_output([MAZERACE, "records", "--json"]))
+    assert race["racers"][0]["steps"] == len(course.way) and race["racers"][0]["seconds"] > 0
+
+
+def test_name_theme_keys_and_rules_are_remembered(start, home):
+    home.mkdir()
+    (home / "settings.toml").write_text('[keys]\nhint = "i"\n')
+    terminal = start("play", "--name", "Mei", "--theme", "light", "--rounds", 4)
+    terminal.wait_for("i hint")
+    terminal.send("i")
+    terminal.wait_for("*")
+    terminal.send(CTRL_C)
+    assert terminal.wait_exit() == 0
+    menu = start()
+    menu.wait_for("Mei")
+    assert menu.screen.buffer[0][0].bg == "dadada"
+    menu.send(ENTER, UP, ENTER)
+    menu.wait_for(lambda text: "Rounds 4" in " ".join(text.split()))
+
+
+def test_no_color_writes_no_colour(start):
+    terminal = start("play", *SMALL, env={"NO_COLOR": "1"})
+    escape(terminal)
+    assert {(cell.fg, cell.bg) for row in terminal.screen.buffer.values() for cell in row.values()} == {
+        ("default",) * 2
+    }
+
+
+def test_the_view_follows_the_racer_and_survives_resizing(start):
+    terminal = start("play", "--seed", 1, "--size", 201, "--pace", 30, size=(50, 16))
+    terminal.wait_for("exit 200,200")
+    route = mazerace.solve(mazerace.generate(201, seed=1))[:60]
+    terminal.walk(route)
+    assert "●" in terminal.text and max(route)[0] > 14
+    terminal.resize(30, 8)
+    terminal.wait_for("too small")
+    terminal.resize(120, 40)
+    terminal.wait_for(lambda text: "●" in text and "q leave" in text.splitlines()[-1])
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_restores_the_terminal(start, number):
+    terminal = start("play")
+    terminal.wait_for("at 0,0")
+    terminal.process.send_signal(number)
+    assert terminal.wait_exit() == 0 and terminal.restored

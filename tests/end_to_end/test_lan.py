@@ -1,0 +1,43 @@
+"""Discovery and the all-interfaces default, which run only inside network namespaces."""
+
+import pytest
+
+import mazerace
+from tests.namespaces import NoNamespaces, two_machines
+from tests.terminal import ENTER
+
+
+@pytest.fixture
+def lan():
+    try:
+        with two_machines() as machines:
+            yield machines
+    except NoNamespaces as reason:
+        pytest.skip(str(reason))
+
+
+def test_a_friend_finds_the_game_and_races_without_typing_an_address(lan, start):
+    on_host, on_friend = lan
+    early = start(*on_friend, "join", program="ip")
+    early.wait_for("No games found on this network yet. Typing an address always works.")
+    mei = start(*on_host, "host", "--name", "Mei", "--seed", 3, "--size", 7, "--pace", 30, program="ip")
+    mei.wait_for("Lobby")
+    early.wait_for("Mei")
+    sam = start(*on_friend, "join", "--name", "Sam", program="ip")
+    assert " 192.0.2.1 " in sam.wait_for("1 player")
+    sam.send(ENTER)
+    early.wait_for("2 players")
+    for racer in (mei, sam):
+        racer.send(ENTER)
+    sam.await_start()
+    for racer in (sam, mei):
+        racer.walk(mazerace.solve(mazerace.generate(7, seed=3)))
+    mei.wait_for("Finished 2nd")
+    mei.send("q", "y")
+    early.wait_for("No games found")
+
+
+def test_a_server_on_loopback_announces_nothing(lan, start):
+    on_host, _ = lan
+    start(*on_host, "serve", "--host", "127.0.0.1", program="ip").wait_for("Listening")
+    start(*on_host, "join", program="ip").wait_for("No games found")

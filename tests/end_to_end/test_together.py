@@ -1,0 +1,120 @@
+import re
+import time
+
+import psutil
+
+import mazerace
+from mazerace.course import Choice, laying
+from mazerace.rules import Rules
+from mazerace.work import finish
+from tests.online import serve_command
+from tests.terminal import DOWN, ENTER, RIGHT, UP
+
+SMALL = ("--seed", 3, "--size", "7x11", "--pace", 30)
+HERE = ("--host", "127.0.0.1", "--port", 0)
+
+
+def route(round_number=1):
+    return mazerace.solve(finish(laying(Choice(seed=3), Rules(size=(7, 11)), round_number)).maze)
+
+
+def invitation(host):
+    return re.search(r"mazerace join (\S+)", host.wait_for("mazerace join 127.0.0.1:"))[1]
+
+
+def test_two_people_race_to_the_results(start):
+    mei = start("host", *HERE, *SMALL, "--name", "Mei")
+    sam = start("join", invitation(mei), "--name", "李小龙")
+    assert "known maze" in sam.wait_for("李小龙 (you)")
+    sam.send("c", "你好 all", ENTER, ENTER)
+    mei.wait_for("李小龙: 你好 all")
+    mei.send(ENTER)
+    mei.await_start()
+    mei.walk(route())
+    mei.wait_for("Finished 1st")
+    assert "Finished" not in sam.wait_for("left")
+    sam.walk(route())
+    assert re.search(r"1 +● Mei +0:0.*\n.*2 +◆ 李小龙 \(you\)", sam.wait_for("Results"))
+    mei.wait_for("Results")
+    mei.send("q")
+    mei.wait_for("leaving stops the game")
+    mei.send("y")
+    assert (mei.wait_exit(), sam.wait_exit()) == (0, 1)
+    assert b"The server has stopped." in sam.raw and mei.restored and sam.restored
+
+
+def test_a_three_round_match_with_a_bot_and_a_watcher(start, tmp_path):
+    with (
+        (log := tmp_path / "log").open("w") as errors,
+        serve_command(*SMALL, "--rounds", 3, "--bots", 1, stderr=errors) as server,
+    ):
+        mei = start("join", server.url, "--name", "Mei")
+        mei.wait_for("Lobby")
+        sam, eye = start("join", server.url, "--name", "Sam"), start("watch", server.url, "--name", "Eye")
+        mei.wait_for(lambda text: "Sam" in text and "watching" in text)
+        for number in (1, 2, 3):
+            sam.wait_for("Press Enter")
+            for racer in (mei, sam):
+                racer.send(ENTER)
+            mei.await_start()
+            assert f"Round {number}/3" in mei.text and "█" not in eye.wait_for("maze stays hidden")
+            for racer in (mei, sam):
+                racer.walk(route(number))
+            for terminal in (mei, sam, eye):
+                terminal.wait_for("points")
+        assert re.search(r"1st, \d points", eye.wait_for("Match over"))
+        mei.wait_for("Enter rematch")
+    assert all(word in log.read_text() for word in ("Sam joined", "round 3 starts with Mei", "results: 1."))
+
+
+def test_the_host_runs_a_room_of_its_own(start, tmp_path):
+    (file := tmp_path / "mine.txt").write_text("S..\n##.\nE..\n")
+    with serve_command("--password", "sesame") as server:
+        mei = start("join", server.url, "--name", "Mei")
+        mei.wait_for("needs a password")
+        mei.send("sesame", ENTER)
+        mei.wait_for("Lobby")
+        mei.send("o")
+        mei.wait_for("MAIN")
+        mei.send(UP, ENTER, DOWN * 3, RIGHT, ENTER)
+        code = re.search(r"Lobby of room (\w+)", mei.wait_for("Lobby of room"))[1]
+        sam = start("join", server.url, "--name", "Sam", "--room", code, "--password", "sesame")
+        sam.wait_for("fog torch")
+        mei.send("f", str(file), ENTER)
+        sam.wait_for("known maze (from a file)")
+        mei.send("+")
+        sam.wait_for("Bot 1")
+        mei.send(DOWN, "x", "y")
+        assert code not in sam.wait_for("The host removed you")
+        sam.send("p")
+        sam.wait_for("exit 18,36")
+
+
+def test_a_lost_link_is_shown_and_the_player_can_leave(start):
+    with serve_command() as server:
+        mei = start("join", server.url)
+        mei.wait_for("Lobby")
+        server.kill()
+        mei.wait_for("Connection lost. Reconnecting")
+        mei.send("q")
+        assert mei.wait_exit() == 0 and mei.restored
+
+
+def test_a_frozen_host_delays_nobody_and_a_killed_one_leaves_no_server(start):
+    mei = start("host", *HERE, *SMALL, "--name", "Mei")
+    sam = start("join", invitation(mei), "--name", "Sam")
+    mei.wait_for("Sam")
+    mei.send(ENTER)
+    sam.send(ENTER)
+    sam.await_start()
+    host = psutil.Process(mei.process.pid)
+    (server,) = host.children()
+    host.suspend()
+    sam.walk(route())
+    sam.wait_for("Finished 1st")
+    host.kill()
+    assert sam.wait_exit() == 1
+    deadline = time.monotonic() + 10
+    while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
