@@ -26,6 +26,7 @@ USUAL = Load(racers=400, rate=15, warm_up=4, seconds=12)
 CROWDED = Load(racers=2000, rate=6, warm_up=2, seconds=10)
 QUICK = Load(racers=400, rate=15, warm_up=2, seconds=4)
 CROWDED_P99 = 25  # ms
+MOST_LATE = 1  # ms
 
 Results = dict[str, Figures]
 
@@ -122,6 +123,8 @@ def print_figures(load: Load, results: Results, rows: list[list[str]]) -> None:
             row("generator: use of its core, %", column(results, "generator_share", 100)),
         ],
     )
+    if late := [TITLES[name] for name, figures in results.items() if figures.late_p99 > MOST_LATE]:
+        print(f"The load ran late for {' and '.join(late)}, so this table may be unfair. Repeat on a quiet machine.\n")
 
 
 def column(results: Results, field: str, scale: int = 1) -> dict[str, float | None]:

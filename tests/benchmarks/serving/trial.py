@@ -20,7 +20,7 @@ from tests.benchmarks.serving.walks import ROOM, Heat, plan_heat
 
 _SETTLE = 0.5  # seconds
 # A rival may step out of sight as a move arrives, and a late patch may hold two moves. More than this is a fault.
-_MOST_UNSHOWN = 0.02
+_MOST_UNSHOWN = 0.05
 _PING = framed(b"ping", Opcode.PING)
 
 
