@@ -1,19 +1,23 @@
 """The hall's slow work, on the event loop: timers, making mazes, and the records."""
 
 import asyncio
+import time
 from collections.abc import Coroutine
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from mazerace.course import Course
 from mazerace.errors import MazeraceError
 from mazerace.messages import MAIN_ROOM
+from mazerace.work import Work
 from mazerace_server import clock, limits
 from mazerace_server.events import Keep, Lay, Receipt
 from mazerace_server.hall import Hall, Member
 from mazerace_server.recorder import Recorder
 from mazerace_server.room import Room
+
+_TURN = 0.0002  # Seconds of making mazes before the rooms are served again.
+_RECORDS_PAUSE = 0.02
 
 
 class Backstage:
@@ -23,7 +27,8 @@ class Backstage:
         self.recorder = Recorder(records)
         self._timers: dict[Room, asyncio.TimerHandle] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        self._one_large_maze = asyncio.Lock()
+        self._small_mazes, self._large_mazes = asyncio.Lock(), asyncio.Lock()
+        self._unstored = 0
         self._reading: set[Member] = set()
 
     def wake(self, room: Room, at: int) -> None:
@@ -61,17 +66,14 @@ class Backstage:
             self.hall.act(room, now, room.tick)
 
     async def _lay(self, room: Room, job: Lay) -> None:
-        """Make a maze a slice at a time, and large ones in turn, so that no other room waits for more than a slice."""
+        """Mazes queue, the small apart from the large, so no move waits longer however many are asked for."""
         outcome: Course | Exception | None = None
-        async with self._one_large_maze if job.squares > limits.LARGE_MAZE else nullcontext():
-            while job.wanted and outcome is None:
-                try:
-                    next(job.work)
-                    await asyncio.sleep(0)
-                except StopIteration as stop:
-                    outcome = stop.value
-                except Exception as error:
-                    outcome = error
+        async with self._large_mazes if job.squares > limits.LARGE_MAZE else self._small_mazes:
+            # Races that began faster than they could be stored would pile up, and every finish would wait behind them.
+            while job.wanted and self._unstored >= limits.UNSTORED:
+                await asyncio.sleep(_RECORDS_PAUSE)
+            while job.wanted and (outcome := _take_turn(job.work)) is None:
+                await asyncio.sleep(0)
 
         def deliver(now: int) -> None:
             if isinstance(outcome, Course | MazeraceError):
@@ -83,7 +85,9 @@ class Backstage:
             self.hall.act(room, clock.now(), deliver)
 
     async def _keep(self, room: Room, job: Keep, storing: asyncio.Future[Receipt]) -> None:
+        self._unstored += 1
         await asyncio.wait([storing])
+        self._unstored -= 1
         self.hall.act(room, clock.now(), lambda now: job.done(storing.result(), now))
 
     async def _send_records(self, member: Member) -> None:
@@ -94,3 +98,18 @@ class Backstage:
             member.send(await self.recorder.page(name, room.rules, room.choice))
         finally:
             self._reading.discard(member)
+
+
+def _take_turn(work: Work[Course]) -> Course | Exception | None:
+    """What came of the work, or None if there is more to do."""
+    until = time.perf_counter() + _TURN
+    try:
+        next(work)
+        while time.perf_counter() < until:
+            next(work)
+    except StopIteration as stop:
+        course: Course = stop.value
+        return course
+    except Exception as error:
+        return error
+    return None

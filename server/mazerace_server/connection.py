@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import ipaddress
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import cast
@@ -23,8 +24,13 @@ from mazerace_server.limits import Bucket, Door, counted_as
 
 RELAY_HEADER = "X-Mazerace-Relay"
 FORWARDED_HEADER = "X-Forwarded-For"
-_LINGER = 500  # Closing a socket with unread data would reset it, and the peer might never read why.
+LINGER = 500  # Closing a socket with unread data would reset it, and the peer might never read why.
 _BITE = 2048  # A flood is parsed a little at a time, so that it is caught before it has cost much.
+_STATUSES = {
+    "no hello": HTTPStatus.REQUEST_TIMEOUT,
+    "too large": HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE,
+    "stopped": HTTPStatus.SERVICE_UNAVAILABLE,
+}
 
 # At debug level websockets logs every frame, and so every password and token.
 _quiet = logging.Logger("mazerace.frames", logging.ERROR)
@@ -50,6 +56,16 @@ class Porch:
             self._last = report, Frame(Opcode.BINARY, data).serialize(mask=False)
         return self._last[1]
 
+    def sweep(self, now: int) -> None:
+        self.door.sweep(now)
+        unread = 0
+        for connection in sorted(self.connections, key=Connection.unread):
+            unread += connection.unread()
+            if unread > limits.UNREAD_BYTES_IN_ALL:
+                connection.abort()
+            else:
+                connection.sweep(now)
+
 
 class Connection(asyncio.Protocol):
     __slots__ = (
@@ -74,16 +90,19 @@ class Connection(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
         self._porch.connections.add(self)
         peer = transport.get_extra_info("peername")
-        if not peer or len(self._porch.connections) > 2 * limits.CONNECTIONS:
-            self._abort()
-        elif not self._behind_proxy(address := counted_as(peer[0])):
+        if peer and not self._behind_proxy(address := counted_as(peer[0])):
             self._admit(address)
+        # Only those who were not let in make way, or a crowd of them would keep everyone out.
+        if not peer or (not self.address and len(self._porch.connections) > limits.SOCKETS):
+            self.abort()
 
     def data_received(self, data: bytes) -> None:
         now = self._heard_at = clock.now()
         for start in range(0, len(data), _BITE):
-            if self._closed_at is None:
-                self._read(data[start : start + _BITE], now)
+            if self._closed_at is not None:
+                return self._ignore(len(data) - start)
+            self._read(data[start : start + _BITE], now)
+        return None
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._porch.connections.discard(self)
@@ -94,40 +113,42 @@ class Connection(asyncio.Protocol):
     # From the hall and the server
 
     def send(self, report: m.Report) -> None:
-        if self._closed_at is not None:
-            return
-        transport = self._transport
-        if transport.is_closing() or transport.get_write_buffer_size() > limits.UNREAD_BYTES:
-            self._abort()
-        else:
-            transport.write(self._porch.frame(report))
+        if self._closed_at is None:
+            self._write(self._porch.frame(report))
 
     def refuse(self, refusal: Refusal) -> None:
         self._member = None
         if self._closed_at is not None:
             return
-        if self._protocol.state is State.CONNECTING:
-            self._protocol.send_response(self._protocol.reject(HTTPStatus.TOO_MANY_REQUESTS, f"{refusal}\n"))
-        elif self._protocol.state is State.OPEN:
+        protocol = self._protocol
+        if protocol.state is not State.CONNECTING:
             self.send(m.Refused(refusal.code, str(refusal), final=True))
-            self._protocol.fail(CloseCode.POLICY_VIOLATION, refusal.code)
+            protocol.fail(CloseCode.POLICY_VIOLATION, refusal.code)
+        elif not protocol.eof_sent:
+            status = _STATUSES.get(refusal.code, HTTPStatus.TOO_MANY_REQUESTS)
+            protocol.send_response(protocol.reject(status, f"{refusal}\n"))
         self._flush()
 
     def sweep(self, now: int) -> None:
         if self._closed_at is not None:
-            if now - self._closed_at >= _LINGER:
-                self._abort()
+            if now - self._closed_at >= LINGER:
+                self.abort()
         elif not self._member:
             if now - self._opened_at >= limits.HELLO_TIME:
                 self.refuse(Refusal("no hello", f"No hello came within {limits.HELLO_TIME // 1000} seconds."))
         elif now - self._heard_at >= limits.SILENCE:
-            self._abort()
+            self.abort()
         elif now - self._heard_at >= limits.PING_AFTER:
             self._protocol.send_ping(b"")
             self._flush()
 
-    def close(self) -> None:
-        self._transport.close()
+    def unread(self) -> int:
+        """Bytes that wait here because the peer is not taking them."""
+        return self._transport.get_write_buffer_size()
+
+    def abort(self) -> None:
+        self._closed_at = clock.now()
+        self._transport.abort()
 
     # Reading
 
@@ -145,15 +166,35 @@ class Connection(asyncio.Protocol):
                 if isinstance(event, Frame):
                     self._take_frame(event, now)
                 elif isinstance(event, Request):
-                    self._answer(event)
+                    self._answer(event, now)
+            if isinstance(protocol.parser_exc, PayloadTooBig):
+                raise Refusal("too large", f"A message holds at most {wire.MAX_COMMAND_BYTES} bytes.")
+            if protocol.parser_exc:
+                raise BadMessage("That was not a well-formed websocket frame.")
         except (Refusal, BadMessage) as error:
             self._let_go(keep_seat=False)
             self.refuse(error if isinstance(error, Refusal) else Refusal("bad message", str(error)))
         if protocol.writes:
             self._flush()
 
-    def _answer(self, request: Request) -> None:
+    def _ignore(self, count: int) -> None:
+        """Reading on after the end shows when the peer has gone too, but a flood is not worth reading."""
+        self._unwelcomed_bytes += count
+        if self._unwelcomed_bytes > limits.HELLO_BYTES and not self._transport.is_closing():
+            self._transport.pause_reading()
+
+    def _answer(self, request: Request, now: int) -> None:
+        if self._protocol.writes:  # Frames came before the handshake was answered, and some have had replies.
+            self.abort()
+            return
         self._trace(request)
+        if self._porch.door.flooded_lately(self.address, now):
+            # A flooder would come straight back. It is slowed and not barred, since others may share its address.
+            asyncio.get_running_loop().call_later(limits.FLOOD_DELAY / 1000, self._respond, request)
+        else:
+            self._respond(request)
+
+    def _respond(self, request: Request) -> None:
         if self._closed_at is not None:
             return
         if request.path == "/health":
@@ -163,7 +204,10 @@ class Connection(asyncio.Protocol):
         self._flush()
 
     def _take_frame(self, frame: Frame, now: int) -> None:
+        if not self._member and self._protocol.state is State.CONNECTING:
+            raise BadMessage("A frame came before the handshake was answered.")
         if not self._frames.take(now):
+            self._porch.door.note_flood(self.address, now)
             raise Refusal("too fast", f"More than {limits.FRAMES.a_second} messages a second were sent.")
         if frame.opcode is Opcode.TEXT:
             raise BadMessage("Mazerace speaks msgpack in binary frames, and that was text.")
@@ -212,6 +256,13 @@ class Connection(asyncio.Protocol):
 
     # Writing and closing
 
+    def _write(self, data: bytes) -> None:
+        transport = self._transport
+        if transport.is_closing() or transport.get_write_buffer_size() > limits.UNREAD_BYTES:
+            self.abort()
+        else:
+            transport.write(data)
+
     def _flush(self) -> None:
         """Write what the protocol has to say. It ends with an empty write when the connection is over."""
         transport, protocol = self._transport, self._protocol
@@ -219,20 +270,16 @@ class Connection(asyncio.Protocol):
             if transport.is_closing() or self._closed_at is not None:
                 return
             if data:
-                transport.write(data)
+                self._write(data)
                 continue
             self._closed_at = clock.now()
             goodbye = protocol.close_rcvd and protocol.close_rcvd.code != CloseCode.INTERNAL_ERROR
-            self._let_go(keep_seat=not (goodbye or isinstance(protocol.parser_exc, PayloadTooBig)))
+            self._let_go(keep_seat=not goodbye)
             if protocol.close_rcvd:
                 transport.close()
             else:
-                transport.pause_reading()
-                transport.write_eof()
-
-    def _abort(self) -> None:
-        self._closed_at = clock.now()
-        self._transport.abort()
+                with suppress(OSError):  # The peer may have reset the connection already.
+                    transport.write_eof()
 
     def _let_go(self, keep_seat: bool) -> None:
         member, self._member = self._member, None

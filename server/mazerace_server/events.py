@@ -32,6 +32,7 @@ class Seat:
     ready: bool = False
     away: bool = False
     points: int = 0
+    token: str = field(default="", repr=False)
 
     @property
     def entrant(self) -> Entrant:

@@ -5,21 +5,22 @@ import logging
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import prod
 from random import Random
 from typing import Protocol
 
 from mazerace import messages as m
 from mazerace.errors import Refusal
-from mazerace.rules import Rules
 from mazerace.text import MAX_NAME, tidy
 from mazerace_server import limits
 from mazerace_server.clock import NEVER
 from mazerace_server.events import Evict, Keep, Lay, Seat
 from mazerace_server.limits import Bucket, Buckets, Quota
-from mazerace_server.room import Room, Setup
+from mazerace_server.room import Room, Setup, size_of
 
 CODE_LETTERS = "ACDEFHJKMNPRTWXY3479"  # No two of these look alike.
 CODE_LENGTH = 4
+_FAULT = "A fault on the server ended this room: enter another, or make one."
 
 log = logging.getLogger("mazerace")
 
@@ -75,6 +76,8 @@ class Hall:
         self._makers: dict[Room, str] = {}
         self._member_quota = Quota("players", limits.CONNECTIONS, limits.CONNECTIONS_EACH)
         self._room_quota = Quota("rooms", limits.ROOMS, limits.ROOMS_EACH)
+        self._bot_quota = Quota("bots", limits.BOTS, limits.BOTS_EACH)
+        self._large_quota = Quota("large mazes", limits.LARGE_ROOMS, limits.LARGE_ROOMS_EACH)
         self._guesses = Buckets(limits.GUESSING)
 
     # Links
@@ -169,11 +172,11 @@ class Hall:
                 self._backstage.send_records(member)
             case m.Say() if not member.chatting.take(now):
                 raise Refusal("too fast", "You are chatting too fast: wait a moment.")
-            case m.SetRules(rules=rules):
-                self._afford(rules, rules.size, here)
+            case m.SetRules(rules=rules) if here:
+                self._afford(rules.bots, prod(rules.size), self._makers.get(here), here)
                 return True
             case m.SetMaze(choice=choice) if here:
-                self._afford(here.rules, (choice.maze.rows, choice.maze.cols) if choice.maze else here.rules.size, here)
+                self._afford(0, prod(size_of(choice, here.rules)), self._makers.get(here), here)
                 return True
             case _:
                 return True
@@ -189,7 +192,7 @@ class Hall:
         return room
 
     def _create(self, member: Member, command: m.Create, now: int) -> None:
-        self._afford(command.rules, command.rules.size, None)
+        self._afford(command.rules.bots, prod(command.rules.size), member.address)
         self._room_quota.take(member.address)
         code = m.MAIN_ROOM
         while code in self.rooms:
@@ -199,13 +202,18 @@ class Hall:
         self._makers[room] = member.address
         self._seat(member, room, False, now)
 
-    def _afford(self, rules: Rules, size: tuple[int, int], room: Room | None) -> None:
+    def _afford(self, bots: int, squares: int, maker: str | None, room: Room | None = None) -> None:
         """Bots cost time and large mazes cost memory, so all rooms share a store of each."""
-        others = [other for other in self.rooms.values() if other is not room]
-        if rules.bots and rules.bots + sum(other.rules.bots for other in others) > limits.BOTS:
-            raise Refusal("full", f"The server runs at most {limits.BOTS} bots at once: ask for fewer.")
-        if _is_large(size) and sum(_is_large(other.size) for other in others) >= limits.LARGE_ROOMS:
-            raise Refusal("full", f"The server holds at most {limits.LARGE_ROOMS} large mazes: choose a smaller one.")
+
+        def check(quota: Quota, wanted: int, held: Callable[[Room], int]) -> None:
+            others = [other for other in self.rooms.values() if other is not room]
+            own = [other for other in others if self._makers.get(other) == maker]
+            quota.check(wanted + sum(map(held, others)), wanted + sum(map(held, own)))
+
+        if bots:
+            check(self._bot_quota, bots, lambda other: other.rules.bots)
+        if squares > limits.LARGE_MAZE:
+            check(self._large_quota, 1, lambda other: other.squares > limits.LARGE_MAZE)
 
     def _listing(self) -> m.Rooms:
         listed = [room for room in self.rooms.values() if room.setup.listed][: m.MAX_ROWS]
@@ -219,11 +227,13 @@ class Hall:
             return
 
         def enter(now: int) -> None:
-            seat = room.enter(member.name, now, numbered=member.numbered, watch=watch)
+            seat = room.enter(member.name, now, numbered=member.numbered, watch=watch, token=member.token)
             self._unseat(member, now)
             member.place, self._seated[seat] = (room, seat), member
 
         self.act(room, now, enter)
+        if self.rooms.get(room.code) is not room:
+            raise Refusal("fault", _FAULT)
 
     def _unseat(self, member: Member, now: int) -> None:
         if member.place:
@@ -265,7 +275,7 @@ class Hall:
         for seat in room.seats:
             if member := self._seated.pop(seat, None):
                 member.place = None
-                member.send(m.Outside("A fault on the server ended this room: enter another, or make one."))
+                member.send(m.Outside(_FAULT))
         try:
             room.stop(now)
         except Exception:
@@ -281,10 +291,6 @@ class Hall:
         else:
             del self.rooms[room.code]
             self._room_quota.release(self._makers.pop(room))
-
-
-def _is_large(size: tuple[int, int]) -> bool:
-    return size[0] * size[1] > limits.LARGE_MAZE
 
 
 def _describe(room: Room) -> m.RoomInfo:

@@ -14,11 +14,15 @@ class Rate(NamedTuple):
 
 CONNECTIONS = 4096
 CONNECTIONS_EACH = 512  # "Each" is each address: a whole school may sit behind one.
+SOCKETS = 8192  # With those that are being turned away, or that a proxy has yet to name.
 ROOMS = 1024
 ROOMS_EACH = 64
 BOTS = 256
-LARGE_ROOMS = 32
+BOTS_EACH = 192
+LARGE_ROOMS = 48
+LARGE_ROOMS_EACH = 32
 LARGE_MAZE = 10_000  # squares
+UNSTORED = 256  # writes waiting for the records
 SSH_GUESTS = 128
 SSH_GUESTS_EACH = 48
 
@@ -33,8 +37,11 @@ SSH_LOGIN_TIME = 60_000
 HELLO_BYTES = 16 * 2**10
 PING_AFTER = 1500
 SILENCE = 4000
+FLOOD_REMEMBERED = 10_000
+FLOOD_DELAY = 1000
 SEAT_KEPT = 60_000
 UNREAD_BYTES = 2 * 2**20
+UNREAD_BYTES_IN_ALL = 128 * 2**20
 
 
 class Bucket:
@@ -87,12 +94,16 @@ class Quota:
 
     def take(self, address: str) -> None:
         """Raises Refusal."""
-        if self.total >= self._in_all:
-            raise Refusal("full", f"The server is full, with {self._in_all} {self._things}: try again later.")
-        if self._held[address] >= self._each:
-            raise Refusal("full", f"Your address already has {self._each} {self._things} here: close some first.")
+        self.check(self.total + 1, self._held[address] + 1)
         self._held[address] += 1
         self.total += 1
+
+    def check(self, in_all: int, by_one: int) -> None:
+        """Raises Refusal unless there may be that many."""
+        if in_all > self._in_all:
+            raise Refusal("full", f"The server holds at most {self._in_all} {self._things}: try again later.")
+        if by_one > self._each:
+            raise Refusal("full", f"One address may have at most {self._each} {self._things} here: try again later.")
 
     def release(self, address: str) -> None:
         self.total -= 1
@@ -107,8 +118,14 @@ class Door:
     def __init__(self) -> None:
         self._open = Quota("connections", CONNECTIONS, CONNECTIONS_EACH)
         self._opening = Buckets(CONNECTING)
+        self._floods = Buckets(Rate(1000 / FLOOD_REMEMBERED, 1))
         self.release = self._open.release
-        self.sweep = self._opening.sweep
+        self.note_flood = self._floods.take
+        self.flooded_lately = self._floods.empty
+
+    def sweep(self, now: int) -> None:
+        self._opening.sweep(now)
+        self._floods.sweep(now)
 
     def admit(self, address: str, now: int) -> None:
         """Raises Refusal."""

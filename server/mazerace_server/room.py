@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
+from math import prod
 from random import Random
 
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from mazerace.course import DAILY_RULES, Choice, Course, laying
 from mazerace.errors import MazeraceError, Refusal
 from mazerace.replay import Run
 from mazerace.rules import DEFAULT, Rules
-from mazerace.text import MAX_NAME, tidy
+from mazerace.text import MAX_CHAT, MAX_NAME, tidy
 from mazerace_server.bots import SKILLS, Bot, Ghost
 from mazerace_server.chat import ChatLog
 from mazerace_server.clock import NEVER
@@ -57,7 +58,7 @@ class Room:
         self._chat = ChatLog()
         self._laying: Lay | None = None
         self._starts_at = NEVER
-        self._removed: deque[str] = deque(maxlen=m.MAX_SEATS)
+        self._removed: deque[Seat] = deque(maxlen=m.MAX_SEATS)
         self._records_problem = ""
 
     @property
@@ -67,7 +68,12 @@ class Room:
 
     @property
     def size(self) -> tuple[int, int]:
-        return (self.choice.maze.rows, self.choice.maze.cols) if self.choice.maze else self.rules.size
+        return size_of(self.choice, self.rules)
+
+    @property
+    def squares(self) -> int:
+        """The size of its maze, or of a larger one that is still being checked."""
+        return max(prod(self.size), self._laying.squares if self._laying else 0)
 
     def tick(self, now: int) -> None:
         if self.round and self.phase == "race":
@@ -77,10 +83,12 @@ class Room:
 
     # Coming and going
 
-    def enter(self, name: str, now: int, *, numbered: bool = False, watch: bool = False) -> Seat:
-        if name.casefold() in self._removed:
+    def enter(self, name: str, now: int, *, numbered: bool = False, watch: bool = False, token: str = "") -> Seat:
+        # The token tells apart those who share a name and were given numbers.
+        if any(gone.name.casefold() == name.casefold() or (token and gone.token == token) for gone in self._removed):
             raise Refusal("removed", "The host removed you from this room: enter another, or make one.")
         seat = self.seats.add_person(name, numbered, watch)
+        seat.token = token
         log.info("%s: %s %s", self.code, seat.name, "is watching" if watch else "joined")
         if self.setup.alone:
             seat.ready = True
@@ -129,7 +137,7 @@ class Room:
                 self.round.hint(seat, now)
             case m.GiveUp() if self.round:
                 self.round.give_up(seat, now)
-            case m.Say() if text := tidy(command.text):
+            case m.Say() if text := tidy(command.text)[:MAX_CHAT]:  # Tidying can make one character three.
                 self._say(seat, text)
             case m.Ready() if self.phase != "race" and seat.slot is not None:
                 seat.ready = command.ready
@@ -165,7 +173,7 @@ class Room:
     def _remove(self, seat_id: int, now: int) -> None:
         seat = next((seat for seat in self.seats if seat.id == seat_id and seat is not self.seats.host), None)
         if seat and seat.kind == "person":
-            self._removed.append(seat.name.casefold())
+            self._removed.append(seat)
             self.outbox.jobs.append(Evict(seat, "The host removed you from the room."))
         elif seat and seat.kind == "bot" and self.phase != "race":
             self.seats.remove(seat)
@@ -230,8 +238,7 @@ class Room:
             seat.tell(m.RoomState(self.code, self.phase, seat.id, host.id if host else None, seats, *course))
 
     def _lay(self, choice: Choice, done: Callable[[Course | MazeraceError, int], None]) -> None:
-        rows, cols = (choice.maze.rows, choice.maze.cols) if choice.maze else self.rules.size
-        self._laying = Lay(laying(choice, self.rules, self._round_number), rows * cols, done)
+        self._laying = Lay(laying(choice, self.rules, self._round_number), prod(size_of(choice, self.rules)), done)
         self.outbox.jobs.append(self._laying)
 
     def _begin(self, players: list[Seat], now: int) -> None:
@@ -258,10 +265,10 @@ class Room:
                 seat.driver = Ghost(self.setup.ghost)
         self.round = Round(next(self._races), course, self.rules, racers, self.outbox, self._stored)
         log.info("%s: round %d starts with %s", self.code, self._round_number, ", ".join(s.name for s in racers))
-        for seat in self.seats:
-            self.round.show(seat, now)
         if len(racers) > 1 or len(self.seats.players) > 1:
             self.round.start_clock(now, COUNTDOWN)
+        for seat in self.seats:
+            self.round.show(seat, now)
         return None
 
     def _stored(self, round: Round, receipt: Receipt, now: int) -> None:
@@ -277,6 +284,10 @@ class Room:
                 runner.seat.points += result.points
             self.phase = "results"
             self._update(now)
+
+
+def size_of(choice: Choice, rules: Rules) -> tuple[int, int]:
+    return (choice.maze.rows, choice.maze.cols) if choice.maze else rules.size
 
 
 def _summary(seat: Seat, result: m.Result) -> str:

@@ -54,7 +54,6 @@ class Round:
     def start_clock(self, now: int, countdown: int = 0) -> None:
         self._zero = now + countdown
         self.due = now
-        self.gate.tell_all(self._clock(now))
         self._keep([])
 
     def show(self, seat: Seat, now: int) -> None:
@@ -136,6 +135,7 @@ class Round:
         """Note that a person acted, let all that was due happen first, and return the race time."""
         if self._zero is None:
             self.start_clock(now)
+            self.gate.tell_all(self._clock(now))
         if now >= self.due:
             self.tick(now)
         assert self._zero is not None

@@ -13,7 +13,7 @@ from mazerace.errors import BadInput, Refusal
 from mazerace.messages import DEFAULT_PORT
 from mazerace_server import clock
 from mazerace_server.backstage import Backstage
-from mazerace_server.connection import Connection, Porch
+from mazerace_server.connection import LINGER, Connection, Porch
 from mazerace_server.hall import Hall
 from mazerace_server.room import Setup
 
@@ -74,9 +74,12 @@ class Server:
         for connection in list(self._porch.connections):
             connection.refuse(Refusal("stopped", "The server has stopped."))
         self.hall.close(clock.now())
+        leave_by = clock.now() + LINGER
         await self._backstage.close()
+        while self._porch.connections and clock.now() < leave_by:
+            await asyncio.sleep(0.005)
         for connection in list(self._porch.connections):
-            connection.close()
+            connection.abort()
         await asyncio.sleep(0)
 
     @property
@@ -89,8 +92,6 @@ class Server:
     def _sweep(self) -> None:
         self._sweeper = asyncio.get_running_loop().call_later(_SWEEP_EVERY, self._sweep)
         now = clock.now()
-        for connection in list(self._porch.connections):
-            connection.sweep(now)
-        self._porch.door.sweep(now)
+        self._porch.sweep(now)
         self.hall.sweep(now)
         self._backstage.recorder.renew()
