@@ -8,12 +8,13 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
-from websockets.frames import CloseCode
+from websockets.protocol import State
 
 from mazerace import messages as m
 from mazerace import wire
@@ -25,8 +26,10 @@ _CONNECT_WITHIN = 5
 _RETRY_WITHIN = 2
 _RETRY_AFTER = 0.3
 _PING_EVERY = 1
-_PONG_WITHIN = 3
+_SILENCE = 4
 _REQUESTS_KEPT = 64
+_UNSENT_BYTES = 2**20
+_NOT_A_MESSAGE = "The server sent something that is not a Mazerace message."
 
 # At debug level websockets logs every frame, and so the password and the token.
 _quiet = logging.Logger("mazerace.frames", logging.CRITICAL)
@@ -38,13 +41,40 @@ class _connect(connect):
         return exc
 
 
+class _Socket(ClientConnection):
+    """websockets' own keepalive waits for ever on a full write buffer, and takes a slow download for silence."""
+
+    _heard_at = 0.0
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        if self.state is State.OPEN:
+            self._heard_at = time.monotonic()
+        broken = self.protocol.handshake_exc or self.protocol.parser_exc  # websockets would wait for the peer to close.
+        # Every ping is answered, whether or not the server reads the answers.
+        if broken or self.transport.get_write_buffer_size() > _UNSENT_BYTES:
+            self.transport.abort()
+
+    async def keep_alive(self) -> None:
+        """Counts pings and not seconds, so that a player's own busy or sleeping machine is not blamed on the link."""
+        unanswered = 0
+        while unanswered < _SILENCE / _PING_EVERY:
+            asked_at = time.monotonic()
+            await asyncio.sleep(_PING_EVERY)
+            unanswered = 0 if self._heard_at > asked_at else unanswered + 1
+            if self.state is State.OPEN and not self.transport.is_closing():
+                self.protocol.send_ping(b"")
+                self.send_data()
+        self.transport.abort()
+
+
 class Link:
     def __init__(self, url: str, hello: m.Hello, headers: dict[str, str] | None = None) -> None:
         self.url = url
         self.lost_at: float | None = None
         self._hello = hello
         self._headers = headers
-        self._socket: ClientConnection | None = None
+        self._socket: _Socket | None = None
         self._outgoing: asyncio.Queue[m.Command] = asyncio.Queue()
         self._requests: deque[m.Command] = deque(maxlen=_REQUESTS_KEPT)
         self._requests_sent = 0
@@ -102,7 +132,9 @@ class Link:
             open_timeout=None,
             max_size=wire.MAX_REPORT_BYTES,
             logger=_quiet,
+            create_connection=_Socket,
         )
+        assert isinstance(websocket, _Socket)
         try:
             await websocket.send(wire.encode(self._hello))
             welcome = _checked(await websocket.recv())
@@ -121,15 +153,15 @@ class Link:
                 return await self.open(_RETRY_WITHIN)
         raise NoConnection(f"The server has not answered for {COME_BACK_WITHIN} seconds: ask its host, and join again.")
 
-    async def _converse(self, websocket: ClientConnection, hear: Callable[[m.Report], None]) -> None:
-        tasks = [asyncio.create_task(self._write(websocket)), asyncio.create_task(_keep_alive(websocket))]
+    async def _converse(self, websocket: _Socket, hear: Callable[[m.Report], None]) -> None:
+        tasks = [asyncio.create_task(self._write(websocket)), asyncio.create_task(websocket.keep_alive())]
         try:
             while True:
                 hear(_checked(await websocket.recv()))
                 await asyncio.sleep(0)  # However much a server sends, keys and drawing get their turn.
         except ConnectionClosed as closed:
-            if closed.sent and closed.sent.code in (CloseCode.MESSAGE_TOO_BIG, CloseCode.PROTOCOL_ERROR):
-                raise BadMessage("The server sent something that is not a Mazerace message.") from closed
+            if closed.sent and not closed.rcvd_then_sent:  # This side closes first only over a broken frame.
+                raise BadMessage(_NOT_A_MESSAGE) from closed
         finally:
             for task in tasks:
                 task.cancel()
@@ -140,29 +172,25 @@ class Link:
                 await websocket.send(wire.encode(await self._outgoing.get()))
 
 
-async def _keep_alive(websocket: ClientConnection) -> None:
-    """websockets' own keepalive waits for ever on a full write buffer, and then on a closing handshake."""
-    with suppress(TimeoutError, ConnectionClosed):
-        while True:
-            await asyncio.sleep(_PING_EVERY)
-            async with asyncio.timeout(_PONG_WITHIN):
-                await (await websocket.ping())
-    websocket.transport.abort()
-
-
 def _checked(data: bytes | str) -> m.Report:
     try:
         report = wire.decode_report(data)
     except BadMessage as error:
-        raise BadMessage("The server sent something that is not a Mazerace message.") from error
+        raise BadMessage(_NOT_A_MESSAGE) from error
+    if isinstance(report, m.RoomState) and all(seat.seat != report.you for seat in report.seats):
+        raise BadMessage("The server sent a room that has no seat for this player.")
     if isinstance(report, m.Refused) and report.final:
-        raise Refusal(report.code, tidy(report.text))
+        raise Refusal(report.code, tidy(report.text) or "The server closed the connection.")
     return report
 
 
 def _explain(error: Exception, where: str) -> str:
-    if isinstance(error, InvalidStatus) and error.response.status_code == 429:
-        return tidy(bytes(error.response.body[:200]).decode(errors="replace"))
+    if isinstance(error, InvalidStatus):
+        status, body = error.response.status_code, error.response.body
+        if status == HTTPStatus.TOO_MANY_REQUESTS and (cause := tidy(bytes(body[:200]).decode(errors="replace"))):
+            return cause
+        if status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE):
+            return f"Something answers at {where}, but the game there is not running: ask its host."
     if isinstance(error, socket.gaierror):
         return f"The name in {where} is not known on this network: check its spelling."
     if isinstance(error, ssl.SSLError):

@@ -15,6 +15,8 @@ from mazerace.replay import Replay, Run, outcome
 from mazerace.rules import Rules
 from mazerace.work import Work
 
+_LONGEST_HINT = 64  # Winding a replay follows every hint of steps, and there may be thousands.
+
 
 class Track:
     """One racer's run. Entry 0 is the start, and entry n is the state after its nth action."""
@@ -88,6 +90,9 @@ class Memory:
 
 def rerunning(replay: Replay) -> Work[Playback]:
     """Raises BadReplay unless the moves obey the rules and give exactly the results recorded."""
+    reach = replay.terms.length
+    if replay.rules.hints == "steps" and (reach is None or reach > _LONGEST_HINT):
+        raise BadReplay("This replay is damaged: its hints break the rules.")
     try:
         course = yield from surveying(replay.maze.unpack(), replay.origin, replay.seed, replay.day)
     except (BadMaze, NoWayOut) as error:

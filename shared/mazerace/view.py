@@ -65,7 +65,7 @@ class RaceView:
                 _require(len(report.racers) == len(self.entrants))
                 self.standings = report.racers
             case m.Hinted():
-                self._inside(report.square)
+                self._inside(report.square, len(report.way))
                 self.hints = report.hints
                 self.hint = self.known.follow(report.square, report.way)
                 if report.maze:
@@ -77,6 +77,7 @@ class RaceView:
             case m.Opened():
                 self.open_maze = self._whole(report.maze)
             case m.Results():
+                self._inside(len(report.way))
                 _require(len(report.racers) == len(self.entrants))
                 _require(all(len(result.trail) == len(report.maze.walls) for result in report.racers))
                 self.open_maze = self._whole(report.maze)
