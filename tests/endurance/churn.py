@@ -1,0 +1,113 @@
+"""Race after race, with players coming and going. The server is in this process, and the players are in another."""
+
+import asyncio
+import gc
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import AsyncExitStack
+from multiprocessing import get_context
+from random import Random
+from unittest.mock import patch
+
+import psutil
+
+from mazerace import messages as m
+from mazerace.rules import RULES, Rules
+from mazerace_client.player import Player
+from mazerace_server import limits
+from mazerace_server.connection import Connection
+from mazerace_server.hall import Member
+from mazerace_server.room import Room
+from mazerace_server.round import Round
+from tests.endurance.trial import finding
+from tests.online import escape, eventually, local_server
+
+
+def break_link(player):
+    player.link._socket.transport.abort()
+
+
+async def take_part(player, manner):
+    await player.next_race()
+    await player.until(lambda: player.zero is not None or len(player.race.entrants) == 1)
+    await asyncio.sleep(max(-player.elapsed, 0) / 1000)
+    if manner == "gives up":
+        player.send(m.GiveUp())
+    elif manner == "drops and resumes":
+        view = player.race
+        break_link(player)
+        await player.until(lambda: player.race is not view)
+    if manner != "gives up":
+        await escape(player)
+    await player.results()
+    await player.until(lambda: player.room.phase == "results")
+
+
+async def one_party(url, random, tally, races):
+    """A room is made, filled, raced in up to three times, and left, with a goodbye or without."""
+    headers = {"X-Forwarded-For": f"192.0.2.{random.randrange(250)}"}
+    fog = random.choice(RULES["fog"].choices)
+    async with AsyncExitStack() as stack:
+        people = [
+            await stack.enter_async_context(Player(url, f"P{random.randrange(10**6)}", "", True, headers))
+            for _ in range(random.randint(2, 4))
+        ]
+        host, *friends, watcher = people
+        await host.create(Rules(size=(5, 5), pace=30, hints="map", fog=fog, bots=int(random.random() < 0.2)))
+        for person in (*friends, watcher):
+            await person.enter(host.room.code, watch=person is watcher)
+            person.send(m.Say("hello"))
+        for _ in range(random.randint(1, 3)):
+            if tally["races"] < races:
+                manners = random.choices(("finishes", "gives up", "drops and resumes"), (8, 1, 1), k=1 + len(friends))
+                tally.update(["races", *manners])
+                await asyncio.gather(*map(take_part, (host, *friends), manners))
+        tally["players"] += len(people)
+        if random.random() < 0.2:
+            tally["vanishes"] += 1
+            break_link(random.choice(people))
+
+
+def play(url, races, at_once):
+    tally = Counter()
+
+    async def parties(random):
+        await asyncio.sleep(random.random() * at_once / 100)
+        while tally["races"] < races:
+            await one_party(url, random, tally, races)
+
+    async def crowd():
+        await asyncio.gather(*(parties(Random(races + seed)) for seed in range(at_once)))
+
+    asyncio.run(crowd())
+    return tally
+
+
+def census():
+    gc.collect()
+    kinds = Counter(map(type, gc.get_objects()))
+    process = psutil.Process()
+    return {
+        "tasks": len(asyncio.all_tasks()),
+        "sockets": len(process.net_connections("tcp")),
+        **{f"{kind.__name__} objects": kinds[kind] for kind in (Connection, Member, Room, Round)},
+    }
+
+
+async def trial(races, at_once):
+    loop, tally, memory, blocks = asyncio.get_running_loop(), Counter(), [], []
+    # The seats of those who vanish would otherwise keep each count waiting for a minute.
+    with patch.object(limits, "SEAT_KEPT", 25 * at_once + 500), ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        async with local_server(proxied=True) as server:
+            before = census()
+            for batch in (races // 10, races - races // 10):
+                tally += await loop.run_in_executor(pool, play, server.url, batch, at_once)
+                await eventually(lambda: not server.hall.members and len(asyncio.all_tasks()) <= before["tasks"], 30)
+                after = census()
+                memory.append(round(psutil.Process().memory_info().rss / 2**20, 1))
+                blocks.append(sys.getallocatedblocks())
+    left_over = {thing: after[thing] - before[thing] for thing in before}
+    figures = {**tally, "MB after a tenth, and after all": memory, "Python's blocks": blocks, "left over": left_over}
+    targets = {"memory within 10%": memory[1] <= 1.1 * memory[0], "nothing left over": max(left_over.values()) <= 0}
+    return finding(figures, targets)

@@ -1,0 +1,308 @@
+"""People do anything, in any order, to a whole server with no sockets. The rules must hold after every step."""
+
+import logging
+from collections import Counter
+from itertools import combinations, pairwise
+from logging.handlers import BufferingHandler
+
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from msgspec.structs import replace
+
+from mazerace import messages as m
+from mazerace.course import Choice
+from mazerace.pace import ALLOWANCE
+from mazerace.playback import rerunning
+from mazerace.race import HINT
+from mazerace.rules import RULES, Rules
+from mazerace.work import finish
+from mazerace_server import limits
+from mazerace_server.clock import NEVER
+from mazerace_server.room import BETWEEN_ROUNDS, LAST_CALL
+from mazerace_server.round import COUNTDOWN, IDLE, PATIENCE
+from tests.endurance.trial import finding
+from tests.fog_rules import Auditor
+from tests.offline import Person, World, choice_of
+
+ANYONE = st.integers(0, 5)
+NAMES = st.sampled_from(["Mei", "Sam", "Kit", "mei", "Bot 1"])
+ANY_RULES = st.builds(
+    Rules,
+    size=st.tuples(st.integers(5, 9), st.integers(5, 13)),
+    pace=st.sampled_from([4, 10, 30]),
+    rounds=st.integers(1, 3),
+    bots=st.sampled_from([0, 0, 0, 1, 2, 15]),
+    open_view=st.booleans(),
+    **{name: st.sampled_from(RULES[name].choices) for name in ("style", "fog", "hints", "bot_level")},
+)
+PICTURES = ["SE", "S#E", "S..#. ##.#. ....E", "E..S....E", "S.......... ##########. E.........."]
+CHOICES = st.sampled_from(
+    [
+        *map(choice_of, PICTURES),
+        Choice(maze=replace(choice_of("S.E").maze, walls=b"too long")),
+        Choice(maze=replace(choice_of("S.E").maze, start=2)),
+        Choice(seed=2**64 - 1),
+        Choice(daily=True),
+        Choice(),
+    ]
+)
+WAITS = st.sampled_from([1, 40, 200, 1000, COUNTDOWN, COUNTDOWN, BETWEEN_ROUNDS, IDLE, LAST_CALL])
+
+
+class Suspect(Person):
+    """Everything that this person is told is checked as it arrives."""
+
+    def __init__(self, world, name, tally, **hello):
+        self._tally = tally
+        self._audit = Auditor(lambda: self.member.place[0].round)
+        self._steps = []
+        super().__init__(world, name, **hello)
+
+    def send(self, report):
+        self._tally[type(report).__name__] += 1
+        self._audit(report)
+        if isinstance(report, m.Start) and not report.steps:
+            self._steps = []
+        elif isinstance(report, m.Moved) and report.square != self.view.square:
+            self._check_pace()
+        super().send(report)
+
+    def _check_pace(self):
+        now, interval = self.world.now, 1000 / self.view.rules.pace
+        for since, then in enumerate(reversed(self._steps), 1):
+            assert now - then >= since * interval - ALLOWANCE
+        self._steps.append(now)
+
+
+def is_running(person):
+    place = person.member.place
+    return place and place[0].round and place[0].phase == "race" and person.view.running
+
+
+class Visitors(RuleBasedStateMachine):
+    def __init__(self, tally):
+        super().__init__()
+        self.tally = tally
+        self.world = World()
+        self.people = []
+        self.faults = BufferingHandler(1000)
+        self.faults.setLevel(logging.ERROR)
+        logging.getLogger("mazerace").addHandler(self.faults)
+
+    def pick(self, who, linked=True):
+        """A list of one, or of none."""
+        people = self.present(linked)
+        return [people[who % len(people)]] if people else []
+
+    def present(self, linked=True):
+        members = self.world.hall.members
+        return [p for p in self.people if p.member.token in members and bool(p.member.link) == linked]
+
+    def pick_racer(self, who):
+        """Races are where most can go wrong, so one is begun if nobody is in one."""
+        if not any(map(is_running, self.present())):
+            self.all_get_ready(COUNTDOWN)
+        racers = list(filter(is_running, self.present()))
+        return [racers[who % len(racers)]] if racers else []
+
+    def tell(self, who, command):
+        for person in self.pick(who):
+            person.do(command)
+
+    @initialize(rules=ANY_RULES, seed=st.integers(0, 99), people=st.integers(1, 3), racing=st.booleans())
+    def open(self, rules, seed, people, racing):
+        self.world = World(seed=seed, **{name: getattr(rules, name) for name in RULES})
+        for name in ("Mei", "Sam", "Kit")[:people]:
+            self.join(name, watch=False, numbered=False)
+        if racing:
+            self.all_get_ready(COUNTDOWN)
+
+    # Coming and going
+
+    @rule(name=NAMES, watch=st.booleans(), numbered=st.booleans())
+    def join(self, name, watch, numbered):
+        self.people.append(person := Suspect(self.world, name, self.tally, numbered=numbered))
+        person.do(m.Enter(watch=watch))
+
+    @rule(who=ANYONE)
+    def leave(self, who):
+        for person in self.pick(who):
+            person.leave()
+
+    @rule(who=ANYONE)
+    def drop(self, who):
+        for person in self.pick(who):
+            person.drop()
+
+    @rule(who=ANYONE, noticed=st.booleans())
+    def resume(self, who, noticed):
+        """A client may come back before the server has noticed that it went."""
+        for person in self.pick(who, linked=not noticed):
+            person.resume()
+            self.tally["resumed"] += 1
+
+    @rule(who=ANYONE, rules=ANY_RULES, access=st.sampled_from(["listed", "unlisted", "alone"]))
+    def create(self, who, rules, access):
+        self.tell(who, m.Create(rules, access))
+
+    @rule(who=ANYONE, where=ANYONE, watch=st.booleans())
+    def enter(self, who, where, watch):
+        codes = list(self.world.hall.rooms)
+        self.tell(who, m.Enter(codes[where % len(codes)], watch))
+
+    # In a room
+
+    @rule(who=ANYONE, command=st.builds(m.SetRules, ANY_RULES) | st.builds(m.SetMaze, CHOICES))
+    def change_the_race(self, who, command):
+        self.tell(who, command)
+
+    @rule(who=ANYONE, command=st.sampled_from([m.Ready(), m.Ready(False), m.StartNow()]))
+    def get_ready(self, who, command):
+        self.tell(who, command)
+
+    @rule(then=st.sampled_from([COUNTDOWN, 0]))
+    def all_get_ready(self, then):
+        for person in self.present():
+            person.do(m.Ready())
+        self.world.wait(then)
+
+    @rule(who=ANYONE, whom=ANYONE)
+    def remove(self, who, whom):
+        for person in self.pick(who):
+            if person.room:
+                person.do(m.Remove(person.room.seats[whom % len(person.room.seats)].seat))
+
+    @rule(who=ANYONE, text=st.text(max_size=8) | st.just("\ufb2c" * 200))
+    def chat(self, who, text):
+        self.tell(who, m.Say(text))
+
+    @rule(who=ANYONE, command=st.sampled_from([m.AskReplay(), m.AskHint(), m.AskRooms(), m.AskRecords()]))
+    def ask(self, who, command):
+        self.tell(who, command)
+
+    # In a race
+
+    @rule(who=ANYONE, way=st.text("RDLU", min_size=1, max_size=8), every=st.sampled_from([100, 0, 20, 250]))
+    def move(self, who, way, every):
+        for person in self.pick(who):
+            person.walk(way, every)
+
+    @rule(who=ANYONE, steps=st.sampled_from([99, 3]), every=st.sampled_from([250, 250, 30]))
+    def head_for_the_exit(self, who, steps, every):
+        for person in self.pick_racer(who):
+            person.walk(person.member.place[0].round.race.course.field.way(person.view.square, steps), every)
+
+    @rule(who=ANYONE, then=st.text("RDLU", max_size=3))
+    def take_a_hint(self, who, then):
+        for person in self.pick_racer(who):
+            person.do(m.AskHint())
+            person.walk(then)
+
+    @rule(who=ANYONE)
+    def give_up(self, who):
+        self.tell(who, m.GiveUp())
+
+    # The world
+
+    @rule(milliseconds=WAITS)
+    def wait(self, milliseconds):
+        self.world.wait(milliseconds)
+
+    @rule(stalled=st.sampled_from([False, False, True]))
+    def stall_mazes_and_storage(self, stalled):
+        self.world.stalled = stalled
+        self.world.work()
+
+    # What must hold
+
+    @invariant()
+    def no_fault_was_swallowed(self):
+        self.tally["checks"] += 1
+        for record in self.faults.buffer:
+            raise record.exc_info[1]
+
+    @invariant()
+    def nobody_is_in_a_wall_or_ahead_of_the_pace(self):
+        for room in self.world.hall.rooms.values():
+            for racer in room.round.race.racers if room.round else ():
+                assert not room.round.race.course.maze.walls[racer.square]
+                moves = [time for time, action in zip(racer.times, racer.actions, strict=True) if action != HINT]
+                assert all(later - earlier >= 1000 / room.rules.pace for earlier, later in pairwise(moves))
+
+    @invariant()
+    def everyone_knows_where_they_are(self):
+        for person in self.present():
+            if not person.member.place:
+                assert person.room is None
+                continue
+            room, seat = person.member.place
+            assert (person.room.code, person.room.phase, person.room.you) == (room.code, room.phase, seat.id)
+            for runner in room.round.gate.runners if room.round else ():
+                if runner.seat is seat:
+                    assert (person.view.square, person.view.steps) == (runner.racer.square, runner.racer.steps)
+
+    @invariant()
+    def rooms_are_in_order(self):
+        rooms = self.world.hall.rooms.values()
+        assert self.world.alarms == {room: room.due for room in rooms if room.due != NEVER}
+        for room in rooms:
+            assert room.seats.people or room.code == m.MAIN_ROOM
+            for one, other in combinations(room.seats, 2):
+                assert one.name.casefold() != other.name.casefold()
+                assert one.slot != other.slot or one.slot is None
+
+    def teardown(self):
+        try:
+            if not self.faults.buffer:
+                self.no_room_is_stuck()
+                self.nothing_is_left_over()
+                self.no_fault_was_swallowed()
+        finally:
+            logging.getLogger("mazerace").removeHandler(self.faults)
+
+    def no_room_is_stuck(self):
+        """One player who has had enough can end any race, and then those who are there can begin another."""
+        self.stall_mazes_and_storage(False)
+        self.world.wait(limits.SEAT_KEPT)
+        for person in self.present():
+            if not person.member.place or person.member.place[1] is not person.member.place[0].seats.host:
+                continue
+            room = person.member.place[0]
+            while (round := room.round) and room.phase == "race":
+                person.do(m.GiveUp())
+                for _ in range(PATIENCE // 1000):
+                    self.world.wait(0 if round.results else 1000)
+                assert round.results
+            for other in self.present():
+                if other.room and other.room.code == room.code:
+                    other.do(m.Ready())
+            assert room.round is not round and person.view.running
+
+    def nothing_is_left_over(self):
+        for person in self.present():
+            person.leave()
+        hall = self.world.hall
+        assert not (hall.members or self.world.alarms or self.world.jobs) and list(hall.rooms) == [m.MAIN_ROOM]
+        for replay in self.world.kept:
+            finish(rerunning(replay))
+
+
+def trial(examples):
+    tally = Counter()
+    options = settings(
+        max_examples=examples,
+        stateful_step_count=60,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(lambda: Visitors(tally), settings=options)
+    figures = {
+        "states checked": tally.pop("checks"),
+        "resumes": tally.pop("resumed"),
+        "reports audited": tally.total(),
+        **{f"{kind} reports": tally[kind] for kind in ("Moved", "Rival", "Hinted", "Finished", "Results", "Outside")},
+    }
+    return finding(figures, {f"some {label}": count for label, count in figures.items()})

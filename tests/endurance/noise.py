@@ -1,0 +1,131 @@
+"""How long honest racers wait for each move's answer, with and without a flooder, a stalled reader and silent sockets.
+
+Quiet and noisy phases alternate, so that whatever else the machine is doing falls on both alike.
+"""
+
+import asyncio
+import os
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import AsyncExitStack, suppress
+from multiprocessing import get_context
+from statistics import median, quantiles
+
+from mazerace import messages as m
+from mazerace import wire
+from mazerace.maze import Direction
+from mazerace.rules import Rules
+from tests.caller import Caller, frame
+from tests.endurance.trial import finding
+from tests.offline import choice_of
+from tests.online import serve_command
+
+SILENT_SOCKETS = 200
+PACE = 10
+FLOOD = frame(wire.encode(m.Move(1, Direction.UP))) * 1000
+
+
+async def flood(caller, tally):
+    await caller.hello("Flood", m.Create(Rules(), "alone"))
+    await caller.expect(m.Start)
+    tally["floods"] += 1
+    caller.write(FLOOD)
+    await caller.last_word()
+
+
+async def stall(caller, tally):
+    """Ask for the largest answer there is, as often as is allowed, and read none of it."""
+    await caller.hello("Stall", m.Create(Rules(size=(501, 501), hints="map"), "alone"))
+    await caller.expect(m.Start)
+    tally["stalled readers"] += 1
+    caller.writer.transport.pause_reading()
+    while True:
+        caller.send(m.AskHint())
+        await caller.writer.drain()
+        await asyncio.sleep(0.1)
+
+
+async def keep_silent(caller, tally):
+    tally["silent sockets"] += 1
+    await caller.reader.read()
+
+
+def make_noise(port, seconds):
+    """Each pest has an address of its own, and comes straight back when it is thrown out."""
+    tally = Counter()
+
+    async def pester(pest, source):
+        while True:
+            with suppress(OSError, asyncio.IncompleteReadError):
+                async with Caller(port, source) as caller:
+                    tally["connections"] += 1
+                    await pest(caller, tally)
+
+    async def noise():
+        pests = [(flood, "127.0.0.2"), (stall, "127.0.0.3"), *[(keep_silent, "127.0.0.4")] * SILENT_SOCKETS]
+        with suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.gather(*(pester(*pest) for pest in pests)), seconds)
+
+    asyncio.run(noise())
+    return tally
+
+
+async def pace_up_and_down(racer, delay, note):
+    await asyncio.sleep(delay)
+    for number in range(1, 10**6):
+        sent = time.perf_counter()
+        racer.send(m.Move(number, Direction.RIGHT if number % 2 else Direction.LEFT))
+        await racer.expect(m.Moved)
+        note(1000 * (time.perf_counter() - sent))
+        await asyncio.sleep(1 / PACE)
+
+
+async def seat_racers(stack, port, rooms, each):
+    racers = []
+    for _ in range(rooms):
+        host, *friends = party = [await stack.enter_async_context(Caller(port)) for _ in range(each)]
+        await host.hello("Host", m.Create(Rules(pace=PACE)), m.SetMaze(choice_of("S....E")))
+        code = (await host.expect(m.RoomState, lambda room: room.origin == "custom")).code
+        for friend in friends:
+            await friend.hello("Friend", m.Enter(code), m.Ready(), numbered=True)
+            await friend.expect(m.RoomState)
+        host.send(m.Ready())
+        racers += party
+    clocks = [await racer.expect(m.Clock, lambda clock: clock.elapsed is not None or each == 1) for racer in racers]
+    return racers, -(clocks[-1].elapsed or 0) / 1000
+
+
+async def trial(phases, seconds, rooms=8, each=8):
+    loop, tally = asyncio.get_running_loop(), Counter()
+    waits = {"quiet": [], "noisy": []}
+    phase = []
+    # The pests stand for other machines, so they give way when this one is short of processors.
+    with serve_command() as server, ProcessPoolExecutor(1, get_context("spawn"), os.nice, (19,)) as pool:
+        await loop.run_in_executor(pool, make_noise, server.port, 0)
+        async with AsyncExitStack() as stack:
+            racers, countdown = await seat_racers(stack, server.port, rooms, each)
+            pacing = asyncio.gather(
+                *(
+                    pace_up_and_down(racer, index / len(racers) / PACE, lambda wait: phase.append(wait))
+                    for index, racer in enumerate(racers)
+                )
+            )
+            await asyncio.sleep(countdown)
+            for _ in range(phases):
+                phase = waits["quiet"]
+                await asyncio.sleep(seconds)
+                phase = waits["noisy"]
+                tally += await loop.run_in_executor(pool, make_noise, server.port, seconds)
+            undisturbed = pacing.cancel()
+            await asyncio.gather(pacing, return_exceptions=True)
+    p99 = {name: quantiles(times, n=100)[98] for name, times in waits.items()}
+    figures = {
+        name: f"{len(times)} moves, p50 {median(times):.2f} ms, p99 {p99[name]:.2f} ms" for name, times in waits.items()
+    }
+    targets = {
+        "no honest racer is dropped": undisturbed,
+        "every pest came": tally["floods"] and tally["stalled readers"] and tally["silent sockets"] >= SILENT_SOCKETS,
+        "p99 within 2x": p99["noisy"] <= 2 * p99["quiet"],
+    }
+    return finding({**figures, "p99 ratio": round(p99["noisy"] / p99["quiet"], 2), **tally}, targets)

@@ -1,0 +1,60 @@
+"""Damaged replay files: each is either refused in a sentence, or can be wound through from end to end."""
+
+import time
+import zlib
+from collections import Counter
+from random import Random
+
+from mazerace import messages as m
+from mazerace.errors import BadReplay
+from mazerace.playback import Memory, rerunning
+from mazerace.replay import MAGIC, from_bytes, to_bytes
+from mazerace.work import finish
+from tests.endurance.trial import finding
+from tests.mutation import damaged, damaged_bytes
+from tests.offline import World
+
+HEADER = len(MAGIC) + 1
+
+
+def raced(**rules):
+    """A real replay, with bumps, a hint, a finish and a racer who gave up."""
+    world = World(seed=1, size=(7, 7), **rules)
+    mei, sam = world.start("Mei", "Sam")
+    sam.walk("RDRDLU")
+    sam.do(m.AskHint())
+    mei.escape()
+    sam.do(m.GiveUp())
+    world.wait(5000)
+    return world.kept[-1]
+
+
+def watch(file):
+    playback = finish(rerunning(from_bytes(file)))
+    for track in playback.tracks:
+        memory = Memory(playback, track)
+        for moment in (playback.length, 0):
+            memory.seek(track.entry(moment))
+
+
+def trial(files):
+    random, endings, slowest = Random(1), Counter(), 0.0
+    originals = [
+        to_bytes(raced(**rules)) for rules in ({}, {"fog": "torch", "bots": 1}, {"fog": "off", "hints": "map"})
+    ]
+    for _ in range(files):
+        file = random.choice(originals)
+        if random.random() < 0.2:
+            file = damaged_bytes(file, random)
+        else:
+            file = file[:HEADER] + zlib.compress(damaged(zlib.decompress(file[HEADER:]), random))
+        began = time.process_time()
+        try:
+            watch(file)
+            endings["watched"] += 1
+        except BadReplay as error:
+            endings[str(error)] += 1
+        slowest = max(slowest, time.process_time() - began)
+    figures = {"files": files, "slowest, CPU ms": round(1000 * slowest, 1), **endings}
+    causes = ("watched", "not a Mazerace", "cut short", "cannot be read", "its maze", "break the rules", "its results")
+    return finding(figures, {f"some file ends in {cause!r}": cause in " ".join(endings) for cause in causes})

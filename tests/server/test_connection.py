@@ -1,0 +1,231 @@
+"""The server from outside: who gets in, what one bad connection or room costs the rest, and how it stops."""
+
+import asyncio
+import json
+import logging
+import signal
+import subprocess
+
+import msgpack
+import pytest
+from websockets.frames import Opcode
+
+from mazerace import messages as m
+from mazerace import wire
+from mazerace.course import Choice
+from mazerace.errors import NoConnection, Refusal
+from mazerace.maze import Direction, Maze
+from mazerace.packing import PackedMaze
+from mazerace.rules import Rules
+from mazerace_client.commands.home import ThisMachine
+from mazerace_client.commands.race_flags import Listening
+from mazerace_client.player import Player, join
+from mazerace_server import backstage, limits
+from mazerace_server.connection import RELAY_HEADER
+from mazerace_server.room import Room
+from mazerace_server.round import Round
+from tests.caller import Caller, frame, upgrade
+from tests.endurance.garbage import BAD_FRAMES
+from tests.online import escape, eventually, local_server, serve_command
+from tests.terminal import MAZERACE
+
+TINY = Rules(size=(5, 5), pace=30)
+MALFORMED = [[], ["move"], ["move", 1, 4], ["move", True, 0], ["say", 1], ["nothing"], {"move": 1}, [["move"]], None]
+
+
+def addresses(server):
+    return [member.address for member in server.hall.members.values()]
+
+
+def errors(caplog):
+    return [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+
+
+# Getting in
+
+
+@pytest.mark.parametrize("request_line", ["GET /health HTTP/1.1", "GET /health HTTP/1.0"])
+async def test_the_health_check_needs_no_password(request_line):
+    async with local_server(password="sesame") as server, Caller(server.port) as caller:
+        caller.write(f"{request_line}\r\nHost: localhost\r\n\r\n".encode())
+        assert await caller.response() == (200, "ok\n")
+
+
+@pytest.mark.parametrize("origin", ["https://example.org", "http://127.0.0.1", "null", ""])
+async def test_a_web_page_cannot_connect(origin):
+    async with local_server() as server, Caller(server.port) as caller:
+        status, text = await caller.knock(f"Origin: {origin}")
+        assert status == 403 and "Origin" in text
+
+
+async def test_another_protocol_version_is_told_so_whatever_its_hello_holds():
+    async with local_server() as server, Caller(server.port) as caller:
+        await caller.knock()
+        caller.write(frame(msgpack.packb(["hello", m.VERSION + 1, {"shape": "new"}])))
+        assert f"speaks protocol {m.VERSION} and this game speaks {m.VERSION + 1}" in (await caller.last_word()).text
+
+
+async def test_a_solo_server_admits_only_its_own_player():
+    async with ThisMachine(Listening()).solo(TINY, Choice(), None) as doorway:
+        assert doorway.url.startswith("ws://127.0.0.1:") and len(doorway.password) >= 32
+        for guess in ("", doorway.password[:-1]):
+            with pytest.raises(Refusal, match="password"):
+                await Player(doorway.url, "Imp", guess).link.open()
+        async with join(doorway.url, "Mei", password=doorway.password) as mei:
+            await mei.until(lambda: mei.racing)
+
+
+async def test_passwords_and_tokens_reach_no_log(caplog):
+    caplog.set_level(logging.DEBUG)
+    async with local_server("S.E", password="sesame") as server:
+        with pytest.raises(Refusal):
+            await Player(server.url, "Imp", "sesamo").link.open()
+        async with join(server.url, "Mei", password="sesame") as mei:
+            (member,) = server.hall.members.values()
+            await mei.next_race()
+            await escape(mei)
+            await mei.results()
+            written = f"{caplog.text} {member!r} {server.config!r}"
+    assert "Mei joined" in written and "sesam" not in written and member.token not in written
+
+
+@pytest.mark.parametrize(
+    ("proxied", "headers", "address"),
+    [
+        (True, ["X-Forwarded-For: 192.0.2.1"], "192.0.2.1"),
+        (True, ["X-Forwarded-For: 192.0.2.1, 192.0.2.2", "X-Forwarded-For: 2001:db8::1"], "2001:db8::/64"),
+        (True, ["X-Forwarded-For: nonsense"], "proxy"),
+        (True, [], "proxy"),
+        (False, ["X-Forwarded-For: 192.0.2.1"], "127.0.0.1"),
+        (False, ["X-Forwarded-For: 192.0.2.1", f"{RELAY_HEADER}: "], "127.0.0.1"),
+    ],
+)
+async def test_only_a_trusted_proxy_says_where_a_player_is(proxied, headers, address):
+    async with local_server(proxied=proxied) as server, Caller(server.port) as caller:
+        await caller.hello("Mei", headers=headers)
+        assert addresses(server) == [address]
+
+
+async def test_behind_a_proxy_limits_count_the_forwarded_address(monkeypatch):
+    def player(address):
+        return Player(server.url, "Mei", headers={"X-Forwarded-For": address})
+
+    monkeypatch.setattr(limits, "CONNECTIONS_EACH", 1)
+    async with local_server(proxied=True) as server, player("192.0.2.1"), player("192.0.2.2"):
+        with pytest.raises(NoConnection, match="One address may have at most 1"):
+            await player("192.0.2.1").link.open()
+
+
+# One bad connection
+
+
+async def test_a_malformed_message_closes_that_connection_and_no_other(caplog):
+    async with local_server() as server, join(server.url, "Mei") as mei:
+        for data in (*BAD_FRAMES, *(frame(msgpack.packb(value)) for value in MALFORMED)):
+            async with Caller(server.port) as imp:
+                await imp.hello("Imp", m.Enter())
+                imp.write(data)
+                assert (await imp.last_word()).code in ("bad message", "too large")
+        await mei.ask(m.Say("still here"), m.Chat)
+        assert [seat.name for seat in mei.room.seats] == ["Mei"]
+    assert not errors(caplog)
+
+
+async def test_nothing_is_heard_before_a_hello():
+    async with local_server() as server, Caller(server.port) as caller:
+        await caller.knock()
+        caller.send(m.Enter())
+        assert "begins with one hello" in (await caller.last_word()).text
+
+
+@pytest.mark.parametrize("header", ["Origin: null", "Accept: */*"])
+@pytest.mark.parametrize("data", [frame(b"", 5), frame(b"", Opcode.CLOSE), frame(b"", Opcode.PING)])
+async def test_frames_that_run_ahead_of_the_handshake_just_end_it(header, data, caplog):
+    async with local_server() as server, Caller(server.port) as caller:
+        caller.write(upgrade(header) + data)
+        assert await caller.reader.read() == b""
+    assert not errors(caplog)
+
+
+async def test_a_message_may_come_in_pieces():
+    data = wire.encode(m.Hello(m.VERSION, "Mei"))
+    async with local_server() as server, Caller(server.port) as caller:
+        await caller.knock()
+        caller.write(frame(data[:3], fin=False) + frame(b"", Opcode.PING) + frame(data[3:], Opcode.CONT))
+        assert isinstance(await caller.report(), m.Welcome)
+
+
+# One busy or broken room
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        [m.Create(Rules(size=(501, 501)), "alone")],
+        [m.Enter(), m.SetMaze(Choice(maze=PackedMaze.of(Maze(501, 501, bytes(501**2), (0, 0), ((500, 500),)))))],
+    ],
+    ids=["made", "uploaded"],
+)
+async def test_other_rooms_carry_on_while_the_largest_maze_is_laid(commands, monkeypatch):
+    monkeypatch.setattr(backstage, "_TURN", 0)  # A slice a turn, however fast this machine is.
+    async with local_server() as server, Player(server.url, "Mei") as mei, Caller(server.port) as builder:
+        member = server.hall.members[(await builder.hello("Sam", *commands)).token]
+        while not (member.place and member.place[0].squares == 501**2):
+            await asyncio.sleep(0)
+        await mei.create(TINY, "alone")
+        await mei.until(lambda: mei.racing)
+        assert member.place[0]._laying
+        await eventually(lambda: not member.place[0]._laying)
+        assert member.place[0].size == (501, 501)
+
+
+@pytest.mark.parametrize("place", [(Round, "move"), (Round, "tick"), (Round, "_stored")], ids=lambda place: place[1])
+async def test_a_fault_ends_one_room_with_a_message(place, monkeypatch, caplog):
+    def faulty(round, *args):
+        if round is doomed:
+            raise ZeroDivisionError
+        return sound(round, *args)
+
+    sound = getattr(*place)
+    async with local_server("S.E") as server, join(server.url, "Mei") as mei, Player(server.url, "Sam") as sam:
+        await sam.create(TINY, "alone")
+        await asyncio.gather(mei.next_race(), sam.next_race())
+        doomed = server.hall.rooms[m.MAIN_ROOM].round
+        monkeypatch.setattr(*place, faulty)
+        outside = await mei.ask(m.Move(1, Direction.RIGHT.value), m.Outside)
+        assert outside.text.startswith("A fault on the server ended this room")
+        await escape(sam)
+        await mei.enter()
+        await mei.next_race()
+        await escape(mei)
+        assert [(await player.results()).racers[0].outcome.left for player in (mei, sam)] == [0, 0]
+    assert set(errors(caplog)) == {"MAIN: a fault ended this room"}
+
+
+async def test_someone_whose_arrival_sets_off_a_fault_is_told(monkeypatch):
+    monkeypatch.setattr(Room, "enter", lambda *args, **kwargs: 1 / 0)
+    async with local_server() as server, Player(server.url, "Mei") as mei:
+        with pytest.raises(Refusal, match="A fault on the server"):
+            await mei.create(TINY)
+        assert list(server.hall.rooms) == [m.MAIN_ROOM]
+
+
+# Stopping
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+async def test_a_signal_tells_the_players_stores_their_races_and_exits(number):
+    with serve_command("--size", 5, "--pace", 30) as server:
+        async with join(server.url, "Mei") as mei, Player(server.url, "Sam") as sam, Caller(server.port):
+            await sam.create(Rules(size=(9, 9)), "alone")
+            await asyncio.gather(mei.next_race(), sam.next_race())
+            await escape(mei)
+            await sam.hint()
+            server.send_signal(number)
+            for player in (mei, sam):
+                with pytest.raises(Refusal, match="The server has stopped"):
+                    await player.until(lambda: False)
+            assert await asyncio.to_thread(server.wait, 10) == 0
+    races = json.loads(subprocess.check_output([MAZERACE, "records", "--json"]))
+    racers = {racer["name"]: racer for race in races for racer in race["racers"]}
+    assert racers["Mei"]["seconds"] > 0 and (racers["Sam"]["seconds"], racers["Sam"]["hints"]) == (None, 1)
