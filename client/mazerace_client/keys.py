@@ -84,9 +84,9 @@ def _checked(action: str, keys: object) -> list[str]:
     if action not in RACE_KEYS and action not in OTHER_KEYS:
         raise BadInput(f"keys.{action} is not an action")
     listed = keys if isinstance(keys, list) else [keys]
-    if not all(isinstance(key, str) for key in listed):
+    spelt = [key if len(key) == 1 else key.lower() for key in listed if isinstance(key, str)]
+    if len(spelt) < len(listed):
         raise BadInput(f"keys.{action} must be a key in quotes, or a list of them")
-    spelt = [key if len(key) == 1 else key.lower() for key in listed]
     names = [key_name(KEY_ALIASES.get(key, key)) for key in spelt]
     known = {key_name(key) for key in Keys if not key.value.startswith("<")} - {"c-c"} | {"space"}
     for name in names:

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.input import Input
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, Window
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
@@ -23,6 +23,7 @@ from mazerace_client.keys import key_name
 T = TypeVar("T")
 
 SMALLEST = (40, 12)
+_NOT_KEYS = (Keys.Ignore, Keys.CPRResponse, Keys.Vt100MouseEvent, Keys.WindowsMouseEvent)
 _KEYS_WAITING = 4 * MAX_CHAT
 _NEWS_EVERY = 0.025  # Seconds between frames that only show what others did. A key is always painted at once.
 
@@ -64,12 +65,12 @@ class Stage:
 
     async def run(self, flow: Coroutine[Any, Any, object]) -> None:
         """Show screens until `flow` ends or Ctrl-C is pressed. The terminal is restored before any error is raised."""
-        playing = asyncio.create_task(flow)
-        tasks = [playing, asyncio.create_task(self._pass_keys())]
+        tasks = [asyncio.create_task(flow), asyncio.create_task(self._pass_keys())]
 
         def started() -> None:
             for task in tasks:
                 task.add_done_callback(lambda _: self.quit())
+            asyncio.get_running_loop().call_later(0.05, self._warm_up)
 
         try:
             await self.app.run_async(started, set_exception_handler=False, handle_sigint=False)
@@ -128,13 +129,19 @@ class Stage:
                 self._timer.cancel()
             self._timer, self._timer_due = asyncio.get_running_loop().call_at(when, self.refresh), when
 
+    def _warm_up(self) -> None:
+        """prompt_toolkit takes 10 ms to merge its bindings at the first key, so let that key not be the player's."""
+        if self.app.is_running:
+            self.app.key_processor.feed(KeyPress(Keys.Ignore))
+            self.app.key_processor.process_keys()
+
     def _take_key(self, event: KeyPressEvent) -> object:
         key = event.key_sequence[0].key
         if key == Keys.ControlC:
             self.quit()
         pasted = "".join(filter(str.isprintable, event.data[:_KEYS_WAITING])) if key == Keys.BracketedPaste else None
         for name in map(key_name, [key] if pasted is None else pasted):
-            if not self._keys.full():
+            if key not in _NOT_KEYS and not self._keys.full():
                 self._keys.put_nowait(name)
         return NotImplemented  # Nothing to draw until a screen has had the key.
 

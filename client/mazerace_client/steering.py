@@ -18,7 +18,7 @@ class Steering:
     def __init__(self, view: RaceView, numbers: Iterator[int]) -> None:
         self.view = view
         self.pace = Pace(view.rules.pace)
-        self.square = view.square
+        self.square, self.steps = view.square, view.steps
         self.bump: tuple[int, int] | None = None  # The wall last walked into, and when.
         self.held_until = 0
         self._numbers = numbers
@@ -105,14 +105,14 @@ class Steering:
 
     def _predict(self) -> None:
         view, known = self.view, self.view.known
-        self.square, self._certain = view.square, True
+        self.square, self.steps, self._certain = view.square, view.steps, True
         for move in self._unanswered:
             target = known.neighbour(self.square, move.direction)
             if target is not None and known.squares[target] == UNSEEN:
                 self._certain = False
                 break
             if target is not None and known.squares[target] != WALL:
-                self.square = target
+                self.square, self.steps = target, self.steps + 1
         if view.hinted_maze and self._moved_since_hint:
             view.hinted_maze, view.hint = None, []
         elif self.square in view.hint:

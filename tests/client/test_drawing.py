@@ -28,7 +28,7 @@ def test_lit_remembered_and_unseen_differ_and_each_racer_has_its_own_glyph(name,
     assert all(wcswidth(look.text) == 2 and (look.text.isascii() or not ascii) for look in theme.tiles.values())
 
 
-@pytest.mark.parametrize(("memory", "row"), [(True, "++. . ++. @ ##: ++"), (False, "++: : :   @ ##: ++")])
+@pytest.mark.parametrize(("memory", "row"), [(True, "++. . ++. @<##: ++"), (False, "++: : :   @<##: ++")])
 def test_without_memory_only_what_is_lit_shows(memory, row):
     canvas = Canvas(18, 3, PLAIN)
     tiles = bytes([Tile.TRAIL, Tile.TRAIL, Tile.WALL, Tile.TRAIL, Tile.TRAIL, Tile.WALL, Tile.UNSEEN])
@@ -50,7 +50,7 @@ def test_a_shrunken_map_keeps_the_way_and_the_marks():
     tiles[90 * 45 : 90 * 46] = [Tile.HINT] * 90
     canvas = Canvas(12, 12, PLAIN)
     draw_overview(canvas, canvas.area, Scene(90, 90, tiles, {90 * 90 - 1: Tile.EXIT}))
-    assert (lines(canvas)[6], lines(canvas)[10]) == ("+**********+", "+         E+")
+    assert (lines(canvas)[6], lines(canvas)[10]) == ("#**********#", "#         E#")
 
 
 def test_columns_line_up_with_wide_names():

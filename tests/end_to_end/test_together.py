@@ -61,7 +61,7 @@ def test_a_three_round_match_with_a_bot_and_a_watcher(start, tmp_path):
             for racer in (mei, sam):
                 racer.walk(route(number))
             for terminal in (mei, sam, eye):
-                terminal.wait_for("points")
+                terminal.wait_for("score")
         assert re.search(r"1st, \d points", eye.wait_for("Match over"))
         mei.wait_for("Enter rematch")
     assert all(word in log.read_text() for word in ("Sam joined", "round 3 starts with Mei", "results: 1."))

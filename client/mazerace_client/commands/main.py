@@ -1,5 +1,6 @@
 """The `mazerace` command: find the subcommand, run it, and turn any error into one sentence."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -59,6 +60,7 @@ def mazerace(ctx: click.Context, /, **flags: Any) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # Importing makes many objects and no garbage. By default, looking takes a tenth of it.
     try:
         code = mazerace.main(prog_name="mazerace", standalone_mode=False)
         sys.stdout.flush()

@@ -67,14 +67,19 @@ class Pens:
         text, ink, paper = self.theme.tiles[tile]
         stands_out = tile == Tile.EXIT or Tile.YOU <= tile < Tile.TRACK
         pen = self.pen(ink, paper, bold=stands_out or tile == Tile.HINT)
-        return self.cells(text, pen + (" reverse" if stands_out and not self.theme.coloured else ""))
+        # Most squares show only their ink or only their paper, and naming just that one halves what a move writes.
+        if paper and text.isspace():
+            pen = f"bg:{_hex(paper)}"
+        elif ink and self.theme.half_blocks and text == "██":
+            pen = _hex(ink)
+        return self.cells(text, pen)
 
     def _tile_row(self, tiles: bytes) -> Cells:
         return tuple(chain.from_iterable(map(self._tile, tiles)))
 
     def _pixel_char(self, upper: int, lower: int) -> Char:
         if not self.theme.half_blocks:
-            return self._tile(upper)[0]
+            return self._tile(Tile.WALL_LIT if upper in (Tile.WALL, Tile.EDGE) else upper)[0]
         return self._char("▀", self.pen(self._pixel_colour(upper), self._pixel_colour(lower)))
 
     def _pixel_colour(self, tile: int) -> int | None:

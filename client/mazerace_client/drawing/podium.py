@@ -5,12 +5,14 @@ from mazerace_client.drawing.canvas import Area, Canvas, Line
 from mazerace_client.drawing.widgets import racer_label
 from mazerace_client.wording import counted, ordinal
 
+PODIUM_HEIGHT = 9
+
 
 def draw_podium(canvas: Canvas, area: Area, seats: list[SeatInfo]) -> None:
     """`seats` come best first. Equal points stand equally high."""
     pens, width = canvas.pens, min(area.width // 3, 18)
-    area = area.middle(3 * width, 9)
-    storey = 2 if area.height >= 9 else 1
+    area = area.middle(3 * width, PODIUM_HEIGHT)
+    storey = 2 if area.height >= PODIUM_HEIGHT else 1
     for seat, position in zip(seats, (1, 0, 2), strict=False):
         place = 1 + sum(other.points > seat.points for other in seats)
         block: Line = [("█" * (width - 2), pens.racer(seat.slot))]

@@ -108,13 +108,13 @@ class Theme:
             Tile.TRAIL_LIT: Look("· ", p.trail, p.floor_lit),
             Tile.HINT: Look("* ", p.hint, p.floor_lit),
             Tile.START: Look("○ ", p.ink, p.floor_lit),
-            Tile.EXIT: Look("⚑ ", p.paper, p.good),
+            Tile.EXIT: Look("⚑ " if self.coloured else "⚑⚑", p.paper, p.good),
             Tile.BUMP: Look("██", p.bad, p.floor_lit),
             Tile.EDGE: Look(remembered, p.wall, p.paper),
         }
         for slot in range(MAX_RACERS):
             glyph, colour = _GLYPHS[slot], self.colour(slot)
             tiles[Tile.RIVAL + slot] = Look(glyph + " ", colour, p.floor_lit)
-            tiles[Tile.YOU + slot] = Look(glyph + " ", p.paper, colour)
+            tiles[Tile.YOU + slot] = Look(glyph + (" " if self.coloured else "◂"), p.paper, colour)
             tiles[Tile.TRACK + slot] = Look("· ", colour, p.floor)
         return tiles

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mazerace_client.drawing.canvas import Area, Canvas, Line, Span
 
-_NARROWEST_NAME = 10
+_NARROWEST_NAME = 8
 
 
 class Column(NamedTuple):

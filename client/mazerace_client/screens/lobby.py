@@ -20,18 +20,19 @@ class Lobby(Seated):
     about = ("The race starts when everyone is ready. The host can start now, without those who are not.",)
 
     def actions(self) -> list[Action]:
-        room, hosting = self.room, []
-        if self.is_host:
-            hosting = [
-                *self.host_actions(),
-                Action("add_bot", "add a bot", self._add_bot),
-                *(a._replace(in_footer=False) for a in self.cursor_actions(len(room.seats), "choose")),
-                Action("remove", "remove", lambda: self.open(self._remove), in_footer=False),
-            ]
-            if self.game.home:
-                hosting.append(Action("own_maze", "maze file", lambda: self.open(self._own_maze), "", False))
-        chat, tail = super().actions()[:-2], super().actions()[-2:]
-        return [*self.ready_action("ready"), *chat, *hosting, *self.between_races(), *tail]
+        hosting = [action._replace(in_footer=False) for action in self.host_actions()]
+        return [*self.ready_action("ready"), *self.chat_action(), *hosting, *self.between_races(), *super().actions()]
+
+    def host_actions(self) -> list[Action]:
+        if not self.is_host:
+            return []
+        return [
+            *super().host_actions(),
+            Action("add_bot", "add a bot", self._add_bot),
+            *self.cursor_actions(len(self.room.seats)),
+            Action("remove", "remove", lambda: self.open(self._remove)),
+            *([Action("own_maze", "maze file", lambda: self.open(self._own_maze))] if self.game.home else []),
+        ]
 
     def draw(self, canvas: Canvas) -> None:
         pens, room = canvas.pens, self.room
@@ -45,9 +46,8 @@ class Lobby(Seated):
         area = area.trim(top=len(invitation) + roomy * (1 + bool(invitation)))
 
         prompt = [self.waiting_line(canvas, "when you are ready")]
-        if roomy:
-            unlisted = [a for a in self.actions() if a.label and not a.in_footer]
-            prompt.append(fitting(canvas, [self.hint(canvas, a) for a in unlisted], area.width))
+        if hints := [self.hint(canvas, action) for action in self.host_actions() if action.label]:
+            prompt.append(fitting(canvas, hints, area.width))
         canvas.write(area.trim(top=area.height - len(prompt)), prompt, 0.5)
         area = area.trim(bottom=len(prompt))
 

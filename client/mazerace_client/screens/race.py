@@ -49,8 +49,9 @@ class RaceScreen(Trackside):
             actions.append(Action("map", "close map" if self.zoomed_out else "map", self.toggle_map))
         return [
             *actions,
-            Action("always_run", "run with plain keys too, or stop that", self._toggle_running, in_footer=False),
+            Action("always_run", "always run: on or off", self._toggle_running, in_footer=False),
             Action("give_up", "give up", lambda: self.open(self._give_up), in_footer=False),
+            *self.chat_action(),
             *super().actions(),
         ]
 
@@ -87,10 +88,10 @@ class RaceScreen(Trackside):
             [("exit ", pens.dim), (f"{exit_row},{exit_col}", pens.ink), (bearing, pens.good)],
             *limit,
         ]
-        if now() < steering.held_until:
-            items.append([("reading the hint…", pens.hint)])
+        if (held := steering.held_until - now()) > 0:
+            items.append([(f"hint: wait {held / 1000:.1f}", pens.hint)])
         else:
-            items.append([(counted(view.steps, "step"), pens.dim)])
+            items.append([(counted(steering.steps, "step"), pens.ink)])
             if view.terms.allowed:
                 items.append([(counted(steering.hints_left or 0, "hint"), pens.dim)])
         if self.game.always_run:

@@ -18,6 +18,7 @@ from mazerace_client.screens.rules_form import RulesForm
 from mazerace_client.screens.screen import NOTICE_TIME, Action, ListScreen
 
 HOST_LEAVING = "You are the host, so leaving stops the game for everyone. Leave?"
+_JUST_BEFORE = 300  # A line that came this soon before a screen did has not been read yet.
 _ARROWS = ("up", "down", "left", "right", "s-up", "s-down", "s-left", "s-right")
 
 
@@ -41,6 +42,7 @@ class Seated(ListScreen[bool]):
         super().__init__(visit.game)
         self.visit = visit
         self.player = visit.player
+        self.shown_at = now()
         self._room = room
 
     @property
@@ -65,8 +67,10 @@ class Seated(ListScreen[bool]):
             visit.draft = edited(visit.draft, key, MAX_CHAT)
 
     def actions(self) -> list[Action]:
-        chat = [] if self.room.alone else [Action("chat", "chat", self._start_typing)]
-        return [*chat, self.help_action(), Action("leave", "leave", lambda: self.open(self._leave))]
+        return [self.help_action(), Action("leave", "leave", lambda: self.open(self._leave))]
+
+    def chat_action(self) -> list[Action]:
+        return [] if self.room.alone else [Action("chat", "chat", self._start_typing)]
 
     def between_races(self) -> list[Action]:
         """What can be done by someone who is not running."""
@@ -140,13 +144,13 @@ class Seated(ListScreen[bool]):
         pens, last, visit = canvas.pens, canvas.area.height - 1, self.visit
         self.draw_footer(canvas)
         fresh = visit.chat_at + NOTICE_TIME - now()
-        if fresh > 0 and self.player.chat and not chat_shown:
+        if fresh > 0 and self.player.chat and not chat_shown and visit.chat_at >= self.shown_at - _JUST_BEFORE:
             canvas.again_in(fresh)
-            line = self.chat_line(canvas, self.player.chat[-1])
-            if visit.draft is None and canvas.width(line) < canvas.area.width - 1:
-                draw_bar(canvas, last, [line])
+            said = self.player.chat[-1]
+            if said.name and self.player.racing:  # One line, so that nobody can talk over a rival's maze.
+                draw_bar(canvas, last - (visit.draft is not None), [self.chat_line(canvas, said)])
             else:
-                self.draw_banner(canvas, line)
+                self.draw_banner(canvas, self.chat_line(canvas, said))
         if visit.draft is not None:
             line = [("Say: ", pens.accent), *typed_line(canvas, visit.draft, canvas.area.width - 7)]
             draw_bar(

@@ -42,7 +42,7 @@ class Trackside(Seated):
         pens, elapsed, deadline = canvas.pens, self.player.elapsed, self.player.deadline
         if self.player.zero is not None:
             canvas.again_in(100 - elapsed % 100)
-        items: list[Line] = [[(clock(elapsed), pens.strong)]]
+        items: list[Line] = [[(clock(elapsed), pens.ink)]]
         if deadline is not None:
             items.append([(f"{clock(deadline - elapsed + 999, 0)} left", pens.bad)])
         return items

@@ -93,10 +93,10 @@ async def _stay(visit: Visit, notice: str = "") -> None:
             screen.notify(report.text)
         if screen and (player.ended or _scene(player) != scene):
             screen.close()
-        if report is None or isinstance(report, m.Moved | m.Hinted):
-            game.stage.refresh()
-        else:
+        if isinstance(report, m.Rival | m.Standings):
             game.stage.refresh_soon()
+        else:
+            game.stage.refresh()
 
     player.listeners.append(listen)
     while not player.ended:

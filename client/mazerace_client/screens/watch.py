@@ -17,8 +17,8 @@ class WatchScreen(Trackside):
 
     def actions(self) -> list[Action]:
         watching = [Action("next", "follow next", self._follow_next), Action("map", "map", self.toggle_map)]
-        *chat, help, leave = super().actions()
-        return [*(watching if self.view.open_maze else ()), *chat, *self.between_races(), help, leave]
+        shared = [*self.chat_action(), *self.between_races(), *super().actions()]
+        return [*watching, *shared] if self.view.open_maze else shared
 
     def draw(self, canvas: Canvas) -> None:
         pens, view = canvas.pens, self.view
@@ -67,7 +67,7 @@ class WatchScreen(Trackside):
     def _follow(self) -> int:
         """Whoever was chosen, or else the leader of those still running."""
         if self._followed is None:
-            order = leading(self.view)
+            order = sorted(leading(self.view), key=lambda racer: racer == self.view.you)
             self._followed = next(
                 (racer for racer in order if self.view.standings[racer].status == "running"), order[0]
             )
