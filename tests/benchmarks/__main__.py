@@ -1,0 +1,20 @@
+"""Run the benchmarks, or those that are named, and print their tables."""
+
+import argparse
+import subprocess
+import sys
+
+PARTS = ("server", "client", "library", "commands", "records", "guests", "tuning")
+
+parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+parser.add_argument("--quick", action="store_true", help="check that they run; the figures mean little")
+options = parser.parse_args()
+if unknown := set(options.parts) - set(PARTS):
+    parser.error(f"there is no benchmark called {unknown.pop()}")
+failed = False
+for part in options.parts or PARTS:
+    print(f"\n## {part}\n", flush=True)
+    # A process each, so that what one has loaded or pinned does not colour the next.
+    failed |= bool(subprocess.call([sys.executable, "-m", f"tests.benchmarks.{part}", *["--quick"] * options.quick]))
+sys.exit(failed)
