@@ -3,6 +3,7 @@
 import asyncio
 import ipaddress
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import ifaddr
@@ -17,6 +18,7 @@ from mazerace_client.address import as_typed
 MOST_GAMES = 50
 MOST_RECORDS = 20_000
 _ANSWER_WITHIN = 2000  # milliseconds
+_LOOK_EVERY = 1  # seconds
 
 
 class Found(NamedTuple):
@@ -53,40 +55,44 @@ def describe(properties: dict[bytes, bytes | None], addresses: list[str], port: 
 
 
 async def browse(show: Callable[[list[Found]], None]) -> None:
-    """Call `show` whenever the list of games changes, until cancelled. Raises NoConnection."""
+    """Call `show` with the list of games whenever it may have changed, until cancelled. Raises NoConnection."""
     games: dict[str, Found] = {}
-    asking: dict[str, asyncio.Task[None]] = {}
+    following: dict[str, asyncio.Task[None]] = {}
 
-    async def ask(zeroconf: Zeroconf, name: str) -> None:
-        try:
-            info = AsyncServiceInfo(SERVICE, name)
-            await info.async_request(zeroconf, _ANSWER_WITHIN)
-            if found := describe(info.properties, info.parsed_addresses(IPVersion.V4Only), info.port):
-                games[name] = found
+    async def follow(zeroconf: Zeroconf, name: str) -> None:
+        """Answers come from zeroconf's cache until they expire, so a host that has vanished soon drops off the list."""
+        with suppress(BadTypeInNameException):
+            while True:
+                info = AsyncServiceInfo(SERVICE, name)
+                await info.async_request(zeroconf, _ANSWER_WITHIN)
+                if found := describe(info.properties, info.parsed_addresses(IPVersion.V4Only), info.port):
+                    games[name] = found
+                else:
+                    games.pop(name, None)
                 show(list(games.values()))
-        except BadTypeInNameException:
-            pass
-        finally:
-            del asking[name]
+                await asyncio.sleep(_LOOK_EVERY)
 
     def notice(zeroconf: Zeroconf, service_type: str, name: str, state_change: ServiceStateChange) -> None:
-        if state_change is ServiceStateChange.Removed:
+        if state_change is not ServiceStateChange.Removed:
+            if name not in following and len(following) < MOST_GAMES:
+                following[name] = asyncio.create_task(follow(zeroconf, name))
+        elif name in following:
+            following.pop(name).cancel()
             games.pop(name, None)
             show(list(games.values()))
-        elif name not in asking and (name in games or len(games.keys() | asking.keys()) < MOST_GAMES):
-            asking[name] = asyncio.create_task(ask(zeroconf, name))
 
     try:
         async with (
             AsyncZeroconf(ip_version=IPVersion.V4Only) as lan,
             AsyncServiceBrowser(lan.zeroconf, SERVICE, handlers=[notice], question_type=DNSQuestionType.QU),
         ):
-            # zeroconf keeps every record that it overhears, without limit.
-            while sum(map(len, lan.zeroconf.cache.cache.values())) < MOST_RECORDS:
-                await asyncio.sleep(0.5)
+            try:
+                # zeroconf keeps every record that it overhears, without limit.
+                while sum(map(len, lan.zeroconf.cache.cache.values())) < MOST_RECORDS:
+                    await asyncio.sleep(_LOOK_EVERY)
+            finally:
+                for task in following.values():
+                    task.cancel()
         raise NoConnection("This network is too noisy to search any longer.")
     except (OSError, RuntimeError) as error:
         raise NoConnection("This network cannot be searched.") from error
-    finally:
-        for task in list(asking.values()):
-            task.cancel()

@@ -1,6 +1,7 @@
 """The real client, on the terminal of a guest who came in over SSH."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import TextIO, cast
@@ -19,8 +20,9 @@ from mazerace_client.screens.visit import join_game
 from mazerace_client.stage import Stage
 
 LARGEST = Size(rows=60, columns=200)  # A larger window is drawn at this size: all guests share one process.
-TYPED_A_SECOND = 2048  # characters
+TYPED_A_SECOND = 512  # characters
 _UNSENT = 32 * 2**10
+_SHARE = 0.1
 _RESIZE_EVERY = 0.25  # seconds
 
 
@@ -43,7 +45,8 @@ class GuestSession(asyncssh.SSHServerSession[str]):
         self._task: asyncio.Task[None] | None = None
         self._typed = (0, 0)  # A second, and how much was typed in it.
         self._size = Size(24, 80)
-        self._resized_at = 0.0
+        self._resized_at = self._began = 0.0
+        self._holds: set[str] = set()  # Reasons not to draw just now.
 
     # From asyncssh
 
@@ -59,7 +62,7 @@ class GuestSession(asyncssh.SSHServerSession[str]):
         self._task = asyncio.create_task(self._play())
 
     def data_received(self, data: str, datatype: asyncssh.DataType) -> None:
-        second = int(asyncio.get_running_loop().time())
+        second = int(time.monotonic())
         before = self._typed[1] if self._typed[0] == second else 0
         self._typed = second, before + len(data)
         if self._typed[1] > 16 * TYPED_A_SECOND:
@@ -80,13 +83,10 @@ class GuestSession(asyncssh.SSHServerSession[str]):
 
     def pause_writing(self) -> None:
         """On a slow link, skip frames rather than queue them."""
-        if self._stage:
-            self._stage.paused = True
+        self._hold("link", True)
 
     def resume_writing(self) -> None:
-        if self._stage:
-            self._stage.paused = False
-            self._stage.refresh()
+        self._hold("link", False)
 
     # As prompt_toolkit's standard output
 
@@ -108,13 +108,27 @@ class GuestSession(asyncssh.SSHServerSession[str]):
         if self._task and not self._task.cancelling():
             self._task.cancel()
 
+    def _hold(self, reason: str, held: bool) -> None:
+        (self._holds.add if held else self._holds.discard)(reason)
+        if self._stage:
+            self._stage.pause(bool(self._holds))
+
+    def _frame_began(self, app: object) -> None:
+        self._began = time.process_time()
+
+    def _frame_ended(self, app: object) -> None:
+        """Rest in proportion to what the frame cost, so that no guest takes more than a share of the process."""
+        self._hold("rest", True)
+        rest = (time.process_time() - self._began) / _SHARE
+        asyncio.get_running_loop().call_later(rest, self._hold, "rest", False)
+
     def _get_size(self) -> Size:
         """A new size repaints everything, so it is taken up only so often."""
-        if (time := asyncio.get_running_loop().time()) - self._resized_at >= _RESIZE_EVERY - 0.01:
+        if "link" not in self._holds and (moment := time.monotonic()) - self._resized_at >= _RESIZE_EVERY / 2:
             columns, rows, _, _ = self._channel.get_terminal_size()
             size = Size(min(rows or 24, LARGEST.rows), min(columns or 80, LARGEST.columns))
             if size != self._size:
-                self._size, self._resized_at = size, time
+                self._size, self._resized_at = size, moment
         return self._size
 
     async def _play(self) -> None:
@@ -144,6 +158,8 @@ class GuestSession(asyncssh.SSHServerSession[str]):
             self._stage = Stage(
                 self._input, output, "dark", "utf" not in locale.lower(), colour_depth(term, environment)
             )
+            self._stage.app.before_render += self._frame_began
+            self._stage.app.after_render += self._frame_ended
             game = Game(self._stage, self._name, headers=self._headers)
             await self._stage.run(join_game(game, self._url, password=self._password))
             for line in dict.fromkeys(game.farewell):

@@ -138,10 +138,8 @@ class Player:
 
     async def hint(self) -> list[Position]:
         """Take a hint, and return the squares that it lights. Returns [] if there is none to be had."""
-        taken = self._steering().view.hints
         self.want_hint()
-        if self._steering().hint_due:
-            await self.until(lambda: not self.racing or self._steering().view.hints > taken)
+        await self.until(lambda: not self.racing or not self._steering().hint_due)
         view = self._steering().view
         return [view.known.position(square) for square in view.hint]
 
@@ -233,7 +231,7 @@ class Player:
                 self.deadline = report.deadline
                 self.steering.pace.due = max(self.steering.pace.due, self.zero or 0)
                 self._steer()
-            case m.Moved() | m.Hinted() if self.steering:
+            case m.Moved() | m.Hinted() | m.Refused() if self.steering:
                 self.steering.view.hear(report)
                 self.steering.hear(report, now())
                 self._steer()

@@ -41,7 +41,7 @@ class Stage:
         shades = depth in (ColorDepth.DEPTH_8_BIT, ColorDepth.DEPTH_24_BIT)
         self.pens = Pens(Theme(theme if shades else "plain", ascii))
         self.screens: list[Shown] = []
-        self.paused = False
+        self._paused = self._missed = False
         self._keys: asyncio.Queue[str] = asyncio.Queue(_KEYS_WAITING)
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = self._drawn_at = 0.0
@@ -91,8 +91,15 @@ class Stage:
             self.app.exit()
 
     def refresh(self) -> None:
-        if not self.paused:
+        self._missed = self._paused
+        if not self._paused:
             self.app.invalidate()
+
+    def pause(self, paused: bool) -> None:
+        """While paused nothing is drawn, and afterwards only how things stand by then."""
+        self._paused = paused
+        if self._missed:
+            self.refresh()
 
     def refresh_soon(self) -> None:
         self._refresh_at(self._drawn_at + _NEWS_EVERY)

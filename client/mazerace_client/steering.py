@@ -93,6 +93,8 @@ class Steering:
                 self._unanswered.popleft()
             if self.view.rules.fog == "hard" and report.walls:
                 self.bump = report.walls[0], now
+        elif isinstance(report, m.Refused) and self._hints_asked > self.view.hints:
+            self._hints_asked, self._moved_since_hint = self.view.hints, True
         self._predict()
 
     def resume(self, view: RaceView) -> None:

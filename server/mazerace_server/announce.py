@@ -13,6 +13,7 @@ from mazerace.messages import SERVICE, VERSION
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 _CHECK_EVERY = 1.0
+_BELIEVED_FOR = 5  # seconds. A server that is killed says no goodbye.
 
 log = logging.getLogger("mazerace")
 
@@ -44,7 +45,13 @@ async def announce(name: str, bound: Address, port: int, locked: bool, players: 
     def info(count: int) -> ServiceInfo:
         facts = {"name": name, "players": str(count), "locked": str(int(locked)), "protocol": str(VERSION)}
         return ServiceInfo(
-            SERVICE, f"{label}.{SERVICE}", port, properties=facts, server=f"{label}.local.", parsed_addresses=addresses
+            SERVICE,
+            f"{label}.{SERVICE}",
+            port,
+            properties=facts,
+            server=f"{label}.local.",
+            parsed_addresses=addresses,
+            host_ttl=_BELIEVED_FOR,
         )
 
     try:

@@ -13,6 +13,7 @@ from mazerace.maze import Direction
 from mazerace_client import link
 from mazerace_client.address import to_url
 from mazerace_client.player import join
+from mazerace_server import limits
 from mazerace_server import room as room_module
 from mazerace_server import round as round_module
 from tests.online import Relay, eventually, local_server
@@ -118,6 +119,13 @@ async def test_a_server_that_vanishes_ends_in_one_clear_error(monkeypatch):
         relay.cut()
         with pytest.raises(NoConnection, match="has not answered"):
             await player.next_race()
+
+
+async def test_a_hint_that_is_refused_is_not_waited_for(monkeypatch):
+    monkeypatch.setattr(limits, "REQUESTS", limits.Rate(0.001, 2))
+    async with local_server(CORRIDOR) as server, join(server.url, "Mei") as player:
+        await player.next_race()
+        assert await player.hint() == []
 
 
 async def test_a_taken_name_is_refused():

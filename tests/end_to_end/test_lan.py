@@ -37,6 +37,15 @@ def test_a_friend_finds_the_game_and_races_without_typing_an_address(lan, start)
     early.wait_for("No games found")
 
 
+def test_a_server_that_is_killed_drops_off_the_list_and_a_live_one_stays(lan, start):
+    on_host, on_friend = lan
+    doomed, _ = (start(*on_host, "serve", "--port", port, program="ip") for port in (9001, 9002))
+    finder = start(*on_friend, "join", program="ip")
+    finder.wait_for(lambda text: ":9001" in text and ":9002" in text)
+    doomed.process.kill()
+    assert ":9002" in finder.wait_for(lambda text: ":9001" not in text)
+
+
 def test_a_server_on_loopback_announces_nothing(lan, start):
     on_host, _ = lan
     start(*on_host, "serve", "--host", "127.0.0.1", program="ip").wait_for("Listening")
