@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import ipaddress
 import logging
+import socket
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
@@ -89,6 +90,8 @@ class Connection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._porch.connections.add(self)
+        with suppress(OSError):  # uvloop does this itself, but asyncio not for sockets from `socket.create_server`.
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         peer = transport.get_extra_info("peername")
         if peer and not self._behind_proxy(address := counted_as(peer[0])):
             self._admit(address)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import signal
+import socket
 import subprocess
 
 import msgpack
@@ -63,6 +64,12 @@ async def test_another_protocol_version_is_told_so_whatever_its_hello_holds():
         await caller.knock()
         caller.write(frame(msgpack.packb(["hello", m.VERSION + 1, {"shape": "new"}])))
         assert f"speaks protocol {m.VERSION} and this game speaks {m.VERSION + 1}" in (await caller.last_word()).text
+
+
+async def test_a_report_does_not_wait_for_the_one_before_to_be_acknowledged():
+    async with local_server() as server, join(server.url, "Mei"):
+        (member,) = server.hall.members.values()
+        assert member.link._transport.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 async def test_a_solo_server_admits_only_its_own_player():
