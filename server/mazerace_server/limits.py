@@ -22,7 +22,7 @@ BOTS_EACH = 192
 LARGE_ROOMS = 48
 LARGE_ROOMS_EACH = 32
 LARGE_MAZE = 10_000  # squares
-UNSTORED = 256  # writes waiting for the records
+UNSTORED = 64  # writes waiting for the records
 SSH_GUESTS = 128
 SSH_GUESTS_EACH = 48
 
