@@ -27,6 +27,7 @@ _RETRY_WITHIN = 2
 _RETRY_AFTER = 0.3
 _PING_EVERY = 1
 _SILENCE = 4
+_TURN = 0.005
 _REQUESTS_KEPT = 64
 _UNSENT_BYTES = 2**20
 _NOT_A_MESSAGE = "The server sent something that is not a Mazerace message."
@@ -155,10 +156,16 @@ class Link:
 
     async def _converse(self, websocket: _Socket, hear: Callable[[m.Report], None]) -> None:
         tasks = [asyncio.create_task(self._write(websocket)), asyncio.create_task(websocket.keep_alive())]
+        turn_ends = 0.0
         try:
             while True:
-                hear(_checked(await websocket.recv()))
-                await asyncio.sleep(0)  # However much a server sends, keys and drawing get their turn.
+                report = _checked(await websocket.recv())
+                # However much a server sends, keys and drawing get their turn. But reports that came together are
+                # heard together, so that no screen flashes up between them.
+                if time.monotonic() >= turn_ends:
+                    await asyncio.sleep(0)
+                    turn_ends = time.monotonic() + _TURN
+                hear(report)
         except ConnectionClosed as closed:
             if closed.sent and not closed.rcvd_then_sent:  # This side closes first only over a broken frame.
                 raise BadMessage(_NOT_A_MESSAGE) from closed
