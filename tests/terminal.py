@@ -68,7 +68,7 @@ class Terminal:
             data = os.read(self.master, 65536)
             self.raw += data
             self.stream.feed(data)
-            seconds = 0
+            seconds = 0.05 if len(data) > 1000 else 0  # A large frame comes in pieces.
 
     @property
     def text(self):

@@ -6,7 +6,6 @@ from prompt_toolkit.keys import KEY_ALIASES, Keys
 
 from mazerace.errors import BadInput
 
-# Those that work during a race, where no key can do two things.
 RACE_KEYS: dict[str, Sequence[str]] = {
     "up": ("up", "w", "k"),
     "down": ("down", "s", "j"),
@@ -40,6 +39,8 @@ OTHER_KEYS: dict[str, Sequence[str]] = {
     "ghost": ("g",),
     "save": ("v",),
 }
+# Within each of these, no key can do two things.
+_SHARING_A_SCREEN = ({*RACE_KEYS}, {*OTHER_KEYS, "up", "down", "right", "left", "map", "chat", "help", "leave"})
 
 _FRIENDLY = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
 _SHOWN = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc"}
@@ -56,13 +57,15 @@ class Keymap:
 
     def __init__(self, rebound: Mapping[str, object] | None = None) -> None:
         chosen = {action: _checked(action, keys) for action, keys in (rebound or {}).items()}
-        taken: dict[str, str] = {}
-        for action in sorted(chosen.keys() & RACE_KEYS.keys()):
-            for key in chosen[action]:
-                if taken.setdefault(key, action) != action:
-                    raise BadInput(f"{key!r} is given to both keys.{taken[key]} and keys.{action}")
-        kept = {action: [key for key in keys if key not in taken] for action, keys in RACE_KEYS.items()}
-        self.keys: dict[str, Sequence[str]] = {**kept, **OTHER_KEYS, **chosen}
+        self.keys: dict[str, Sequence[str]] = {**RACE_KEYS, **OTHER_KEYS, **chosen}
+        for together in _SHARING_A_SCREEN:
+            taken: dict[str, str] = {}
+            for action in sorted(together & chosen.keys()):
+                for key in chosen[action]:
+                    if taken.setdefault(key, action) != action:
+                        raise BadInput(f"{key!r} is given to both keys.{taken[key]} and keys.{action}")
+            for action in together - chosen.keys():
+                self.keys[action] = [key for key in self.keys[action] if key not in taken]
         for action, keys in self.keys.items():
             if not keys:
                 raise BadInput(f"keys.{action} is left with no key, so give it one")

@@ -23,7 +23,7 @@ def tables(page: RecordsPage) -> list[Table]:
         Table(
             "History",
             "",
-            ("#", "when", "winner", "time", "racers", "not ranked", "rules"),
+            ("#", "when", "first", "time", "racers", "not ranked", "rules"),
             [_history_row(race) for race in page.history],
             [race.id for race in page.history],
             "No races yet.",
@@ -52,7 +52,7 @@ def _history_row(race: PastRace) -> tuple[str, ...]:
     with suppress(ValueError, OverflowError, OSError):
         when = f"{datetime.fromisoformat(race.played).astimezone():%Y-%m-%d %H:%M}"
     name = marks = ""
-    time = "racing" if race.racing else "-"
+    time = "racing" if race.racing else "no finish"
     for first in race.racers[:1]:
         name, marks = first.name, ", ".join(first.marks)
         time = time if first.time is None else clock(first.time, 2)

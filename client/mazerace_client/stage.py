@@ -155,9 +155,10 @@ class Stage:
     async def _pass_keys(self) -> None:
         while True:
             key = await self._keys.get()
-            if self.screens:
-                self.screens[-1].press(key)
-                self.refresh()
+            while not self.screens:  # A key that was typed ahead waits for the first screen.
+                await asyncio.sleep(0.005)
+            self.screens[-1].press(key)
+            self.refresh()
             if not self._keys.empty():
                 await asyncio.sleep(0.001)  # A key may open or close a screen, and the next belongs to the new one.
 

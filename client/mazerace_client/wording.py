@@ -33,6 +33,10 @@ def counted(number: int, thing: str) -> str:
     return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
+def short(name: str) -> str:
+    return name if len(name) <= 12 else f"{name[:11]}…"
+
+
 def rule_value(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
@@ -41,10 +45,8 @@ def rule_value(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def summary(rules: Rules, size: tuple[int, int] | None = None) -> str:
-    return f"{rule_value(size or rules.size)}, fog {rules.fog}" + (
-        f", {rules.rounds} rounds" if rules.rounds > 1 else ""
-    )
+def summary(rules: Rules, size: tuple[int, int]) -> str:
+    return f"{rule_value(size)}, fog {rules.fog}" + (f", {rules.rounds} rounds" if rules.rounds > 1 else "")
 
 
 def daily_line(day: str, result: Result, shortest: int) -> str:

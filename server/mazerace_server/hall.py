@@ -295,4 +295,4 @@ class Hall:
 
 def _describe(room: Room) -> m.RoomInfo:
     host = room.seats.host
-    return m.RoomInfo(room.code, host.name if host else "", len(room.seats.players), room.phase, room.rules)
+    return m.RoomInfo(room.code, host.name if host else "", len(room.seats.players), room.phase, room.rules, room.size)

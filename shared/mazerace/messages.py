@@ -149,6 +149,7 @@ class RoomInfo(Struct, frozen=True):
     racers: Count
     phase: Phase
     rules: Rules
+    size: tuple[Side, Side]
 
 
 class Rooms(Report, tag="rooms"):

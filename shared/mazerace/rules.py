@@ -35,6 +35,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     open_view: Annotated[bool, Meta(description="Watchers see the whole maze during a race.")] = False
 
 
+SHAPE = ("size", "style", "loops")  # The rules that say how a maze is made, and so do not apply to a file.
 DEFAULT = Rules()
 CLASSIC = Rules(size=(16, 16), style="scatter", loops=0.0, memory=False, hints="map")
 

@@ -35,6 +35,7 @@ def test_remembering_keeps_what_was_typed(path, saved):
         ('[keys]\nhint = "c-c"', "keys.hint"),
         ('[keys]\njump = "j"', "keys.jump"),
         ('[keys]\nhint = "z"\nmap = "z"', "keys.hint and keys.map"),
+        ('[keys]\nchat = "enter"', "keys.accept is left with no key"),
         ('[keys]\nup = "t"', "keys.hint is left with no key"),
     ],
 )

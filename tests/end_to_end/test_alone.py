@@ -124,6 +124,25 @@ def test_name_theme_keys_and_rules_are_remembered(start, home):
     menu.wait_for(lambda text: "Rounds 4" in " ".join(text.split()))
 
 
+def test_playing_with_no_flags_leaves_the_settings_as_they_were_typed(start, home):
+    home.mkdir()
+    (home / "settings.toml").write_text(typed := '[rules]\nsize = "29x57"\n')
+    terminal = start("play")
+    terminal.wait_for("exit 18,36")
+    terminal.send("x", "y")
+    terminal.wait_for("You did not get out")
+    terminal.send("q")
+    assert terminal.wait_exit() == 0 and (home / "settings.toml").read_text() == typed
+
+
+def test_a_map_hint_too_large_for_the_window_still_shows_walls_to_steer_by(start):
+    terminal = start("play", "--size", 101, "--hints", "map", "--ascii")
+    terminal.wait_for("exit 100,100")
+    terminal.send("t")
+    text = terminal.wait_for("*")
+    assert text.count("##  ##") > 20
+
+
 def test_no_color_writes_no_colour(start):
     terminal = start("play", *SMALL, env={"NO_COLOR": "1"})
     escape(terminal)

@@ -34,7 +34,7 @@ def test_two_people_race_to_the_results(start):
     mei.wait_for("Finished 1st")
     assert "Finished" not in sam.wait_for("left")
     sam.walk(route())
-    assert re.search(r"1 +● Mei +0:0.*\n.*2 +◆ 李小龙 \(you\)", sam.wait_for("Results"))
+    sam.wait_for(lambda text: re.search(r"1 +● Mei +0:0.*\n.*2 +◆ 李小龙 \(you\)", text))
     mei.wait_for("Results")
     mei.send("q")
     mei.wait_for("leaving stops the game")
@@ -62,6 +62,10 @@ def test_a_three_round_match_with_a_bot_and_a_watcher(start, tmp_path):
                 racer.walk(route(number))
             for terminal in (mei, sam, eye):
                 terminal.wait_for("score")
+            if number == 1:
+                sam.send("p")
+                sam.wait_for("You will lose your points")
+                sam.send("n")
         assert re.search(r"1st, \d points", eye.wait_for("Match over"))
         mei.wait_for("Enter rematch")
     assert all(word in log.read_text() for word in ("Sam joined", "round 3 starts with Mei", "results: 1."))
@@ -82,12 +86,17 @@ def test_the_host_runs_a_room_of_its_own(start, tmp_path):
         sam.wait_for("fog torch")
         mei.send("f", str(file), ENTER)
         sam.wait_for("known maze (from a file)")
+        sam.send("o")
+        sam.wait_for("3x3, fog torch")
+        sam.send("q")
         mei.send("+")
         sam.wait_for("Bot 1")
         mei.send(DOWN, "x", "y")
         assert code not in sam.wait_for("The host removed you")
         sam.send("p")
         sam.wait_for("exit 18,36")
+        sam.send("q")
+        sam.wait_for("Lobby")
 
 
 def test_a_lost_link_is_shown_and_the_player_can_leave(start):

@@ -57,7 +57,11 @@ def test_the_default_rules_make_a_good_game():
     assert 15 < statistics.mean(times["explorer"]) < statistics.mean(times["average"]) < 45
     assert found["wall-following at full pace loses to an explorer, %"] > 50
     assert found["average racer wins five rounds against a wanderer, %"] > 50
-    assert found["seconds saved by one hint when lost"] > 0 > found["seconds saved by hinting all the way, were it allowed"]
+    assert (
+        found["seconds saved by one hint when lost"]
+        > 0
+        > found["seconds saved by hinting all the way, were it allowed"]
+    )
 
 
 def test_a_ghost_repeats_its_run_and_obeys_the_fog():

@@ -63,7 +63,8 @@ def test_each_set_of_rules_has_its_own_leaderboard(records):
 
 
 @pytest.mark.parametrize(
-    ("how", "marks"), [({"seed": 2**64 - 1}, ["chosen seed"]), ({"picture": "S.E"}, ["custom maze"]), ({"hint": True}, ["hints"])]
+    ("how", "marks"),
+    [({"seed": 2**64 - 1}, ["chosen seed"]), ({"picture": "S.E"}, ["custom maze"]), ({"hint": True}, ["hints"])],
 )
 def test_marked_races_do_not_rank(records, how, marks):
     assert verdict_of(records, **how) == m.Verdict(marks)
@@ -93,7 +94,8 @@ def test_nothing_of_a_maze_leaves_the_records_while_it_is_raced(records, monkeyp
         with pytest.raises(RecordsError, match="being raced"):
             records.replay_file(race)
     with monkeypatch.context() as crashed:
-        crashed.setattr(records_module.time, "time", lambda real=time.time(): real + LEASE + 1)
+        later = time.time() + LEASE + 1
+        crashed.setattr(records_module.time, "time", lambda: later)
         assert finish(rerunning(from_bytes(records.replay_file(2)))).replay.seed == 7
     sam.escape()
     assert [race.seed for race in records.history(9)] == [7, 7]
@@ -180,4 +182,6 @@ def test_version_1_files_still_open(home):
         assert verdict_of(records).best
     for file in files:
         runs = sorted(finish(rerunning(from_bytes(file))).replay.runs, key=lambda run: run.outcome.place)
-        assert [(run.entrant.name, run.outcome.steps) for run in runs] == [(r["name"], r["steps"]) for r in races[0]["racers"]]
+        assert [(run.entrant.name, run.outcome.steps) for run in runs] == [
+            (r["name"], r["steps"]) for r in races[0]["racers"]
+        ]

@@ -96,7 +96,10 @@ def test_the_first_round_is_the_maze_that_generate_prints():
 
 def test_the_daily_maze_depends_on_the_date_alone():
     courses = [finish(laying(Choice(daily=True), DAILY_RULES, 1, day)) for day in ("2027-01-02", "2027-01-03")]
-    assert [(course.seed, len(course.way)) for course in courses] == [(7217017488538136445, 78), (15510084567037643823, 70)]
+    assert [(course.seed, len(course.way)) for course in courses] == [
+        (7217017488538136445, 78),
+        (15510084567037643823, 70),
+    ]
 
 
 def seen(picture, fog):

@@ -11,12 +11,11 @@ from mazerace.course import DAILY_RULES, Choice, surveying
 from mazerace.errors import BadInput
 from mazerace.maze import Maze
 from mazerace.messages import DEFAULT_PORT
-from mazerace.rules import CLASSIC, DEFAULT, RULES, Rules
+from mazerace.rules import CLASSIC, DEFAULT, RULES, SHAPE, Rules
 from mazerace.work import finish
 from mazerace_client.commands.maze_flags import read_maze, reading_flags
 from mazerace_client.commands.rule_flags import F, rule_flag, seed_flag
 
-_SHAPE = ("size", "style", "loops", "seed")
 _PORT = click.IntRange(0, 65535)
 
 
@@ -93,7 +92,7 @@ def chosen_race(flags: dict[str, Any]) -> tuple[Rules, Choice]:
     rules = replace(CLASSIC if flags["classic"] else DEFAULT, **given)
     if flags["maze"] is None:
         return rules, Choice(seed=flags["seed"])
-    _refuse_beside("--maze", "the file is the maze", flags, _SHAPE)
+    _refuse_beside("--maze", "the file is the maze", flags, (*SHAPE, "seed"))
     return rules, raceable(read_maze(flags["maze"], flags["start"], flags["exits"], flags["wall"]))
 
 

@@ -1,5 +1,7 @@
 """`mazerace records`"""
 
+import shutil
+import sys
 from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -74,8 +76,12 @@ def _as_text(table: Table) -> str:
         return f"{printable(title)}\n  {table.empty}"
     rows = [[printable(cell) for cell in row] for row in (table.columns, *table.rows)]
     widths = [max(wcswidth(row[x]) for row in rows) for x in range(len(table.columns))]
+    while (
+        sys.stdout.isatty() and len(widths) > 4 and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns
+    ):
+        widths.pop()
     lines = (
-        "  ".join(cell + " " * (width - wcswidth(cell)) for cell, width in zip(row, widths, strict=True))
+        "  ".join(cell + " " * (width - wcswidth(cell)) for cell, width in zip(row, widths, strict=False))
         for row in rows
     )
     return "\n  ".join((printable(title), *map(str.rstrip, lines)))

@@ -15,7 +15,7 @@ from prompt_toolkit.input import create_input
 from prompt_toolkit.output import ColorDepth, create_output
 
 from mazerace.errors import BadInput
-from mazerace.rules import Rules
+from mazerace.rules import DEFAULT, Rules
 from mazerace.text import MAX_NAME, printable, tidy
 from mazerace_client import folders, settings
 from mazerace_client.commands.home import ThisMachine
@@ -30,14 +30,15 @@ Flow = Callable[[Game], Coroutine[Any, Any, object]]
 def run_screens(
     flags: dict[str, Any], flow: Flow, rules: Rules | None = None, listening: Listening | None = None
 ) -> None:
-    """`flags` holds the look flags. `rules` are remembered for the menus."""
+    """`flags` holds the look flags. `rules` that flags chose are remembered for the menus."""
     path = folders.settings_file()
     before = settings.load(path)
     name = _checked_name(flags["name"]) if flags["name"] is not None else tidy(before.name) or _login_name()
     theme = flags["theme"] or before.theme
     stage = _stage(theme, flags["ascii"] or before.ascii)
     home = ThisMachine(listening or Listening())
-    game = Game(stage, name, flags["name"] is None, Keymap(before.keys), rules or before.rules, home)
+    remembered = rules if rules and rules != DEFAULT else before.rules
+    game = Game(stage, name, flags["name"] is None, Keymap(before.keys), remembered, home)
     logging.getLogger().addHandler(logging.NullHandler())  # A line on standard error would land on the screen.
     try:
         asyncio.run(_run(game, flow))

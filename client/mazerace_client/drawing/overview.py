@@ -8,12 +8,13 @@ from mazerace_client.drawing.canvas import Area, Canvas
 from mazerace_client.drawing.theme import Theme, Tile
 
 # When squares are merged, the last of these that any of them has is the one that shows.
-_RANKED = (Tile.FLOOR, Tile.WALL, Tile.TRAIL, Tile.HINT)
+_RANKED = (Tile.WALL, Tile.FLOOR, Tile.TRAIL, Tile.HINT)
 _TO_FLAG = bytes(
     1 << _RANKED.index(shown) if (shown := Tile.TRAIL if tile >= Tile.TRACK else tile) in _RANKED else 0
     for tile in range(256)
 )
-_FROM_FLAGS = bytes((Tile.UNSEEN, *_RANKED)[flags.bit_length()] for flags in range(16)).ljust(256)
+_MERGED = (Tile.UNSEEN, Tile.WALL, Tile.FLOOR_LIT, Tile.TRAIL, Tile.HINT)
+_FROM_FLAGS = bytes(_MERGED[flags.bit_length()] for flags in range(16)).ljust(256)
 _EDGE = bytes([Tile.EDGE])
 
 

@@ -28,4 +28,4 @@ def draw_results(
         rows.append(row)
     titles = ("time", *(() if totals is None else ("score",)), "steps", "hints")
     columns = Column(align=1), Column(stretchy=True), *(Column(title, 1) for title in titles)
-    draw_table(canvas, area, columns, rows, cursor, 0.5, pointer=len(rows) > 1 and area.width > 44)
+    draw_table(canvas, area, columns, rows, cursor, 0.5, pointer=len(rows) > 1)

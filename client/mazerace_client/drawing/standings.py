@@ -4,7 +4,7 @@ from mazerace.messages import CLOSENESS, Standing
 from mazerace.view import RaceView
 from mazerace_client.drawing.canvas import Area, Canvas, Line
 from mazerace_client.drawing.widgets import Column, draw_table, fitting, racer_label
-from mazerace_client.wording import clock
+from mazerace_client.wording import clock, ordinal, short
 
 _COLUMNS = (Column(align=1), Column(stretchy=True), Column(align=1))
 
@@ -28,17 +28,21 @@ def draw_standings(canvas: Canvas, area: Area, view: RaceView, align: float = 0)
 
 
 def draw_standings_line(canvas: Canvas, area: Area, view: RaceView) -> None:
-    """With names if all fit, and otherwise with glyphs alone."""
+    """With names if all fit, and otherwise with glyphs alone. Your own place is always there."""
     order = leading(view)
     for named, squeeze in ((True, 1), (True, 2), (False, 2)):
         items = []
-        for racer in order:
+        for place, racer in enumerate(order, 1):
             who = view.entrants[racer]
-            name = "you " if racer == view.you else f"{who.name[:10]} " if named else ""
-            label = racer_label(canvas, name, who.slot)
-            items.append([*label, *_progress(canvas, view.standings[racer], who.slot, squeeze)])
+            name = f"you, {ordinal(place)} " if racer == view.you else f"{short(who.name)} " if named else ""
+            items.append(
+                [*racer_label(canvas, name, who.slot), *_progress(canvas, view.standings[racer], who.slot, squeeze)]
+            )
         if sum(canvas.width(item) + 2 for item in items) <= area.width + 2:
             break
+    else:
+        if view.you is not None:
+            items.insert(0, items.pop(order.index(view.you)))
     canvas.write(area, [fitting(canvas, items, area.width)])
 
 

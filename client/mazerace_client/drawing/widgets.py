@@ -51,7 +51,7 @@ def draw_table(
     """Scrolls to keep the row at `cursor` in view, and points to it."""
     pens = canvas.pens
     header: list[Sequence[Line]] = [[[(c.title, pens.dim)] for c in columns]] if any(c.title for c in columns) else []
-    indent = 2 if cursor is not None and pointer else 0
+    indent = 0 if cursor is None or not pointer else 2 if area.width > 44 else 1
     widths = [max((canvas.width(row[x]) for row in (*header, *rows)), default=0) for x in range(len(columns))]
     gap = 2 if sum(widths) + 2 * (len(widths) - 1) + indent <= area.width else 1
     widths = _narrowed(widths, columns, area.width - indent, gap)

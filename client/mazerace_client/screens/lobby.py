@@ -1,13 +1,11 @@
 """The lobby: who is here, the rules, and how friends get in."""
 
-from msgspec.structs import replace
+from functools import partial
 
 from mazerace import messages as m
-from mazerace.course import Choice
-from mazerace.rules import RULES
 from mazerace_client.drawing.canvas import Area, Canvas, Line
+from mazerace_client.drawing.chat import draw_chat
 from mazerace_client.drawing.widgets import Column, draw_box, draw_table, fitting, racer_label
-from mazerace_client.screens.dialogs import Confirm, Prompt, waiting
 from mazerace_client.screens.screen import Action
 from mazerace_client.screens.seated import Seated
 from mazerace_client.wording import FOG, ORIGINS, counted, rule_value, summary
@@ -20,19 +18,15 @@ class Lobby(Seated):
     about = ("The race starts when everyone is ready. The host can start now, without those who are not.",)
 
     def actions(self) -> list[Action]:
-        hosting = [action._replace(in_footer=False) for action in self.host_actions()]
+        hosting = [action._replace(in_footer=False) for action in self._host_actions()]
         return [*self.ready_action("ready"), *self.chat_action(), *hosting, *self.between_races(), *super().actions()]
 
-    def host_actions(self) -> list[Action]:
-        if not self.is_host:
+    def _host_actions(self) -> list[Action]:
+        if not self.is_host or not self.room.seats:
             return []
-        return [
-            *super().host_actions(),
-            Action("add_bot", "add a bot", self._add_bot),
-            *self.cursor_actions(len(self.room.seats)),
-            Action("remove", "remove", lambda: self.open(self._remove)),
-            *([Action("own_maze", "maze file", lambda: self.open(self._own_maze))] if self.game.home else []),
-        ]
+        choose = self.cursor_actions(len(self.room.seats))
+        remove = partial(self.hosting.remove, self.room.seats[self.cursor])
+        return [*self.hosting.actions(), *choose, Action("remove", "remove", lambda: self.open(remove))]
 
     def draw(self, canvas: Canvas) -> None:
         pens, room = canvas.pens, self.room
@@ -46,7 +40,7 @@ class Lobby(Seated):
         area = area.trim(top=len(invitation) + roomy * (1 + bool(invitation)))
 
         prompt = [self.waiting_line(canvas, "when you are ready")]
-        if hints := [self.hint(canvas, action) for action in self.host_actions() if action.label]:
+        if hints := [self.hint(canvas, action) for action in self._host_actions() if action.label]:
             prompt.append(fitting(canvas, hints, area.width))
         canvas.write(area.trim(top=area.height - len(prompt)), prompt, 0.5)
         area = area.trim(bottom=len(prompt))
@@ -58,7 +52,7 @@ class Lobby(Seated):
             self._draw_rules(canvas, Area(area.x + area.width - _RULES_WIDTH, area.y, _RULES_WIDTH, height))
         elif room.origin != "fresh":
             canvas.write(area.trim(top=height - 1, left=2), [[(f" {ORIGINS[room.origin]} ", pens.hint)]])
-        self.draw_chat(canvas, area.trim(top=height, left=2, right=2))
+        draw_chat(canvas, area.trim(top=height, left=2, right=2), self.player.chat)
         self.draw_foot(canvas, chat_shown=True)
 
     def _invitation(self, canvas: Canvas, width: int) -> list[Line]:
@@ -71,6 +65,8 @@ class Lobby(Seated):
             [(label, canvas.pens.dim), (command, canvas.pens.good)]
             for label, command in zip(labels, commands, strict=False)
         ]
+        if lines and self.visit.locked:
+            lines.append([("They will be asked for your password.", canvas.pens.dim)])
         return [part for line in lines for part in canvas.wrap(line, width)]
 
     def _draw_seats(self, canvas: Canvas, area: Area) -> None:
@@ -111,20 +107,3 @@ class Lobby(Seated):
             1, [(" " * 7, pens.dim), (ORIGINS[room.origin], pens.ink if room.origin == "fresh" else pens.hint)]
         )
         canvas.write(draw_box(canvas, area, "Rules"), lines)
-
-    def _add_bot(self) -> None:
-        bots = sum(seat.kind == "bot" for seat in self.room.seats)
-        self.player.send(m.SetRules(replace(self.room.rules, bots=min(bots + 1, RULES["bots"].high))))
-
-    async def _remove(self) -> None:
-        seat = self.room.seats[self.cursor]
-        if seat.seat == self.room.you:
-            self.notify("Choose someone else with ↑ and ↓ first.")
-        elif seat.kind != "person" or await Confirm(self.game, f"Remove {seat.name} from the room?").show():
-            self.player.send(m.Remove(seat.seat))
-
-    async def _own_maze(self) -> None:
-        path = await Prompt(self.game, "The path of a maze file, or nothing for fresh mazes:", 500).show()
-        if path is not None and self.game.home:
-            choice = await waiting(self.game, "Reading…", self.game.home.read_maze(path)) if path.strip() else Choice()
-            self.player.send(m.SetMaze(choice))

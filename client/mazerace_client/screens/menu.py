@@ -69,7 +69,7 @@ class Difficulty(Menu):
         return [*levels, Item("Your own rules", "size, bots, rounds and more", self._own_rules)]
 
     async def _play(self, rules: Rules) -> None:
-        self.game.rules = rules
+        self.game.rules = replace(self.game.rules, fog=rules.fog)
         await play_alone(self.game, rules, Choice())
         self.close()
 

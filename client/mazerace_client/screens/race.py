@@ -1,13 +1,14 @@
 """The race, through the fog."""
 
+from collections.abc import Sequence
 from functools import partial
 from math import atan2, pi
 
 from mazerace import messages as m
 from mazerace.maze import DIRECTIONS, Direction
 from mazerace_client.drawing.board import Scene, draw_board
-from mazerace_client.drawing.canvas import Canvas, Line
-from mazerace_client.drawing.overview import draw_overview, draw_whole
+from mazerace_client.drawing.canvas import Area, Canvas, Line
+from mazerace_client.drawing.overview import draw_overview, draw_whole, overview_size
 from mazerace_client.drawing.theme import Tile
 from mazerace_client.drawing.widgets import draw_bar
 from mazerace_client.player import now
@@ -22,10 +23,14 @@ _STEERING = [(direction, direction.name.lower(), f"run_{direction.name.lower()}"
 
 
 class RaceScreen(Trackside):
-    about = (
-        "Reach the ⚑. WASD and hjkl move too. Running follows the corridor until a fork or your next key.",
-        "Alone, hints are free. With others each racer has two, and a hint holds you still for a moment.",
-    )
+    @property
+    def about(self) -> Sequence[str]:
+        keys = self.game.keys
+        moves = ", ".join(f"{name} {keys.shown(name, every=True)}" for _, name, _ in _STEERING)
+        return (
+            f"Reach the ⚑. Keys: {moves}. Running follows the corridor until a fork or your next key.",
+            "Alone, hints are free. With others each racer has two, and a hint holds you still for a moment.",
+        )
 
     def press(self, key: str) -> None:
         if self.visit.draft is None or len(key) > 1:
@@ -37,15 +42,16 @@ class RaceScreen(Trackside):
     def actions(self) -> list[Action]:
         keys, rules = self.game.keys, self.view.rules
         arrows = [keys.shown(name) for name in ("left", "up", "down", "right")]
+        run_keys = keys.shown("run_left").replace("Shift+←", "Shift+←→")
         actions = [
             Action(
                 "up", "move", partial(self._move, Direction.UP), ("" if len("".join(arrows)) == 4 else " ").join(arrows)
             ),
-            Action("run_left", "run", partial(self._move, Direction.LEFT, True)),
+            Action("run_left", "run", partial(self._move, Direction.LEFT, True), run_keys),
         ]
         if rules.hints != "off":
             actions.append(Action("hint", "hint", self._hint))
-        if rules.memory:
+        if rules.memory or self.view.hinted_maze:
             actions.append(Action("map", "close map" if self.zoomed_out else "map", self.toggle_map))
         return [
             *actions,
@@ -66,14 +72,22 @@ class RaceScreen(Trackside):
         marks[here] = Tile.YOU + view.entrants[view.you or 0].slot
         rows, cols = view.known.rows, view.known.cols
         if view.hinted_maze:
-            draw_whole(canvas, area, Scene(rows, cols, view.hinted_maze, marks, range(rows * cols)))
-        elif self.zoomed_out:
+            self._draw_map_hint(canvas, area, Scene(rows, cols, view.hinted_maze, marks, range(rows * cols)))
+        elif self.zoomed_out and view.rules.memory:
             draw_overview(canvas, area, Scene(rows, cols, view.known.squares, marks))
         else:
             scene = Scene(rows, cols, view.known.squares, marks, view.sight(here), view.rules.memory)
             draw_board(canvas, area, scene, self.camera, here)
         self.draw_countdown(canvas, area)
         self.draw_foot(canvas, chat_shown)
+
+    def _draw_map_hint(self, canvas: Canvas, area: Area, scene: Scene) -> None:
+        """A maze that would have to be shrunk shows no walls to steer by, so it does that only when asked."""
+        width, height = overview_size(canvas.theme, scene.rows, scene.cols)
+        if self.zoomed_out or (width <= area.width and height <= area.height):
+            draw_whole(canvas, area, scene)
+        else:
+            draw_board(canvas, area, scene, self.camera, self.steering.square)
 
     def _draw_status(self, canvas: Canvas) -> None:
         pens, view, steering = canvas.pens, self.view, self.steering

@@ -40,7 +40,7 @@ class RecordsScreen(ListScreen[None]):
         area = area.trim(top=2 + bool(table.subtitle and area.height > 14))
         if table.rows:
             columns = [
-                Column(title, title in ("#", "time"), title in ("name", "winner", "rules")) for title in table.columns
+                Column(title, title in ("#", "time"), title in ("name", "first", "rules")) for title in table.columns
             ]
             self.draw_list(canvas, area, columns, [[[(cell, pens.ink)] for cell in row] for row in table.rows])
         else:

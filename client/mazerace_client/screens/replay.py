@@ -73,9 +73,9 @@ class ReplayScreen(Screen[None]):
             Action("pause", "again" if ended else "play" if self._paused else "pause", self._pause),
             Action("left", "seek", lambda: self._seek(-jump), "←→"),
             Action("right", "", lambda: self._seek(jump)),
+            Action("next", "view", self._next_view),
             Action("up", "speed", lambda: self._change_speed(1), "↑↓"),
             Action("down", "", lambda: self._change_speed(-1)),
-            Action("next", "view", self._next_view),
         ]
         if self.game.home:
             racer = self._playback.tracks.index(self._followed)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from mazerace import messages as m
 from mazerace_client.drawing.board import Scene
 from mazerace_client.drawing.canvas import Area, Canvas, Line
+from mazerace_client.drawing.chat import chat_line
 from mazerace_client.drawing.letters import draw_title
 from mazerace_client.drawing.overview import draw_whole, overview_size
 from mazerace_client.drawing.podium import PODIUM_HEIGHT, draw_podium
@@ -18,7 +19,7 @@ from mazerace_client.screens.replay import race_ghost, save_replay, show_replay
 from mazerace_client.screens.screen import Action
 from mazerace_client.screens.seated import Visit
 from mazerace_client.screens.track import Trackside
-from mazerace_client.wording import clock, daily_line, ordinal
+from mazerace_client.wording import clock, daily_line, ordinal, short
 
 _LIFT_TIME = 700
 _TABLE_WIDTH = 39
@@ -39,6 +40,7 @@ class ResultsScreen(Trackside):
         self.cursor = self._order.index(self.view.you) if self.view.you is not None else 0
         self._mine = None if self.view.you is None else self._results.racers[self.view.you]
         self._painted: tuple[int, bytes] | None = None
+        self._shrunk = False
         self._share = ""
         if self._results.day and self._mine:
             self._share = daily_line(self._results.day, self._mine, len(self._results.way))
@@ -68,15 +70,13 @@ class ResultsScreen(Trackside):
     def actions(self) -> list[Action]:
         again = "rematch" if self._match_over else "next round" if self._is_match else "again"
         actions = [*self.ready_action(again), Action("replay", "replay", lambda: self.open(self._replay))]
-        if self._match_over:
-            actions.append(Action("map", "podium" if self.zoomed_out else "maze", self.toggle_map))
+        maze = Action("map", "table" if self.zoomed_out else "maze", self.toggle_map)
+        if self._match_over or self.zoomed_out or self._shrunk:
+            actions.append(maze)
         if self.game.home:
             actions.append(Action("ghost", "ghost", lambda: self.open(self._ghost)))
             actions.append(Action("save", "save", lambda: self.open(self._save)))
-        # New rules would end a match, so that key is not offered while one is on.
-        hosting = [
-            action._replace(in_footer=action.in_footer and not self._mid_match) for action in self.host_actions()
-        ]
+        hosting = [a._replace(in_footer=a.name == "rules" and not self._mid_match) for a in self.hosting.actions()]
         trails = self.cursor_actions(len(self._order), "trails")
         return [*actions, *self.chat_action(), *hosting, *trails, *self.between_races(), *super().actions()]
 
@@ -97,13 +97,17 @@ class ResultsScreen(Trackside):
     def draw(self, canvas: Canvas) -> None:
         draw_bar(canvas, 0, self._headlines(canvas))
         area, known = canvas.area.trim(1, 1), self.view.known
+        if self.zoomed_out:
+            self._draw_picture(canvas, area)
+            self.draw_foot(canvas, chat_shown=False)
+            return
         chat_shown = area.height >= 34
         width, height = overview_size(canvas.theme, known.rows, known.cols)
         if self._on_podium:
             width, height = _TABLE_WIDTH, PODIUM_HEIGHT
 
         def notes(width: int) -> list[Line]:
-            chat = [self.chat_line(canvas, line) for line in self.player.chat[-3:]] if chat_shown else []
+            chat = [chat_line(canvas, line) for line in self.player.chat[-3:]] if chat_shown else []
             return [part for note in (*self._notes(canvas, width), *chat) for part in canvas.wrap(note, width)]
 
         below = notes(area.width - 2)
@@ -128,10 +132,11 @@ class ResultsScreen(Trackside):
             height = max(height, known.rows + 2)
         height = min(height, spare)
         gap = int(spare - height - banner >= 2)
-        area = area.middle(area.width, banner + height + rest + 2 * gap)
+        area = area.trim(top=bool(banner)).middle(area.width, banner + height + rest + 2 * gap)
         if banner:
             draw_title(canvas, area.trim(bottom=area.height - banner + 1), "ESCAPED", canvas.pens.good)
         area = area.trim(top=banner)
+        self._shrunk = True
         if height >= 4:
             self._draw_picture(canvas, area.trim(bottom=area.height - height))
         self._draw_table(canvas, area.trim(top=height + gap, left=1, right=1), notes)
@@ -153,7 +158,9 @@ class ResultsScreen(Trackside):
         if (share := (now() - self.shown_at) / _LIFT_TIME) < 1:
             canvas.again_in(30)
             tiles = lifting(tiles, rows, cols, share)
-        draw_whole(canvas, area, Scene(rows, cols, tiles, {view.start: Tile.START} | self.ends()))
+        scene = Scene(rows, cols, tiles, {view.start: Tile.START} | self.ends())
+        self._shrunk = not scene.fits(area)
+        draw_whole(canvas, area, scene)
 
     def _headlines(self, canvas: Canvas) -> list[Line]:
         pens, mine = canvas.pens, self._mine
@@ -163,9 +170,15 @@ class ResultsScreen(Trackside):
             items.append([(f"Finished{place} in {clock(mine.outcome.time, 2)}", pens.good)])
             if not place:
                 items.append([("You escaped!", pens.strong)])
+        elif mine:
+            items.append([("You did not get out", pens.bad)])
         items.append([("Results", pens.accent)])
         if self._is_match:
             items.append([("Match over" if self._match_over else self.round_label(), pens.ink)])
+        first = self._order[0]
+        if first != self.view.you and self._results.racers[first].outcome.time is not None:
+            who = self.view.entrants[first]
+            items.append([(f"{short(who.name)} was first", pens.racer(who.slot))])
         if self._results.seed is not None and not self._results.day:
             items.append([(f"seed {self._results.seed}", pens.dim)])
         return items
@@ -175,7 +188,7 @@ class ResultsScreen(Trackside):
         notes: list[Line] = []
         if self._mid_match and len(self._order) > 1:
             scores = [
-                [*racer_label(canvas, s.name[:10], s.slot), (f" {s.points}", pens.strong)] for s in self._leaders()
+                [*racer_label(canvas, short(s.name), s.slot), (f" {s.points}", pens.strong)] for s in self._leaders()
             ]
             notes.append(fitting(canvas, [[("Standings", pens.dim)], *scores], width))
         if mine and (verdict := mine.verdict) and (time := mine.outcome.time) is not None:

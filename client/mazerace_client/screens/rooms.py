@@ -26,9 +26,11 @@ class RoomsScreen(ListScreen[bool]):
 
     about = ("An unlisted room is not shown here: friends enter it by its code.",)
 
-    def __init__(self, game: Game, player: Player, watch: bool) -> None:
+    def __init__(
+        self, game: Game, player: Player, watch: bool, may_go: Callable[[], Awaitable[bool]] | None = None
+    ) -> None:
         super().__init__(game)
-        self._player, self._watch = player, watch
+        self._player, self._watch, self._may_go = player, watch, may_go
         self._rooms: list[m.RoomInfo] = []
         self._errands: dict[str, Callable[[], Awaitable[None]]] = {
             "Enter a code": self._by_code,
@@ -47,7 +49,7 @@ class RoomsScreen(ListScreen[bool]):
         return [
             Action("accept", "go", lambda: self.open(self._choose)),
             *self.cursor_actions(len(self._rooms) + len(self._errands)),
-            Action("alone", "play alone here", lambda: self.open(lambda: self._player.create(DEFAULT, "alone"))),
+            Action("alone", "play alone here", lambda: self.open(self._play_alone)),
             self.help_action(),
             Action("leave", "back" if self._player.room else "leave", lambda: self.close(True)),
         ]
@@ -59,7 +61,7 @@ class RoomsScreen(ListScreen[bool]):
                 [(room.code, pens.accent), (f"  {room.host}", pens.ink)],
                 [(f"{room.racers}/{MAX_RACERS}", pens.ink)],
                 [("racing" if room.phase == "race" else "waiting", pens.dim)],
-                [(summary(room.rules), pens.dim)],
+                [(summary(room.rules, room.size), pens.dim)],
             ]
             for room in self._rooms
         ]
@@ -84,14 +86,23 @@ class RoomsScreen(ListScreen[bool]):
         else:
             await list(self._errands.values())[self.cursor - len(self._rooms)]()
 
+    async def _may_leave(self) -> bool:
+        return not self._may_go or await self._may_go()
+
     async def _enter(self, code: str) -> None:
-        await self._player.enter(code, self._watch)
-        self.close()
+        if self._player.room and self._player.room.code == code:
+            self.close()
+        elif await self._may_leave():
+            await self._player.enter(code, self._watch)
+
+    async def _play_alone(self) -> None:
+        if await self._may_leave():
+            await self._player.create(DEFAULT, "alone")
 
     async def _by_code(self) -> None:
         if code := await Prompt(self.game, "The room's code:", 8).show():
-            await self._enter(code)
+            await self._enter(code.strip().upper())
 
     async def _create(self, access: Literal["listed", "unlisted"]) -> None:
-        if rules := await RulesForm(self.game, self.game.rules, "make the room").show():
+        if await self._may_leave() and (rules := await RulesForm(self.game, self.game.rules, "make the room").show()):
             await self._player.create(rules, access)

@@ -11,7 +11,6 @@ from mazerace_client.screens.screen import Action, ListScreen
 from mazerace_client.wording import rule_value
 
 _SIZES = ((9, 15), (13, 25), (16, 16), (19, 37), (29, 57), (41, 81), (101, 101), (201, 201), (501, 501))
-_ROWS = list(RULES.values())
 
 
 def _stepped(rule: Rule, rules: Rules, by: int) -> object:
@@ -24,16 +23,17 @@ def _stepped(rule: Rule, rules: Rules, by: int) -> object:
 
 
 class RulesForm(ListScreen[Rules]):
-    def __init__(self, game: Game, rules: Rules, verb: str) -> None:
+    def __init__(self, game: Game, rules: Rules, verb: str, fixed: tuple[str, ...] = ()) -> None:
         super().__init__(game)
+        self._rows = [rule for rule in RULES.values() if rule.name not in fixed]
         self._rules = rules
         self._verb = verb
 
     def actions(self) -> list[Action]:
-        on_size = _ROWS[self.cursor].kind is tuple
+        on_size = self._rows[self.cursor].kind is tuple
         return [
             Action("accept", self._verb, self._accept),
-            *self.cursor_actions(len(_ROWS)),
+            *self.cursor_actions(len(self._rows)),
             Action("left", "change", lambda: self._change(-1), "←→"),
             Action("right", "", lambda: self._change(1)),
             *([Action("rules", "type a size", lambda: self.open(self._type_size))] if on_size else []),
@@ -43,14 +43,14 @@ class RulesForm(ListScreen[Rules]):
     def draw(self, canvas: Canvas) -> None:
         pens, area = canvas.pens, self.draw_header(canvas, "Rules")
         rows: list[list[Line]] = []
-        for index, rule in enumerate(_ROWS):
+        for index, rule in enumerate(self._rows):
             value, chosen = rule_value(getattr(self._rules, rule.name)).center(11), index == self.cursor
             label = [(rule.name.replace("_", " ").capitalize(), pens.strong if chosen else pens.ink)]
             rows.append([label, [(f"◂ {value} ▸", pens.accent) if chosen else (f"  {value}  ", pens.ink)]])
         area = area.middle(area.width - 2, len(rows) + 3)
         self.draw_list(canvas, area.trim(bottom=3), (Column(), Column()), rows)
         canvas.write(
-            area.trim(top=area.height - 2), canvas.wrap([(_ROWS[self.cursor].help, pens.dim)], area.width), 0.5
+            area.trim(top=area.height - 2), canvas.wrap([(self._rows[self.cursor].help, pens.dim)], area.width), 0.5
         )
         self.draw_footer(canvas)
 
@@ -59,7 +59,7 @@ class RulesForm(ListScreen[Rules]):
         self.close(self._rules)
 
     def _change(self, by: int) -> None:
-        rule = _ROWS[self.cursor]
+        rule = self._rows[self.cursor]
         self._rules = replace(self._rules, **{rule.name: _stepped(rule, self._rules, by)})
 
     async def _type_size(self) -> None:

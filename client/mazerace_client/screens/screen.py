@@ -27,13 +27,17 @@ class Action(NamedTuple):
 
 class Screen(Generic[T]):
     see_through = False
-    about: Sequence[str] = ()
 
     def __init__(self, game: Game) -> None:
         self.game = game
         self._result: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
         self._opened: asyncio.Task[None] | None = None
         self._notice = "", 0, False
+
+    @property
+    def about(self) -> Sequence[str]:
+        """Paragraphs for the help."""
+        return ()
 
     async def show(self) -> T | None:
         """Stay on the stage until closed. Whatever this screen opened closes with it."""
@@ -66,6 +70,7 @@ class Screen(Generic[T]):
                     self._result.set_exception(fault)
 
         if not self._opened or self._opened.done():
+            self._notice = "", 0, False
             self._opened = asyncio.create_task(run())
 
     def notify(self, text: str, good: bool = False) -> None:

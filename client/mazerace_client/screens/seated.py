@@ -6,15 +6,16 @@ from msgspec.structs import replace
 
 from mazerace import messages as m
 from mazerace.text import MAX_CHAT
-from mazerace_client.drawing.canvas import Area, Canvas, Line
+from mazerace_client.drawing.canvas import Canvas, Line
+from mazerace_client.drawing.chat import chat_line
 from mazerace_client.drawing.widgets import draw_bar
 from mazerace_client.game import Game
 from mazerace_client.link import COME_BACK_WITHIN
 from mazerace_client.player import Player, now
 from mazerace_client.screens.dialogs import Confirm, edited, typed_line, waiting
+from mazerace_client.screens.hosting import Hosting
 from mazerace_client.screens.records import RecordsScreen
 from mazerace_client.screens.rooms import RoomsScreen
-from mazerace_client.screens.rules_form import RulesForm
 from mazerace_client.screens.screen import NOTICE_TIME, Action, ListScreen
 
 HOST_LEAVING = "You are the host, so leaving stops the game for everyone. Leave?"
@@ -30,7 +31,9 @@ class Visit:
     player: Player
     private: bool = False  # The server is this player's own, for playing alone.
     invitations: tuple[str, ...] = ()  # Only a host has these.
+    locked: bool = False
     watch: bool = False
+    way_back: str | None = m.MAIN_ROOM  # Where leaving a room for playing alone leads.
     draft: str | None = None
     chat_at: int = -NOTICE_TIME
 
@@ -88,56 +91,56 @@ class Seated(ListScreen[bool]):
             Action("accept", "not ready" if seat.ready else label, lambda: self.player.send(m.Ready(not seat.ready)))
         ]
 
-    def host_actions(self) -> list[Action]:
-        if not self.is_host:
-            return []
-        rules = Action("rules", "rules", lambda: self.open(self._change_rules))
-        start = Action("start_now", "start now", lambda: self.player.send(m.StartNow()), "", False)
-        return [rules] if self.room.alone else [rules, start]
+    @property
+    def hosting(self) -> Hosting:
+        return Hosting(self, self.player, self.room)
 
     def _start_typing(self) -> None:
         self.visit.draft = ""
 
     async def _leave(self) -> None:
+        way_back = self.visit.way_back if self.room.alone and not self.visit.private else None
         question = None
-        if self.visit.invitations:
+        if self.visit.invitations and not way_back:
             question = HOST_LEAVING
         elif self.player.racing and self.player.zero is not None:
             question = "Leave in the middle of the race?"
-        if not question or await Confirm(self.game, question).show():
+        if question and not await Confirm(self.game, question).show():
+            return
+        if way_back:
+            self.visit.way_back = None  # If that room will not have the player, the next press leaves the server.
+            await self.player.enter(way_back, self.visit.watch)
+        else:
             self.close(True)
 
-    async def _change_rules(self) -> None:
-        if rules := await RulesForm(self.game, self.room.rules, "done").show():
-            if rules != self.room.rules:
-                self.player.send(m.SetRules(rules))
-            if self.room.alone:
-                self.player.send(m.Ready())
+    async def _may_change_room(self) -> bool:
+        room, seat = self.room, self.player.seat
+        match_over = room.round == room.rules.rounds and room.phase == "results"
+        if room.alone or not seat or seat.slot is None:
+            return True
+        if room.round and room.rules.rounds > 1 and not match_over:
+            return bool(await Confirm(self.game, "Leave this match? You will lose your points.").show())
+        if self.is_host and sum(other.kind == "person" for other in room.seats) > 1:
+            return bool(await Confirm(self.game, "Leave this room? Someone else will become its host.").show())
+        return True
 
     async def _play_alone(self) -> None:
-        await waiting(
-            self.game, "Making a room…", self.player.create(replace(self.room.rules, bots=0, rounds=1), "alone")
-        )
+        if await self._may_change_room():
+            room = self.room
+            keeps_going = sum(seat.kind == "person" for seat in room.seats) > 1
+            self.visit.way_back = room.code if keeps_going else m.MAIN_ROOM
+            await waiting(
+                self.game, "Making a room…", self.player.create(replace(room.rules, bots=0, rounds=1), "alone")
+            )
 
     async def _rooms(self) -> None:
-        await RoomsScreen(self.game, self.player, self.visit.watch).show()
+        await RoomsScreen(self.game, self.player, self.visit.watch, self._may_change_room).show()
 
     async def _records(self) -> None:
         page = await waiting(self.game, "Reading the records…", self.player.ask(m.AskRecords(), m.RecordsPage))
         await RecordsScreen(self.game, page, self.game.home if self.visit.private else None, leaders_first=True).show()
 
     # Drawing
-
-    def chat_line(self, canvas: Canvas, line: m.Chat) -> Line:
-        if not line.name:
-            return [(line.text, canvas.pens.bad)]
-        return [(f"{line.name}: ", canvas.pens.racer(line.slot)), (line.text, canvas.pens.ink)]
-
-    def draw_chat(self, canvas: Canvas, area: Area) -> None:
-        if area.height > 0:
-            recent = self.player.chat[-area.height :]
-            lines = [part for line in recent for part in canvas.wrap(self.chat_line(canvas, line), area.width)]
-            canvas.write(area, lines[-area.height :])
 
     def draw_foot(self, canvas: Canvas, chat_shown: bool) -> None:
         """Where there is no room for the chat, its latest line takes the footer's place for a while."""
@@ -148,9 +151,9 @@ class Seated(ListScreen[bool]):
             canvas.again_in(fresh)
             said = self.player.chat[-1]
             if said.name and self.player.racing:  # One line, so that nobody can talk over a rival's maze.
-                draw_bar(canvas, last - (visit.draft is not None), [self.chat_line(canvas, said)])
+                draw_bar(canvas, last - (visit.draft is not None), [chat_line(canvas, said)])
             else:
-                self.draw_banner(canvas, self.chat_line(canvas, said))
+                self.draw_banner(canvas, chat_line(canvas, said))
         if visit.draft is not None:
             line = [("Say: ", pens.accent), *typed_line(canvas, visit.draft, canvas.area.width - 7)]
             draw_bar(

@@ -4,6 +4,7 @@ from mazerace import messages as m
 from mazerace.view import RaceView
 from mazerace_client.drawing.board import Camera
 from mazerace_client.drawing.canvas import Area, Canvas, Line
+from mazerace_client.drawing.chat import draw_chat
 from mazerace_client.drawing.letters import draw_sign
 from mazerace_client.drawing.standings import draw_standings, draw_standings_line
 from mazerace_client.drawing.theme import Tile
@@ -63,7 +64,7 @@ class Trackside(Seated):
         panel = panel.trim(left=2, right=1)
         rows = min(len(view.entrants), panel.height - 3)
         draw_standings(canvas, panel.trim(bottom=panel.height - rows), view)
-        self.draw_chat(canvas, panel.trim(top=rows + 1))
+        draw_chat(canvas, panel.trim(top=rows + 1), self.player.chat)
         return area.trim(right=panel_width + 2), True
 
     def draw_countdown(self, canvas: Canvas, area: Area) -> None:

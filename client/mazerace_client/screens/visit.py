@@ -35,7 +35,7 @@ async def host_game(game: Game, rules: Rules, choice: Choice) -> None:
         )
         player = await stack.enter_async_context(game.player(doorway.url, doorway.password))
         await player.enter()
-        await _stay(Visit(game, player, invitations=doorway.invitations))
+        await _stay(Visit(game, player, invitations=doorway.invitations, locked=bool(doorway.password)))
 
 
 async def join_game(game: Game, address: str, room: str = m.MAIN_ROOM, password: str = "", watch: bool = False) -> None:

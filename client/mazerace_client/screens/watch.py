@@ -2,6 +2,7 @@
 
 from mazerace_client.drawing.board import Scene, draw_board
 from mazerace_client.drawing.canvas import Canvas, Line
+from mazerace_client.drawing.chat import draw_chat
 from mazerace_client.drawing.overview import draw_overview
 from mazerace_client.drawing.standings import draw_standings, leading
 from mazerace_client.drawing.theme import Tile
@@ -61,7 +62,7 @@ class WatchScreen(Trackside):
         area = area.trim(top=len(lines) + 1)
         rows = min(len(view.entrants), area.height - 2)
         draw_standings(canvas, area.trim(bottom=area.height - rows), view, 0.5)
-        self.draw_chat(canvas, area.trim(top=rows + 1))
+        draw_chat(canvas, area.trim(top=rows + 1), self.player.chat)
         self.draw_foot(canvas, chat_shown=True)
 
     def _follow(self) -> int:
