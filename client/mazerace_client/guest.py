@@ -162,5 +162,5 @@ class GuestSession(asyncssh.SSHServerSession[str]):
             self._stage.app.after_render += self._frame_ended
             game = Game(self._stage, self._name, headers=self._headers)
             await self._stage.run(join_game(game, self._url, password=self._password))
-            for line in dict.fromkeys(game.farewell):
+            for line in game.farewell:
                 self.write(f"{printable(line)}\r\n")

@@ -45,6 +45,7 @@ class Player:
         self.starts_at: int | None = None
         self.ended: MazeraceError | None = None
         self.listeners: list[Callable[[m.Report | None], None]] = []
+        self._clock_known = False
         self._numbers = count(1)
         self._timer: asyncio.TimerHandle | None = None
 
@@ -99,7 +100,7 @@ class Player:
         self.link.send(command)
 
     def press(self, direction: Direction, run: bool = False) -> None:
-        if self.steering and self.elapsed >= -_EARLY_PRESS and self.link.lost_at is None:
+        if self.steering and self._clock_known and self.elapsed >= -_EARLY_PRESS and self.link.lost_at is None:
             self.steering.press(direction, run)
             self._steer()
 
@@ -127,6 +128,7 @@ class Player:
             await self.until(lambda: self.racing or bool(self.seat and self.seat.ready) or self._starting)
             # A change of rules takes everyone's ready back.
             await self.until(lambda: self.racing or not (self._starting or (self.seat and self.seat.ready)))
+        await self.until(lambda: self._clock_known or not self.racing)
         await asyncio.sleep(max(-self.elapsed, 0) / 1000)
 
     async def move(self, direction: Direction) -> None:
@@ -228,7 +230,7 @@ class Player:
                 self.steering = Steering(RaceView(report), self._numbers)
             case m.Clock() if self.steering:
                 self.zero = None if report.elapsed is None else now() - report.elapsed
-                self.deadline = report.deadline
+                self.deadline, self._clock_known = report.deadline, True
                 self.steering.pace.due = max(self.steering.pace.due, self.zero or 0)
                 self._steer()
             case m.Moved() | m.Hinted() | m.Refused() if self.steering:
@@ -250,6 +252,7 @@ class Player:
 
     def _forget_race(self) -> None:
         self.steering = self.zero = self.deadline = None
+        self._clock_known = False
         if self._timer:
             self._timer.cancel()
 

@@ -31,6 +31,9 @@ _NEWS_EVERY = 0.025  # Seconds between frames that only show what others did. A 
 class Shown(Protocol):
     see_through: bool
 
+    @property
+    def closed(self) -> bool: ...
+
     def draw(self, canvas: Canvas) -> None: ...
 
     def press(self, key: str) -> None: ...
@@ -155,8 +158,8 @@ class Stage:
     async def _pass_keys(self) -> None:
         while True:
             key = await self._keys.get()
-            while not self.screens:  # A key that was typed ahead waits for the first screen.
-                await asyncio.sleep(0.005)
+            while not self.screens or self.screens[-1].closed:  # A key typed ahead waits for the next screen.
+                await asyncio.sleep(0.002)
             self.screens[-1].press(key)
             self.refresh()
             if not self._keys.empty():

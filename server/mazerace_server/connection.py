@@ -6,7 +6,6 @@ import ipaddress
 import logging
 import socket
 from contextlib import suppress
-from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import cast
 
@@ -20,8 +19,9 @@ from mazerace import messages as m
 from mazerace import wire
 from mazerace.errors import BadMessage, Refusal
 from mazerace_server import clock, limits
-from mazerace_server.hall import Hall, Member
-from mazerace_server.limits import Bucket, Door, counted_as
+from mazerace_server.hall import Member
+from mazerace_server.limits import Bucket, counted_as
+from mazerace_server.porch import Porch
 
 RELAY_HEADER = "X-Mazerace-Relay"
 FORWARDED_HEADER = "X-Forwarded-For"
@@ -35,37 +35,6 @@ _STATUSES = {
 
 # At debug level websockets logs every frame, and so every password and token.
 _quiet = logging.Logger("mazerace.frames", logging.ERROR)
-
-
-@dataclass
-class Porch:
-    """What all of a server's connections share."""
-
-    hall: Hall
-    proxied: bool = False
-    relay_key: str = ""
-    door: Door = field(default_factory=Door)
-    connections: "set[Connection]" = field(default_factory=set)
-    _last: tuple[m.Report | None, bytes] = (None, b"")
-
-    def frame(self, report: m.Report) -> bytes:
-        """A report that goes to several in a row is encoded once."""
-        if report is not self._last[0]:
-            data = wire.encode(report)
-            if len(data) > wire.MAX_REPORT_BYTES:
-                data = wire.encode(m.Refused("too large", "That is too large to send: it is in the server's records."))
-            self._last = report, Frame(Opcode.BINARY, data).serialize(mask=False)
-        return self._last[1]
-
-    def sweep(self, now: int) -> None:
-        self.door.sweep(now)
-        unread = 0
-        for connection in sorted(self.connections, key=Connection.unread):
-            unread += connection.unread()
-            if unread > limits.UNREAD_BYTES_IN_ALL:
-                connection.abort()
-            else:
-                connection.sweep(now)
 
 
 class Connection(asyncio.Protocol):

@@ -215,6 +215,7 @@ class Records:
     def _connect(self) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         db = self._db = sqlite3.connect(self.path, timeout=self.patience, isolation_level=None)
+        db.execute("PRAGMA cache_size = 64")  # pages. A write touches few, and a server runs for months.
         if not self._is_laid_out(db):
             with db:
                 db.execute("BEGIN IMMEDIATE")

@@ -15,6 +15,7 @@ from mazerace_server.views import Gate, Runner, Viewer
 
 COUNTDOWN = 3000
 IDLE = 30_000
+WARNING = 10_000  # The last of the idle time.
 PATIENCE = 120_000  # The least that those who wait give a race that nobody has finished.
 _BEAT = 500  # How often standings go out.
 _FAST_FORWARD = (10, 240)  # With only bots left: every 10 ms, skip 240 more.
@@ -160,11 +161,20 @@ class Round:
             return
         for runner in self.gate.runners:
             # A dropped racer is not idle. Its seat is kept for a time of its own.
-            if not runner.seat.driver and not runner.seat.away and time - runner.active_at >= IDLE:
-                self.race.retire(runner.racer)
+            if runner.racer.running and not runner.seat.driver and not runner.seat.away:
+                self._mind_idler(runner, time)
         if not any(racer.time is not None for racer in self.race.racers):
             perfect_run = len(self.race.course.way) * self.race.racers[0].pace.interval
             self.race.limit(max(time, 0) + max(PATIENCE, 10 * perfect_run))
+
+    def _mind_idler(self, runner: Runner, time: int) -> None:
+        if runner.warned_at > runner.active_at:
+            if time - runner.warned_at >= WARNING:
+                self.race.retire(runner.racer)
+        elif time - runner.active_at >= IDLE - WARNING:
+            runner.warned_at = time
+            text = f"Others are waiting: move within {WARNING // 1000} seconds, or you are out of this race."
+            runner.seat.tell(m.Refused("idle", text))
 
     def _settle(self, time: int) -> None:
         arrived = self.race.tick(time)

@@ -13,8 +13,9 @@ from mazerace.errors import BadInput, Refusal
 from mazerace.messages import DEFAULT_PORT
 from mazerace_server import clock
 from mazerace_server.backstage import Backstage
-from mazerace_server.connection import LINGER, Connection, Porch
+from mazerace_server.connection import LINGER, Connection
 from mazerace_server.hall import Hall
+from mazerace_server.porch import Porch
 from mazerace_server.room import Setup
 
 _SWEEP_EVERY = 0.5

@@ -31,6 +31,7 @@ class Runner(Viewer):
     known: KnownMap
     last_move: int = 0
     active_at: int = 0
+    warned_at: int = 0
     finish: m.Finished | None = None
     hint: m.Hinted | None = field(default=None, repr=False)
 

@@ -1,7 +1,7 @@
 """What can be seen from a square, at each level of fog."""
 
 from collections.abc import Callable, Collection
-from functools import cache, partial
+from functools import cache, lru_cache
 
 from mazerace.maze import Position
 from mazerace.rules import Fog
@@ -12,11 +12,12 @@ TORCH_REACH = 8
 Sight = Callable[[int, int, int, Callable[[int], bool]], Collection[int]]
 
 
-def _box(reach: int, square: int, rows: int, cols: int, is_open: object = None) -> set[int]:
+@lru_cache(2048)  # A box does not depend on the walls, so all mazes of one size share them.
+def _box(reach: int, square: int, rows: int, cols: int) -> frozenset[int]:
     row, col = divmod(square, cols)
     across = range(max(col - reach, 0), min(col + reach + 1, cols))
     down = range(max(row - reach, 0) * cols, min(row + reach + 1, rows) * cols, cols)
-    return {first + column for first in down for column in across}
+    return frozenset({first + column for first in down for column in across})
 
 
 @cache
@@ -35,7 +36,7 @@ def _rays() -> dict[Position, list[Position]]:
 def _torch(square: int, rows: int, cols: int, is_open: Callable[[int], bool]) -> set[int]:
     """Open squares in a clear line, and the walls that touch them."""
     row, col = divmod(square, cols)
-    sight = _box(1, square, rows, cols)
+    sight = set(_box(1, square, rows, cols))
     rays, lit = _rays(), [(0, 0)]
     for down, right in lit:
         for next_down, next_right in rays[down, right]:
@@ -46,15 +47,15 @@ def _torch(square: int, rows: int, cols: int, is_open: Callable[[int], bool]) ->
             corners = square + down * cols + next_right, square + next_down * cols + right
             if is_open(target) and any(map(is_open, corners)):
                 lit.append((next_down, next_right))
-                sight.add(target)
+                sight.update((target, *corners))
                 sight.update(near for near in _box(1, target, rows, cols) if near not in sight and not is_open(near))
     return sight
 
 
 SIGHTS: dict[Fog, Sight] = {
-    "hard": partial(_box, 0),
-    "medium": partial(_box, 1),
-    "easy": partial(_box, 2),
+    "hard": lambda square, rows, cols, is_open: _box(0, square, rows, cols),
+    "medium": lambda square, rows, cols, is_open: _box(1, square, rows, cols),
+    "easy": lambda square, rows, cols, is_open: _box(2, square, rows, cols),
     "torch": _torch,
     "off": lambda square, rows, cols, is_open: range(rows * cols),
 }

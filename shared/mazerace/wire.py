@@ -16,8 +16,7 @@ M = TypeVar("M", bound=Message)
 
 
 def encode(message: Message) -> bytes:
-    data: bytes = msgpack.packb(msgspec.to_builtins(message, builtin_types=(bytes,)))
-    return data
+    return msgspec.msgpack.encode(message)
 
 
 class Decoder(Generic[M]):

@@ -90,7 +90,7 @@ def test_replay_save_and_ghost(start, tmp_path, monkeypatch):
     friend.await_start()
     friend.wait_for("left")
     friend.walk(ROUTE)
-    assert "Mei's ghost" in friend.wait_for("Finished 2nd")
+    assert "Mei's ghost" in friend.wait_for("Results") and "Finished 2nd" in friend.text
     friend.send("q")
     friend.wait_for("open maze")
 

@@ -30,8 +30,6 @@ def break_link(player):
 
 async def take_part(player, manner):
     await player.next_race()
-    await player.until(lambda: player.zero is not None or len(player.race.entrants) == 1)
-    await asyncio.sleep(max(-player.elapsed, 0) / 1000)
     if manner == "gives up":
         player.send(m.GiveUp())
     elif manner == "drops and resumes":

@@ -8,7 +8,7 @@ from mazerace.rules import MAX_RACERS, Rules
 from mazerace_server import limits
 from mazerace_server.hall import CODE_LETTERS
 from mazerace_server.room import BETWEEN_ROUNDS, LAST_CALL
-from mazerace_server.round import COUNTDOWN, IDLE, PATIENCE
+from mazerace_server.round import COUNTDOWN, IDLE, PATIENCE, WARNING
 from tests.offline import World, choice_of
 
 HOOK = """
@@ -102,9 +102,20 @@ def test_an_idler_is_retired_only_while_others_wait():
     mei.walk("R")
     sam.do(m.GiveUp())
     world.wait(IDLE - 1000)
-    assert mei.view.running and not sam.view.open_maze
+    assert mei.view.running and mei.last(m.Refused).code == "idle" and not sam.view.open_maze
     world.wait(2000)
     assert outcomes(sam) == [(1, None), (2, None)]
+
+
+def test_a_racer_who_was_resting_before_anyone_waited_is_still_warned_first():
+    world = World(HOOK)
+    (mei,) = world.start("Mei")
+    mei.walk("R", every=2 * IDLE)
+    world.join("Sam")
+    world.wait(WARNING - 1000)
+    assert mei.last(m.Refused).code == "idle"
+    mei.walk("R", every=IDLE - 1000)
+    assert mei.view.running
 
 
 def test_pacing_up_and_down_cannot_hold_a_room():

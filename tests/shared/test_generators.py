@@ -66,7 +66,7 @@ def test_without_loops_one_way_joins_any_two_squares(style, size, seed):
 
 
 def test_a_pinned_seed_gives_this_maze():
-    maze = generate((7, 16), seed=7)
+    maze = generate((7, 16), loops=0.15, seed=7)
     assert ["".join(".#"[wall] for wall in maze.walls[at : at + 16]) for at in range(0, 7 * 16, 16)] == [
         ".#..........#...",
         ".####.###.#.###.",

@@ -53,7 +53,7 @@ def run_screens(
         except BadInput as error:
             game.farewell.append(f"Your settings were not saved. {error}")
         with suppress(OSError):  # The terminal may have been closed.
-            for line in dict.fromkeys(game.farewell):
+            for line in game.farewell:
                 click.echo(printable(line))
 
 

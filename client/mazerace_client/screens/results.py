@@ -44,7 +44,7 @@ class ResultsScreen(Trackside):
         self._share = ""
         if self._results.day and self._mine:
             self._share = daily_line(self._results.day, self._mine, len(self._results.way))
-            self.game.farewell.append(self._share)
+            self.game.farewell[:] = self.game.farewell[:1] or [self._share]  # The first attempt is the one to share.
 
     @property
     def _is_match(self) -> bool:

@@ -39,6 +39,10 @@ class Screen(Generic[T]):
         """Paragraphs for the help."""
         return ()
 
+    @property
+    def closed(self) -> bool:
+        return self._result.done()
+
     async def show(self) -> T | None:
         """Stay on the stage until closed. Whatever this screen opened closes with it."""
         stage = self.game.stage
@@ -54,7 +58,7 @@ class Screen(Generic[T]):
             stage.refresh()
 
     def close(self, result: T | None = None) -> None:
-        if not self._result.done():
+        if not self.closed:
             self._result.set_result(result)
 
     def open(self, errand: Callable[[], Coroutine[Any, Any, object]]) -> None:
@@ -66,7 +70,7 @@ class Screen(Generic[T]):
             except MazeraceError as error:
                 self.notify(str(error))
             except Exception as fault:
-                if not self._result.done():
+                if not self.closed:
                     self._result.set_exception(fault)
 
         if not self._opened or self._opened.done():

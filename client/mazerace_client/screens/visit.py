@@ -72,8 +72,10 @@ def _scene(player: Player) -> tuple[type[Seated] | None, str, int]:
         return Lobby, room.code, 0
     if race.results:
         return ResultsScreen, room.code, race.number
-    # A racer who has just reached the exit stays in the race until the server confirms it.
-    in_it = race.running or (race.you is not None and race.square in race.known.exits and not race.finish)
+    # A racer stays in the race until the server confirms the finish, and to the end if there is nobody left to watch.
+    arriving = race.square in race.known.exits and not race.finish
+    others_on = any(s.status in ("running", "away") for racer, s in enumerate(race.standings) if racer != race.you)
+    in_it = race.you is not None and (race.running or arriving or not others_on)
     return RaceScreen if in_it else WatchScreen, room.code, race.number
 
 

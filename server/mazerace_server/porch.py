@@ -1,0 +1,51 @@
+"""What all of a server's connections share."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from websockets.frames import Frame, Opcode
+
+from mazerace import messages as m
+from mazerace import wire
+from mazerace_server import limits
+from mazerace_server.hall import Hall
+from mazerace_server.limits import Door
+
+if TYPE_CHECKING:
+    from mazerace_server.connection import Connection
+
+
+@lru_cache
+def _header(length: int) -> bytes:
+    """A server does not mask its frames, so all that are of one length begin alike."""
+    return Frame(Opcode.BINARY, bytes(length)).serialize(mask=False)[:-length]
+
+
+@dataclass
+class Porch:
+    hall: Hall
+    proxied: bool = False
+    relay_key: str = ""
+    door: Door = field(default_factory=Door)
+    connections: "set[Connection]" = field(default_factory=set)
+    _last: tuple[m.Report | None, bytes] = (None, b"")
+
+    def frame(self, report: m.Report) -> bytes:
+        """A report that goes to several in a row is encoded once."""
+        if report is not self._last[0]:
+            data = wire.encode(report)
+            if len(data) > wire.MAX_REPORT_BYTES:
+                data = wire.encode(m.Refused("too large", "That is too large to send: it is in the server's records."))
+            self._last = report, _header(len(data)) + data
+        return self._last[1]
+
+    def sweep(self, now: int) -> None:
+        self.door.sweep(now)
+        unread = 0
+        for connection in sorted(self.connections, key=lambda connection: connection.unread()):
+            unread += connection.unread()
+            if unread > limits.UNREAD_BYTES_IN_ALL:
+                connection.abort()
+            else:
+                connection.sweep(now)
