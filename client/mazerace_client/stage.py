@@ -183,8 +183,10 @@ class _Frames(Window):
         erase_bg: bool,
         z_index: int | None,
     ) -> None:
+        if not self._stage.screens and not self._rows:
+            return  # The first screen is a moment away.
         rows = self._stage.frame(write_position.width, write_position.height).rows
-        last = self._stage.app.renderer.last_rendered_screen
+        last = self._stage.app.renderer.last_rendered_screen if self._rows else None
         if last:
             last.data_buffer.clear()
         for y, row in enumerate(rows):

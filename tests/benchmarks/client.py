@@ -38,15 +38,22 @@ def racing(window, size, *flags):
 
 
 def first_frame(runs):
-    ours, imports = [], []
+    # A bare `import websockets` loads almost nothing, so the second yardstick is what a client really has to load.
+    imports = ("prompt_toolkit, websockets, msgpack", "prompt_toolkit, websockets.asyncio.client, msgpack")
+    times = {name: [] for name in ("play", *imports)}
     for _ in range(runs):
         with Stopwatch("play") as game:
-            ours.append(game.paint(YOU, game.started)[0])
-        code = "import prompt_toolkit, websockets, msgpack; print('done')"
-        with Stopwatch("-c", code, program=sys.executable) as python:
-            imports.append(python.paint("done", python.started)[0])
-    print(f"First frame: {median(ours):.0f} ms, against {median(imports):.0f} ms to import", end=" ")
-    print(f"prompt_toolkit, websockets and msgpack: {median(ours) / median(imports):.2f}x.\n")
+            times["play"].append(game.paint(YOU, game.started)[0])
+        for modules in imports:
+            with Stopwatch("-c", f"import {modules}; print('done')", program=sys.executable) as python:
+                times[modules].append(python.paint("done", python.started)[0])
+    ours = median(times["play"])
+    print(
+        f"| from starting | ms | `play` over this |\n| --- | --- | --- |\n| `play`, to its first frame | {ours:.0f} | |"
+    )
+    for modules in imports:
+        print(f"| `import {modules}` | {median(times[modules]):.0f} | {ours / median(times[modules]):.2f} |")
+    print()
 
 
 def keys(moves):

@@ -1,12 +1,14 @@
 """Time what a terminal is sent, with no screen emulator in the way."""
 
 import os
+import re
 import select
 import time
 
 from tests.terminal import Terminal
 
-QUIET = 0.002  # A frame is over when nothing more comes for this many seconds.
+LULL = 0.004  # seconds
+FRAME_END = re.compile(rb"(\x1b\[\d*[AD]|\r)\x1b\[0m$")  # prompt_toolkit takes the cursor home, and resets.
 
 
 class Stopwatch(Terminal):
@@ -15,13 +17,15 @@ class Stopwatch(Terminal):
         super().__init__(*args, **options)
 
     def paint(self, holding, since):
-        """Milliseconds from `since` to the last byte of the frame that holds the text, and the bytes written."""
-        data, last = b"", since
-        while select.select([self.master], [], [], QUIET if holding.encode() in data else 20)[0]:
+        """Milliseconds from `since` to the end of the frame that holds the text, and all bytes written until a lull."""
+        data, last, painted = b"", since, None
+        while select.select([self.master], [], [], LULL if holding.encode() in data else 20)[0]:
             data += os.read(self.master, 2**20)
             last = time.perf_counter()
+            if not painted and holding.encode() in data and FRAME_END.search(data[-24:]):
+                painted = last
         assert holding.encode() in data, f"{holding!r} never came: {data[-300:]!r}"
-        return 1000 * (last - since), len(data)
+        return 1000 * ((painted or last) - since), len(data)
 
     def rest(self, seconds):
         end = time.perf_counter() + seconds

@@ -5,6 +5,7 @@ cannot outlive its parent, however the parent ends.
 """
 
 import asyncio
+import gc
 import os
 import pickle
 import signal
@@ -24,6 +25,8 @@ _STOP_WITHIN = 6  # seconds
 
 def run_fast(main: Coroutine[Any, Any, None]) -> None:
     """Run a server on the fastest event loop there is, with as many sockets as the system allows."""
+    gc.freeze()
+    gc.enable()
     if sys.platform == "win32":
         asyncio.run(main)
     else:

@@ -60,7 +60,7 @@ def mazerace(ctx: click.Context, /, **flags: Any) -> None:
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # Importing makes many objects and no garbage. By default, looking takes a tenth of it.
+    gc.disable()  # Importing makes many objects and no garbage. What runs for long turns it on again.
     try:
         code = mazerace.main(prog_name="mazerace", standalone_mode=False)
         sys.stdout.flush()

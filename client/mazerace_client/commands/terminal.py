@@ -1,6 +1,7 @@
 """Run a flow of screens on this terminal, with this player's settings."""
 
 import asyncio
+import gc
 import getpass
 import logging
 import os
@@ -40,6 +41,8 @@ def run_screens(
     remembered = rules if rules and rules != DEFAULT else before.rules
     game = Game(stage, name, flags["name"] is None, Keymap(before.keys), remembered, home)
     logging.getLogger().addHandler(logging.NullHandler())  # A line on standard error would land on the screen.
+    gc.freeze()
+    gc.enable()
     try:
         asyncio.run(_run(game, flow))
     finally:

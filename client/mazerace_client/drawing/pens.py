@@ -24,6 +24,7 @@ def _hex(colour: int) -> str:
 class Pens:
     def __init__(self, theme: Theme) -> None:
         self.theme = theme
+        self.pen = lru_cache(4096)(self._pen)
         colours = theme.palette
         self.ink = self.pen(colours.ink)
         self.dim = self.pen(colours.dim)
@@ -42,7 +43,7 @@ class Pens:
         self._tile = lru_cache(256)(self._tile_cells)
         self._pixel = lru_cache(4096)(self._pixel_char)
 
-    def pen(self, ink: int | None, paper: int | None = None, bold: bool = False) -> Pen:
+    def _pen(self, ink: int | None, paper: int | None = None, bold: bool = False) -> Pen:
         paper = paper or self.theme.palette.paper
         return f"{_hex(ink) if ink else ''} {f'bg:{_hex(paper)}' if paper else ''} {'bold' if bold else ''}".strip()
 

@@ -6,6 +6,7 @@ from mazerace_client.drawing.canvas import Area, Canvas, Line
 from mazerace_client.drawing.widgets import Column, draw_table, fitting, racer_label
 from mazerace_client.wording import clock, ordinal, short
 
+_LEAST_NAMED = 10  # The fewest columns that a racer takes with a name.
 _COLUMNS = (Column(align=1), Column(stretchy=True), Column(align=1))
 
 
@@ -30,20 +31,24 @@ def draw_standings(canvas: Canvas, area: Area, view: RaceView, align: float = 0)
 def draw_standings_line(canvas: Canvas, area: Area, view: RaceView) -> None:
     """With names if all fit, and otherwise with glyphs alone. Your own place is always there."""
     order = leading(view)
-    for named, squeeze in ((True, 1), (True, 2), (False, 2)):
-        items = []
-        for place, racer in enumerate(order, 1):
+
+    def items(racers: list[int], named: bool, squeeze: int) -> list[Line] | None:
+        """None if there are names and they do not all fit."""
+        line: list[Line] = []
+        room = area.width + 2
+        for racer in racers:
             who = view.entrants[racer]
-            name = f"you, {ordinal(place)} " if racer == view.you else f"{short(who.name)} " if named else ""
-            items.append(
-                [*racer_label(canvas, name, who.slot), *_progress(canvas, view.standings[racer], who.slot, squeeze)]
-            )
-        if sum(canvas.width(item) + 2 for item in items) <= area.width + 2:
-            break
-    else:
-        if view.you is not None:
-            items.insert(0, items.pop(order.index(view.you)))
-    canvas.write(area, [fitting(canvas, items, area.width)])
+            name = f"you, {ordinal(order.index(racer) + 1)} " if racer == view.you else f"{short(who.name)} " * named
+            label = racer_label(canvas, name, who.slot)
+            line.append([*label, *_progress(canvas, view.standings[racer], who.slot, squeeze)])
+            if (room := room - canvas.width(line[-1]) - 2) < 0:
+                return None if named else line[:-1]
+        return line
+
+    you_first = sorted(order, key=lambda racer: racer != view.you)
+    few = len(order) * _LEAST_NAMED <= area.width
+    named = few and (items(order, True, 1) or items(order, True, 2))
+    canvas.write(area, [fitting(canvas, named or items(you_first, False, 2) or [], area.width)])
 
 
 def _progress(canvas: Canvas, standing: Standing, slot: int, squeeze: int) -> Line:
