@@ -32,6 +32,7 @@ OTHER_KEYS: dict[str, Sequence[str]] = {
     "add_bot": ("+", "="),
     "remove": ("x", "-"),
     "start_now": ("n",),
+    "lobby": ("i",),
     "rooms": ("o",),
     "alone": ("p",),
     "records": ("b",),

@@ -11,7 +11,7 @@ from mazerace.noise import Noise
 from mazerace.rules import DEFAULT, MAX_SEED, MIN_SIDE, RULES
 from mazerace.styles import backtracker, prim, scatter, wilson
 from mazerace.styles.loops import add_loops
-from mazerace.work import Work, finish
+from mazerace.work import Slices, Work, finish
 
 T = TypeVar("T")
 
@@ -107,10 +107,6 @@ def _stretched(grid: Grid, rows: int, cols: int, noise: Noise) -> bytes:
 
 def _between(low: float, high: float, work: Work[T]) -> Work[T]:
     """`work` as one stage of a longer job, whose progress it takes from `low` to `high`."""
-    while True:
-        try:
-            share = next(work)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
+    for share in (slices := Slices(work)):
         yield low + share * (high - low)
+    return slices.result

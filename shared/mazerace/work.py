@@ -1,7 +1,7 @@
 """Long work, cut into slices, so that a command can show progress and a server can serve others meanwhile."""
 
-from collections.abc import Callable, Generator
-from typing import TypeVar
+from collections.abc import Callable, Generator, Iterator
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -9,13 +9,21 @@ T = TypeVar("T")
 Work = Generator[float, None, T]
 
 
+class Slices(Generic[T]):
+    """Lets a `for` loop step through work. When the loop has ended, `result` is there."""
+
+    result: T
+
+    def __init__(self, work: Work[T]) -> None:
+        self._work = work
+
+    def __iter__(self) -> Iterator[float]:
+        self.result = yield from self._work
+
+
 def finish(work: Work[T], progress: Callable[[float], object] | None = None) -> T:
     """Run `work` to its end."""
-    while True:
-        try:
-            share = next(work)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
+    for share in (slices := Slices(work)):
         if progress:
             progress(share)
+    return slices.result

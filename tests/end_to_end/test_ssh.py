@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 import asyncssh
 import psutil
 import pytest
+from asyncssh.packet import Boolean, String, UInt32
 
 import mazerace
 from mazerace.errors import Refusal
@@ -87,6 +88,9 @@ async def test_a_guest_reaches_the_game_and_nothing_else(tmp_path):
             assert "needs a terminal" in (await guest.run()).stdout
         async with call() as guest:
             shell, lobby = await sit_down(guest)
+            x11 = Boolean(False), String("MIT-MAGIC-COOKIE-1"), String("00"), UInt32(0)
+            assert not await shell.channel._make_request(b"x11-req", *x11)
+            assert not await shell.channel._make_request(b"auth-agent-req@openssh.com")
             with pytest.raises(asyncssh.ChannelOpenError, match="One game"):
                 await guest.create_process(term_type="xterm")
             shell.stdin.write("f?")

@@ -50,7 +50,6 @@ class _Caller(asyncssh.SSHServer):
     def __init__(self, game: Game, door: Door, guests: Quota, callers: "set[_Caller]") -> None:
         self._game, self._door, self._guests, self._callers = game, door, guests, callers
         self._address = self._name = self._password = ""
-        self._refusal: Refusal | None = None
         self._session: GuestSession | None = None
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:

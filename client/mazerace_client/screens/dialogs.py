@@ -5,7 +5,7 @@ from collections.abc import Awaitable
 from typing import TypeVar
 
 from mazerace.errors import Cancelled
-from mazerace.work import Work
+from mazerace.work import Slices, Work
 from mazerace_client.drawing.canvas import Canvas, Line
 from mazerace_client.drawing.widgets import draw_bar, draw_box
 from mazerace_client.game import Game
@@ -107,10 +107,6 @@ async def waiting(game: Game, text: str, errand: Awaitable[T]) -> T:
 
 async def in_slices(work: Work[T]) -> T:
     """Do `work` without holding up keys or the link."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
+    for _ in (slices := Slices(work)):
         await asyncio.sleep(0)
+    return slices.result

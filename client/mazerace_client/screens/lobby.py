@@ -107,3 +107,10 @@ class Lobby(Seated):
             1, [(" " * 7, pens.dim), (ORIGINS[room.origin], pens.ink if room.origin == "fresh" else pens.hint)]
         )
         canvas.write(draw_box(canvas, area, "Rules"), lines)
+
+
+class LobbyVisited(Lobby):
+    """The lobby, looked in on from the results."""
+
+    def leave_action(self) -> Action:
+        return Action("leave", "back", self.close)

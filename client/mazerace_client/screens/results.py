@@ -15,6 +15,7 @@ from mazerace_client.drawing.trails import lifting, with_trails
 from mazerace_client.drawing.widgets import draw_bar, fitting, racer_label
 from mazerace_client.player import now
 from mazerace_client.screens.dialogs import waiting
+from mazerace_client.screens.lobby import LobbyVisited
 from mazerace_client.screens.replay import race_ghost, save_replay, show_replay
 from mazerace_client.screens.screen import Action
 from mazerace_client.screens.seated import Visit
@@ -73,6 +74,8 @@ class ResultsScreen(Trackside):
         maze = Action("map", "table" if self.zoomed_out else "maze", self.toggle_map)
         if self._match_over or self.zoomed_out or self._shrunk:
             actions.append(maze)
+        if not self.room.alone:
+            actions.append(Action("lobby", "lobby", lambda: self.open(LobbyVisited(self.visit, self.room).show)))
         if self.game.home:
             actions.append(Action("ghost", "ghost", lambda: self.open(self._ghost)))
             actions.append(Action("save", "save", lambda: self.open(self._save)))

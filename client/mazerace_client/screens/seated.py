@@ -70,7 +70,10 @@ class Seated(ListScreen[bool]):
             visit.draft = edited(visit.draft, key, MAX_CHAT)
 
     def actions(self) -> list[Action]:
-        return [self.help_action(), Action("leave", "leave", lambda: self.open(self._leave))]
+        return [self.help_action(), self.leave_action()]
+
+    def leave_action(self) -> Action:
+        return Action("leave", "leave", lambda: self.open(self._leave))
 
     def chat_action(self) -> list[Action]:
         return [] if self.room.alone else [Action("chat", "chat", self._start_typing)]
