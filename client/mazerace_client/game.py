@@ -1,8 +1,9 @@
 """What every screen is given: the stage, the player's preferences, and what this machine lets them do."""
 
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
+
+from msgspec import Struct, field
 
 from mazerace.course import Choice
 from mazerace.messages import RecordsPage
@@ -37,8 +38,7 @@ class Home(Protocol):
     async def save_replay(self, file: bytes) -> str: ...
 
 
-@dataclass
-class Game:
+class Game(Struct):
     stage: Stage
     name: str
     numbered: bool = True

@@ -1,8 +1,9 @@
 """What a room asks of the world. A room does no I/O: it leaves reports and jobs in its outbox."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Protocol
+
+from msgspec import Struct, field
 
 from mazerace.course import Course
 from mazerace.errors import MazeraceError
@@ -21,8 +22,7 @@ class Driver(Protocol):
     def act(self) -> int: ...
 
 
-@dataclass(eq=False, slots=True)
-class Seat:
+class Seat(Struct, eq=False):
     id: int
     name: str
     kind: Kind
@@ -32,7 +32,10 @@ class Seat:
     ready: bool = False
     away: bool = False
     points: int = 0
-    token: str = field(default="", repr=False)
+    token: str = ""
+
+    def __repr__(self) -> str:
+        return f"Seat({self.id}, {self.name!r})"  # Without the token.
 
     @property
     def entrant(self) -> Entrant:
@@ -45,8 +48,7 @@ class Seat:
             self.mail.append((self, report))
 
 
-@dataclass(eq=False)
-class Lay:
+class Lay(Struct, eq=False):
     """Make a course. The room may lose interest meanwhile, and then sets `wanted` to False."""
 
     work: Work[Course]
@@ -55,8 +57,7 @@ class Lay:
     wanted: bool = True
 
 
-@dataclass(eq=False)
-class Entry:
+class Entry(Struct, eq=False):
     """One race's place in the records, filled in when it is first stored."""
 
     id: int | None = None
@@ -64,16 +65,14 @@ class Entry:
     former_bests: list[int | None] = field(default_factory=list)
 
 
-@dataclass
-class Receipt:
+class Receipt(Struct):
     file: bytes
     record: int | None = None
     verdicts: list[Verdict] | None = None
     problem: str = ""
 
 
-@dataclass(eq=False)
-class Keep:
+class Keep(Struct, eq=False):
     """Store a race as it stands."""
 
     entry: Entry
@@ -82,8 +81,7 @@ class Keep:
     done: Callable[[Receipt, int], None]
 
 
-@dataclass
-class Evict:
+class Evict(Struct):
     seat: Seat
     text: str
 
@@ -91,7 +89,6 @@ class Evict:
 Job = Lay | Keep | Evict
 
 
-@dataclass
-class Outbox:
+class Outbox(Struct):
     mail: list[tuple[Seat, Report]] = field(default_factory=list)
     jobs: list[Job] = field(default_factory=list)

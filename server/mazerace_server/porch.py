@@ -1,9 +1,9 @@
 """What all of a server's connections share."""
 
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from msgspec import Struct, field
 from websockets.frames import Frame, Opcode
 
 from mazerace import messages as m
@@ -22,8 +22,7 @@ def _header(length: int) -> bytes:
     return Frame(Opcode.BINARY, bytes(length)).serialize(mask=False)[:-length]
 
 
-@dataclass
-class Porch:
+class Porch(Struct):
     hall: Hall
     proxied: bool = False
     relay_key: str = ""

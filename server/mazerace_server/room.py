@@ -3,12 +3,12 @@
 import logging
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 from math import prod
 from random import Random
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from mazerace import messages as m
@@ -30,8 +30,7 @@ LAST_CALL = 60_000  # Once most are ready, the rest have this long, so that an a
 log = logging.getLogger("mazerace")
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(Struct, frozen=True):
     """What a room starts with."""
 
     rules: Rules = DEFAULT

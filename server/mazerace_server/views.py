@@ -1,7 +1,8 @@
 """The gate. All that leaves the server about a maze is built here, by adding what one viewer may know."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from mazerace import messages as m
 from mazerace.fog import SIGHTS
@@ -15,15 +16,13 @@ from mazerace_server.events import Receipt, Seat
 _TRAIL_FLAGS = bytes(state == TRAIL for state in range(256))
 
 
-@dataclass(eq=False, slots=True)
-class Viewer:
+class Viewer(Struct, eq=False):
     seat: Seat
     sight: Collection[int] = ()
     sees_all: bool = False
 
 
-@dataclass(eq=False, slots=True, kw_only=True)
-class Runner(Viewer):
+class Runner(Viewer, eq=False, kw_only=True):
     """A viewer who is in the race."""
 
     index: int
@@ -33,7 +32,7 @@ class Runner(Viewer):
     active_at: int = 0
     warned_at: int = 0
     finish: m.Finished | None = None
-    hint: m.Hinted | None = field(default=None, repr=False)
+    hint: m.Hinted | None = None
 
 
 class Gate:

@@ -1,7 +1,6 @@
 """A course: a maze made ready to race on, and the choice that it came from."""
 
 import hashlib
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
@@ -34,8 +33,7 @@ class Choice(Struct, frozen=True, forbid_unknown_fields=True):
         return "daily" if self.daily else "custom" if self.maze else "fresh" if self.seed is None else "seed"
 
 
-@dataclass(frozen=True)
-class Course:
+class Course(Struct, frozen=True):
     maze: Maze
     packed: PackedMaze
     field: DistanceField

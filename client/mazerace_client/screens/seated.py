@@ -1,7 +1,6 @@
 """What the screens of a room share: chat, the state of the link, and the ways to leave."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from msgspec.structs import replace
 
 from mazerace import messages as m
@@ -23,8 +22,7 @@ _JUST_BEFORE = 300  # A line that came this soon before a screen did has not bee
 _ARROWS = ("up", "down", "left", "right", "s-up", "s-down", "s-left", "s-right")
 
 
-@dataclass
-class Visit:
+class Visit(Struct):
     """One stay on a server. It outlasts the screens, and so does a line of chat that is half typed."""
 
     game: Game
