@@ -1,5 +1,6 @@
 """What is remembered from one game to the next, in a TOML file that players may edit."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -8,8 +9,8 @@ from msgspec import Meta, Struct
 
 from mazerace.errors import BadInput
 from mazerace.files import write_whole
-from mazerace.rules import DEFAULT, Rules, parse_size
-from mazerace.text import MAX_NAME
+from mazerace.rules import DEFAULT, RULES, Rules, parse_size
+from mazerace.text import MAX_NAME, tidy
 from mazerace_client.keys import Keymap
 
 MAX_BYTES = 2**16
@@ -69,16 +70,24 @@ def _parse(path: Path, text: str) -> Settings:
     import tomllib
 
     try:
-        document = tomllib.loads(text)
-        rules = document.get("rules")
-        if isinstance(rules, dict) and isinstance(rules.get("size"), str | int):
-            rules["size"] = _size(str(rules["size"]))
-        settings = msgspec.convert(document, Settings)
+        settings = msgspec.convert(_as_meant(tomllib.loads(text)), Settings)
         Keymap(settings.keys)
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         mistake = str(error).replace("`$.", "`").replace(" - at ", ", at ")
         raise BadInput(f"There is a mistake in {path}: {mistake}.") from error
     return settings
+
+
+def _as_meant(table: dict[str, Any]) -> dict[str, Any]:
+    """Take values as the flags take them: a size as text, a choice in any case, a name however it is composed."""
+    readers: dict[str, Callable[[str], object]] = {"name": tidy, "size": _size, "theme": str.lower}
+    readers |= {rule.name: str.lower for rule in RULES.values() if rule.choices}
+    for key, value in table.items():
+        if key == "rules" and isinstance(value, dict):
+            _as_meant(value)
+        elif key in readers and (isinstance(value, str) or (key == "size" and isinstance(value, int))):
+            table[key] = readers[key](str(value))
+    return table
 
 
 def _size(text: str) -> tuple[int, int]:

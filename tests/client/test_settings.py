@@ -48,6 +48,12 @@ def test_a_mistake_is_named_with_its_place_and_the_file_is_kept(path, typed, pla
     assert path.read_text() == typed
 
 
+def test_values_are_taken_as_people_type_them(path):
+    name = "e\u0301" * 20
+    path.write_text(f'name = "{name}"\ntheme = "Light"\n[rules]\nsize = 21\nfog = "HARD"\n', encoding="utf-8")
+    assert settings.load(path) == settings.Settings("é" * 20, "light", rules=Rules(size=(21, 21), fog="hard"))
+
+
 def test_a_rebound_key_gives_up_its_old_job():
     keys = Keymap({"hint": ["h", "F1"], "run_left": "c-left"})
     assert keys.means("h", "hint") and keys.means("f1", "hint") and keys.means("a", "left")

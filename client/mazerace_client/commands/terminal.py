@@ -34,7 +34,7 @@ def run_screens(
     """`flags` holds the look flags. `rules` that flags chose are remembered for the menus."""
     path = folders.settings_file()
     before = settings.load(path)
-    name = _checked_name(flags["name"]) if flags["name"] is not None else tidy(before.name) or _login_name()
+    name = _checked_name(flags["name"]) if flags["name"] is not None else before.name or _login_name()
     theme = flags["theme"] or before.theme
     stage = _stage(theme, flags["ascii"] or before.ascii)
     home = ThisMachine(listening or Listening())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from mazerace_client.drawing.canvas import Area, Canvas, Line, Span
 
 _NARROWEST_NAME = 8
+_ROOMY = 70  # A table this wide cuts its text sooner than crowd its columns.
 
 
 class Column(NamedTuple):
@@ -51,9 +52,9 @@ def draw_table(
     """Scrolls to keep the row at `cursor` in view, and points to it."""
     pens = canvas.pens
     header: list[Sequence[Line]] = [[[(c.title, pens.dim)] for c in columns]] if any(c.title for c in columns) else []
-    indent = 0 if cursor is None or not pointer else 2 if area.width > 44 else 1
     widths = [max((canvas.width(row[x]) for row in (*header, *rows)), default=0) for x in range(len(columns))]
-    gap = 2 if sum(widths) + 2 * (len(widths) - 1) + indent <= area.width else 1
+    gap = 2 if sum(widths) + 2 * len(widths) <= area.width or area.width >= _ROOMY else 1
+    indent = gap if cursor is not None and pointer else 0
     widths = _narrowed(widths, columns, area.width - indent, gap)
     area = area.trim(left=int((area.width - indent - sum(widths) - gap * (len(widths) - 1)) * align))
     room = area.height - len(header)
