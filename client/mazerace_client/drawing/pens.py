@@ -68,11 +68,10 @@ class Pens:
         text, ink, paper = self.theme.tiles[tile]
         stands_out = tile == Tile.EXIT or Tile.YOU <= tile < Tile.TRACK
         pen = self.pen(ink, paper, bold=stands_out or tile == Tile.HINT)
-        # Most squares show only their ink or only their paper, and naming just that one halves what a move writes.
         if paper and text.isspace():
-            pen = f"bg:{_hex(paper)}"
-        elif ink and self.theme.half_blocks and text == "██":
-            pen = _hex(ink)
+            pen = f"bg:{_hex(paper)}"  # Naming no ink halves what a floor costs to write.
+        elif text == "██":
+            pen = self.pen(ink, ink)  # In many terminals a block does not quite fill its cell.
         return self.cells(text, pen)
 
     def _tile_row(self, tiles: bytes) -> Cells:
