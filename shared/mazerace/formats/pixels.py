@@ -15,6 +15,7 @@ Box = tuple[int, int, int, int]
 
 _SOLID = (WALL, START, EXIT, START | EXIT)  # These fill their squares. A route may be a thin line.
 _FEW_GAPS = 3
+_SMALLEST_WALLED = 5
 _ENOUGH_BANDS = 7  # Fewer than this can fall into a pattern by chance.
 
 
@@ -35,8 +36,8 @@ def read_pixels(data: bytes) -> Sketch:
     enclosed = _is_enclosed(cropped)
     is_margin = enclosed or (all_round and not in_whole_squares)
     sketch = _judged(cropped if is_margin else image)
-    if all_round and not enclosed:
-        sketch.doubt = "No wall runs round the maze, so its light border may be a margin or open squares"
+    if all_round and not (enclosed and _is_plainly_walled(cropped)):
+        sketch.doubt = "No clear wall runs round the maze, so its light border may be a margin or open squares"
     if all_round or is_margin:
         taken = "a margin, outside the maze" if is_margin else "open squares"
         sketch.assumed.append(f"Took the light border of the picture as {taken}.")
@@ -62,10 +63,22 @@ def _is_enclosed(image: Image.Image) -> bool:
     width, height = image.size
     if min(width, height) < 3 or image.crop((1, 1, width - 1, height - 1)).getextrema() == (WALL, WALL):
         return False
-    sides = ((0, 0, width, 1), (0, height - 1, width, height), (0, 0, 1, height), (width - 1, 0, width, height))
-    edges = [image.crop(side).tobytes() for side in sides]
+    edges = _edges(image)
     gaps = sum(edge.count(bytes([WALL, OPEN])) for edge in edges)
     return gaps <= _FEW_GAPS and all(edge[0] == edge[-1] == WALL and 2 * edge.count(WALL) > len(edge) for edge in edges)
+
+
+def _is_plainly_walled(image: Image.Image) -> bool:
+    """The inner walls of a small maze can look like an outer one. A real one has two doors at most, each one square."""
+    scale = gcd(*_bands(image))
+    doors = sum(edge.count(OPEN) for edge in _edges(image))
+    return min(image.size) >= _SMALLEST_WALLED * scale and doors <= 2 * scale
+
+
+def _edges(image: Image.Image) -> list[bytes]:
+    width, height = image.size
+    sides = ((0, 0, width, 1), (0, height - 1, width, height), (0, 0, 1, height), (width - 1, 0, width, height))
+    return [image.crop(side).tobytes() for side in sides]
 
 
 def _bands(image: Image.Image) -> list[int]:

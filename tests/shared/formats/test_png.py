@@ -91,6 +91,8 @@ def test_open_squares_along_the_edge_are_no_margin():
         (saved(with_route("black", 1)), "thinner"),
         (saved(thin_walled()), "thinner than the corridors.*--start"),
         (saved(ImageOps.expand(picture(maze="##.\n...\n#.#"), 1, "white")), "margin"),
+        (saved(ImageOps.expand(picture(2, maze=".....\n.###.\n.#...\n.#.#.\n.#.#."), 4, "white")), "margin"),
+        (saved(ImageOps.expand(picture(5, maze=".....\n.####\n.....\n.####\n....."), 10, "white")), "margin"),
         (saved(Image.frombytes("1", (4002, 1), b"\x55" * 501)), "4001"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
