@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from mazerace.errors import BadInput
 from mazerace.messages import DEFAULT_PORT
+from mazerace.wire import authority
 
 
 def to_url(address: str) -> str:
@@ -26,4 +27,4 @@ def to_url(address: str) -> str:
 
 def as_typed(host: str, port: int) -> str:
     """The shortest address that `to_url` takes to this host and port."""
-    return host if port == DEFAULT_PORT else f"{f'[{host}]' if ':' in host else host}:{port}"
+    return host if port == DEFAULT_PORT else authority(host, port)

@@ -52,9 +52,8 @@ class Stage:
         bindings = KeyBindings()
         bindings.add(Keys.Any, eager=True)(self._take_key)
         bindings.add(Keys.BracketedPaste)(self._take_key)
-        self._window = _Frames(self)
         self.app: Application[None] = Application(
-            Layout(self._window),
+            Layout(_Frames(self)),
             key_bindings=bindings,
             full_screen=True,
             erase_when_done=True,

@@ -10,8 +10,8 @@ from random import Random
 from typing import Protocol
 
 from mazerace import messages as m
-from mazerace.errors import Refusal
-from mazerace.text import MAX_NAME, tidy
+from mazerace.errors import BadInput, Refusal
+from mazerace.text import checked_name, tidy
 from mazerace_server import limits
 from mazerace_server.clock import NEVER
 from mazerace_server.events import Evict, Keep, Lay, Seat
@@ -131,9 +131,10 @@ class Hall:
             if not hmac.compare_digest(hello.password.encode(), self._password):
                 self._guesses.take(link.address, now)
                 raise Refusal("password", "That is not this server's password: ask its host.")
-        name = tidy(hello.name)
-        if not 0 < len(name) <= MAX_NAME:
-            raise Refusal("bad name", f"A name has 1 to {MAX_NAME} characters: choose another with --name.")
+        try:
+            name = checked_name(hello.name)
+        except BadInput as error:
+            raise Refusal("bad name", str(error)) from error
         self._member_quota.take(link.address)
         member = Member(name, hello.numbered, link.address, None)
         self.members[member.token] = member

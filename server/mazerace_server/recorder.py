@@ -95,4 +95,4 @@ class Recorder:
         if str(error) != self._problem:
             self._problem = str(error)
             log.error("%s", error)
-        return f"{self._problem.partition('): ')[0]})."
+        return error.public

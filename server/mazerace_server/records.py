@@ -165,9 +165,9 @@ class Records:
             past.racers.sort(key=lambda racer: racer.place or len(past.racers) + 1)
         return list(races.values())
 
-    def page(self, name: str | None = None, board_name: str | None = None) -> m.RecordsPage:
+    def page(self, name: str | None = None, board_name: str | None = None, races: int = 2 * _ROWS) -> m.RecordsPage:
         """History and bests, of `name` or of all, and the leaders of a board: by default the latest to be ranked."""
-        history = self.history(2 * _ROWS, name)
+        history = self.history(races, name)
         if not self.path.exists():
             return m.RecordsPage([], [], board_name or "", [])
         with self._transaction() as db:
@@ -208,9 +208,8 @@ class Records:
         except (sqlite3.Error, OSError, ValueError, TypeError, KeyError) as error:
             self.close()
             cause = error.strerror if isinstance(error, OSError) else error
-            raise RecordsError(
-                f"The records cannot be used ({cause}): see to {self.path}, or move it aside."
-            ) from error
+            trouble = f"The records cannot be used ({cause})"
+            raise RecordsError(f"{trouble}: see to {self.path}, or move it aside.", f"{trouble}.") from error
 
     def _connect(self) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)

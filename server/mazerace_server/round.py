@@ -114,7 +114,7 @@ class Round:
         hurried = bool(running) and all(runner.seat.driver for runner in running) and now >= self._zero
         if hurried:
             self._zero -= _FAST_FORWARD[1]
-            if not any(racer.time is not None for racer in self.race.racers):
+            if not self.race.has_finisher:
                 self.race.limit(now - self._zero + TIME_LIMIT)
         time = now - self._zero
         next_move = self._drive(running, time)
@@ -163,7 +163,7 @@ class Round:
             # A dropped racer is not idle. Its seat is kept for a time of its own.
             if runner.racer.running and not runner.seat.driver and not runner.seat.away:
                 self._mind_idler(runner, time)
-        if not any(racer.time is not None for racer in self.race.racers):
+        if not self.race.has_finisher:
             perfect_run = len(self.race.course.way) * self.race.racers[0].pace.interval
             self.race.limit(max(time, 0) + max(PATIENCE, 10 * perfect_run))
 

@@ -11,6 +11,7 @@ from typing import Self
 
 from mazerace.errors import BadInput, Refusal
 from mazerace.messages import DEFAULT_PORT
+from mazerace.wire import authority
 from mazerace_server import clock
 from mazerace_server.backstage import Backstage
 from mazerace_server.connection import LINGER, Connection
@@ -88,7 +89,7 @@ class Server:
         """Where a program on this machine finds the server."""
         host = "127.0.0.1" if not self.config.host or self.config.host == "0.0.0.0" else str(self.address)
         host = "::1" if host == "::" else host
-        return f"ws://{f'[{host}]' if ':' in host else host}:{self.port}"
+        return f"ws://{authority(host, self.port)}"
 
     def _sweep(self) -> None:
         self._sweeper = asyncio.get_running_loop().call_later(_SWEEP_EVERY, self._sweep)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from mazerace import messages as m
 from mazerace.fog import SIGHTS
-from mazerace.known import FLOOR, TRAIL, WALL, KnownMap, all_known
+from mazerace.known import FLOOR, TRAIL, WALL, KnownMap
 from mazerace.packing import pack_bits
 from mazerace.race import Race, Racer, Step
 from mazerace.replay import outcome
@@ -45,7 +45,7 @@ class Gate:
         self._sight = SIGHTS[rules.fog]
         self._entrants = [seat.entrant for seat in seats]
         self.runners = [
-            Runner(seat, index=index, racer=racer, known=self._blank_map())
+            Runner(seat, index=index, racer=racer, known=race.course.known_at_first(rules.fog))
             for index, (seat, racer) in enumerate(zip(seats, race.racers, strict=True))
         ]
         self.viewers: dict[Seat, Viewer] = {runner.seat: runner for runner in self.runners}
@@ -134,11 +134,6 @@ class Gate:
             for runner in self.runners
         ]
         return m.Results(self._packed, course.way, course.seed, course.day, racers, receipt.record)
-
-    def _blank_map(self) -> KnownMap:
-        maze = self._maze
-        squares = all_known(maze.walls) if self._rules.fog == "off" else bytearray(len(maze.walls))
-        return KnownMap(maze.rows, maze.cols, self._packed.exits, squares)
 
     def _is_open(self, square: int) -> bool:
         return not self._maze.walls[square]

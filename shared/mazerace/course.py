@@ -8,9 +8,10 @@ from msgspec import Meta, Struct
 
 from mazerace.errors import BadMaze, NoWayOut
 from mazerace.generators import fresh_seed, generating
+from mazerace.known import KnownMap, all_known
 from mazerace.maze import Maze
 from mazerace.packing import PackedMaze
-from mazerace.rules import Rules
+from mazerace.rules import Fog, Rules
 from mazerace.solvers import DistanceField, measuring
 from mazerace.work import Work
 
@@ -41,6 +42,12 @@ class Course(Struct, frozen=True):
     origin: Origin
     seed: int | None = None
     day: str = ""
+
+    def known_at_first(self, fog: Fog) -> KnownMap:
+        """A racer's map before it has looked round."""
+        maze = self.maze
+        squares = all_known(maze.walls) if fog == "off" else bytearray(len(maze.walls))
+        return KnownMap(maze.rows, maze.cols, self.packed.exits, squares)
 
 
 def today() -> str:

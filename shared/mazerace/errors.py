@@ -49,7 +49,9 @@ class NoConnection(MazeraceError):
 
 
 class RecordsError(MazeraceError):
-    pass
+    def __init__(self, text: str, public: str = "") -> None:
+        super().__init__(text)
+        self.public = public or text  # Without the host's paths, so fit to tell other players.
 
 
 class Cancelled(MazeraceError):

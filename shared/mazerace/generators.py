@@ -8,7 +8,7 @@ from mazerace.errors import BadInput
 from mazerace.grid import Grid
 from mazerace.maze import MAX_SIDE, Maze
 from mazerace.noise import Noise
-from mazerace.rules import DEFAULT, MAX_SEED, MIN_SIDE, RULES
+from mazerace.rules import DEFAULT, MAX_SEED, RULES, checked_size
 from mazerace.styles import backtracker, prim, scatter, wilson
 from mazerace.styles.loops import add_loops
 from mazerace.work import Slices, Work, finish
@@ -72,11 +72,7 @@ def generating(
 def _sides(size: Size) -> tuple[int, int]:
     match (size, size) if isinstance(size, int) else size:
         case (int(rows), int(cols)):
-            if _is_whole(rows, MIN_SIDE, MAX_SIDE) and _is_whole(cols, MIN_SIDE, MAX_SIDE):
-                return rows, cols
-            raise BadInput(
-                f"The size {rows}x{cols} is out of range: each side must be {MIN_SIDE} to {MAX_SIDE} squares."
-            )
+            return checked_size(rows, cols, MAX_SIDE)
     raise BadInput(f"{size!r} is not a size: give a whole number or (rows, cols), such as (19, 37).")
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from mazerace.course import Course, surveying
 from mazerace.errors import BadMaze, BadReplay, NoWayOut
 from mazerace.fog import SIGHTS
-from mazerace.known import FLOOR, TRAIL, UNSEEN, WALL, KnownMap, all_known
+from mazerace.known import FLOOR, TRAIL, UNSEEN, WALL, KnownMap
 from mazerace.race import HINT, Race, Racer
 from mazerace.replay import Replay, Run, outcome
 from mazerace.rules import Rules
@@ -56,10 +56,8 @@ class Memory:
     """What one racer knew, wound forwards and backwards at the cost of the squares that change."""
 
     def __init__(self, playback: Playback, track: Track) -> None:
-        maze = playback.course.maze
         self._fogged = playback.replay.rules.fog != "off"
-        squares = bytearray(len(maze.walls)) if self._fogged else all_known(maze.walls)
-        self.known = KnownMap(maze.rows, maze.cols, playback.course.packed.exits, squares)
+        self.known = playback.course.known_at_first(playback.replay.rules.fog)
         self._playback = playback
         self._track = track
         self._undo: list[list[tuple[int, int]]] = []

@@ -71,6 +71,10 @@ class Race:
         return not self._arriving and not any(racer.running for racer in self.racers)
 
     @property
+    def has_finisher(self) -> bool:
+        return any(racer.time is not None for racer in self.racers)
+
+    @property
     def due(self) -> int:
         """When `tick` next has something to do."""
         return min([self.deadline, *(racer.time or 0 for racer in self._arriving)])

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from mazerace.errors import BadInput
+
 MAX_NAME = 20
 MAX_CHAT = 200
 _MAX_MARKS = 4  # Enough accents on one letter for any script, and too few to climb over the line above.
@@ -30,3 +32,10 @@ def printable(text: str) -> str:
 def tidy(text: str) -> str:
     """A name or a line of chat as it is kept: printable, with single spaces."""
     return " ".join(printable(text).split())
+
+
+def checked_name(text: str) -> str:
+    """Raises BadInput."""
+    if not 0 < len(name := tidy(text)) <= MAX_NAME:
+        raise BadInput(f"A name has 1 to {MAX_NAME} characters: choose another with --name.")
+    return name

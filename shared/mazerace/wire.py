@@ -15,6 +15,11 @@ MAX_REPORT_BYTES = 2**20
 M = TypeVar("M", bound=Message)
 
 
+def authority(host: str, port: int) -> str:
+    """A host and port as a URL has them."""
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
 def encode(message: Message) -> bytes:
     return msgspec.msgpack.encode(message)
 

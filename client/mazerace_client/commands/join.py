@@ -6,9 +6,9 @@ import click
 
 from mazerace.messages import MAIN_ROOM
 from mazerace_client.address import to_url
+from mazerace_client.commands.flags import F, together
 from mazerace_client.commands.look_flags import look_flags
-from mazerace_client.commands.race_flags import password_flag, together
-from mazerace_client.commands.rule_flags import F
+from mazerace_client.commands.race_flags import password_flag
 
 EXAMPLES = """\b
 Examples:

@@ -2,16 +2,13 @@
 
 import click
 
-from mazerace_client.commands.rule_flags import F
+from mazerace_client.commands.flags import F, together
 from mazerace_client.drawing.theme import PALETTES
 
 
 def look_flags(command: F) -> F:
-    flags = (
+    return together(
         click.option("--name", metavar="TEXT", help="What others see you as. It is remembered."),
         click.option("--theme", type=click.Choice(list(PALETTES)), help="The colours. They are remembered."),
         click.option("--ascii", is_flag=True, help="Draw with plain ASCII characters."),
-    )
-    for flag in reversed(flags):
-        command = flag(command)
-    return command
+    )(command)

@@ -2,16 +2,14 @@
 
 import re
 import sys
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Sequence
 
 import click
 
 from mazerace.errors import BadInput, BadMaze
 from mazerace.maze import Maze, Position
 from mazerace.text import printable
-
-F = TypeVar("F", bound=Callable[..., Any])
+from mazerace_client.commands.flags import F, together
 
 
 def parse_position(text: str) -> Position:
@@ -24,16 +22,13 @@ def parse_position(text: str) -> Position:
 
 def reading_flags(command: F) -> F:
     """Add --start, --exit and --wall, which reach the command as `start`, `exits` and `wall`."""
-    flags = (
+    return together(
         click.option("--start", type=parse_position, metavar="R,C", help="The start's row and column, from 0."),
         click.option(
             "--exit", "exits", type=parse_position, metavar="R,C", multiple=True, help="An exit. Repeat it for several."
         ),
         click.option("--wall", metavar="CHARS", help="The characters that are wall. All others are open."),
-    )
-    for flag in reversed(flags):
-        command = flag(command)
-    return command
+    )(command)
 
 
 def read_maze(file: str, start: Position | None, exits: Sequence[Position], wall: str | None) -> Maze:

@@ -1,14 +1,12 @@
 """The flag that names a maze file to write."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
 
 import click
 
 from mazerace import formats
 from mazerace.errors import BadInput
-
-F = TypeVar("F", bound=Callable[..., Any])
+from mazerace_client.commands.flags import F
 
 
 def output_flag(help: str) -> Callable[[F], F]:

@@ -1,7 +1,6 @@
 """The flags that set up a room and a server, and what they add up to."""
 
 import math
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import click
@@ -13,8 +12,9 @@ from mazerace.maze import Maze
 from mazerace.messages import DEFAULT_PORT
 from mazerace.rules import CLASSIC, DEFAULT, RULES, SHAPE, Rules
 from mazerace.work import finish
+from mazerace_client.commands.flags import F, together
 from mazerace_client.commands.maze_flags import read_maze, reading_flags
-from mazerace_client.commands.rule_flags import F, rule_flag, seed_flag
+from mazerace_client.commands.rule_flags import rule_flag, seed_flag
 
 _PORT = click.IntRange(0, 65535)
 
@@ -25,15 +25,6 @@ class Listening(NamedTuple):
     password: str = ""
     ssh_port: int | None = None
     behind_proxy: bool = False
-
-
-def together(*flags: Callable[[F], F]) -> Callable[[F], F]:
-    def decorate(command: F) -> F:
-        for flag in reversed(flags):
-            command = flag(command)
-        return command
-
-    return decorate
 
 
 def race_flags(command: F) -> F:

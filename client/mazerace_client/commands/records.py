@@ -48,14 +48,15 @@ def read_records(question: "Callable[[Records], T]") -> T:
 def records(as_json: bool, limit: int | None) -> None:
     """Show the races, bests and leaderboard kept on this machine."""
     limit = (LISTED_AS_JSON if as_json else LISTED) if limit is None else limit
-    races = read_records(lambda store: store.history(limit + 1 if limit else -1))
-    more, races = limit and len(races) > limit, races[: limit or None]
-    if as_json:
-        click.echo(msgspec.json.encode([_as_json(race) for race in races]))
-    else:
-        page = read_records(lambda store: store.page())
-        page.history = races
+    wanted = limit + 1 if limit else -1  # One more shows whether there are more.
+    page = None if as_json else read_records(lambda store: store.page(races=wanted))
+    races = page.history if page else read_records(lambda store: store.history(wanted))
+    more = limit and len(races) > limit
+    del races[limit or len(races) :]
+    if page:
         click.echo("\n\n".join(map(_as_text, tables(page))))
+    else:
+        click.echo(msgspec.json.encode([_as_json(race) for race in races]))
     if more:
         click.echo(f"These are the newest {limit} races: --limit 0 lists all.", err=True)
 

@@ -1,13 +1,12 @@
 """Flags made from the rules."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from mazerace.rules import MAX_RACE_SIDE, MAX_SEED, MIN_SIDE, RULES, parse_size
-
-F = TypeVar("F", bound=Callable[..., Any])
+from mazerace_client.commands.flags import F
 
 seed_flag = click.option(
     "--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="The same seed gives the same maze."

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from mazerace.errors import BadInput
+from mazerace.wire import authority
 from mazerace_client import folders
 from mazerace_client.address import as_typed
 from mazerace_client.commands.background import in_background
@@ -47,8 +48,7 @@ async def serving(setup: Setup, listening: Listening, name: str) -> AsyncIterato
         )
         stack.push_async_callback(asyncio.wait, [announcing])
         stack.callback(announcing.cancel)
-        shown = f"[{host}]" if ":" in host else host or "0.0.0.0"
-        yield Served(f"ws://{shown}:{server.port}", server.url, tuple(invitations))
+        yield Served(f"ws://{authority(host or '0.0.0.0', server.port)}", server.url, tuple(invitations))
 
 
 @asynccontextmanager

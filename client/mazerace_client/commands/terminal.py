@@ -17,7 +17,7 @@ from prompt_toolkit.output import ColorDepth, create_output
 
 from mazerace.errors import BadInput
 from mazerace.rules import DEFAULT, Rules
-from mazerace.text import MAX_NAME, printable, tidy
+from mazerace.text import MAX_NAME, checked_name, printable, tidy
 from mazerace_client import folders, settings
 from mazerace_client.commands.home import ThisMachine
 from mazerace_client.commands.race_flags import Listening
@@ -34,7 +34,7 @@ def run_screens(
     """`flags` holds the look flags. `rules` that flags chose are remembered for the menus."""
     path = folders.settings_file()
     before = settings.load(path)
-    name = _checked_name(flags["name"]) if flags["name"] is not None else before.name or _login_name()
+    name = checked_name(flags["name"]) if flags["name"] is not None else before.name or _login_name()
     theme = flags["theme"] or before.theme
     stage = _stage(theme, flags["ascii"] or before.ascii)
     home = ThisMachine(listening or Listening())
@@ -81,12 +81,6 @@ def _stage(theme: str, ascii: bool) -> Stage:
     depth = ColorDepth.from_env() or output.get_default_color_depth()
     ascii = ascii or not output.encoding().lower().startswith("utf")
     return Stage(create_input(), output, theme, ascii, depth)
-
-
-def _checked_name(text: str) -> str:
-    if not 0 < len(name := tidy(text)) <= MAX_NAME:
-        raise BadInput(f"A name has 1 to {MAX_NAME} characters: choose another with --name.")
-    return name
 
 
 def _login_name() -> str:

@@ -22,7 +22,7 @@ class Lobby(Seated):
         return [*self.ready_action("ready"), *self.chat_action(), *hosting, *self.between_races(), *super().actions()]
 
     def _host_actions(self) -> list[Action]:
-        if not self.is_host or not self.room.seats:
+        if not self.is_host:
             return []
         choose = self.cursor_actions(len(self.room.seats))
         remove = partial(self.hosting.remove, self.room.seats[self.cursor])

@@ -48,20 +48,8 @@ class ResultsScreen(Trackside):
             self.game.farewell[:] = self.game.farewell[:1] or [self._share]  # The first attempt is the one to share.
 
     @property
-    def _is_match(self) -> bool:
-        return self.room.rules.rounds > 1
-
-    @property
-    def _match_over(self) -> bool:
-        return self._is_match and self.room.round == self.room.rules.rounds and self.room.phase == "results"
-
-    @property
     def _on_podium(self) -> bool:
-        return self._match_over and not self.zoomed_out
-
-    @property
-    def _mid_match(self) -> bool:
-        return self._is_match and not self._match_over
+        return self.match_over and not self.zoomed_out
 
     def _leaders(self) -> list[m.SeatInfo]:
         return sorted((seat for seat in self.room.seats if seat.slot is not None), key=lambda seat: -seat.points)
@@ -69,17 +57,17 @@ class ResultsScreen(Trackside):
     # Keys
 
     def actions(self) -> list[Action]:
-        again = "rematch" if self._match_over else "next round" if self._is_match else "again"
+        again = "rematch" if self.match_over else "next round" if self.is_match else "again"
         actions = [*self.ready_action(again), Action("replay", "replay", lambda: self.open(self._replay))]
         maze = Action("map", "table" if self.zoomed_out else "maze", self.toggle_map)
-        if self._match_over or self.zoomed_out or self._shrunk:
+        if self.match_over or self.zoomed_out or self._shrunk:
             actions.append(maze)
         if not self.room.alone:
             actions.append(Action("lobby", "lobby", lambda: self.open(LobbyVisited(self.visit, self.room).show)))
         if self.game.home:
             actions.append(Action("ghost", "ghost", lambda: self.open(self._ghost)))
             actions.append(Action("save", "save", lambda: self.open(self._save)))
-        hosting = [a._replace(in_footer=a.name == "rules" and not self._mid_match) for a in self.hosting.actions()]
+        hosting = [a._replace(in_footer=a.name == "rules" and not self.mid_match) for a in self.hosting.actions()]
         trails = self.cursor_actions(len(self._order), "trails")
         return [*actions, *self.chat_action(), *hosting, *trails, *self.between_races(), *super().actions()]
 
@@ -129,7 +117,7 @@ class ResultsScreen(Trackside):
     def _draw_stacked(self, canvas: Canvas, area: Area, height: int, notes: list[Line]) -> None:
         known, rest = self.view.known, len(self._order) + 1 + len(notes)
         spare = max(area.height - rest, 0)
-        escaped = self._mine is not None and self._mine.outcome.time is not None and not self._match_over
+        escaped = self._mine is not None and self._mine.outcome.time is not None and not self.match_over
         banner = _BANNER_HEIGHT if escaped and spare - height >= _BANNER_HEIGHT + 2 else 0
         if known.rows + 2 <= spare - banner and 2 * (known.cols + 2) <= area.width and not self._on_podium:
             height = max(height, known.rows + 2)
@@ -145,7 +133,7 @@ class ResultsScreen(Trackside):
         self._draw_table(canvas, area.trim(top=height + gap, left=1, right=1), notes)
 
     def _draw_table(self, canvas: Canvas, area: Area, notes: list[Line]) -> None:
-        totals = {seat.name: seat.points for seat in self.room.seats} if self._is_match else None
+        totals = {seat.name: seat.points for seat in self.room.seats} if self.is_match else None
         draw_results(canvas, area.trim(bottom=len(notes)), self.view, self._order, self.cursor, totals)
         canvas.write(area.trim(top=max(area.height - len(notes), 0)), notes, 0.5)
 
@@ -176,8 +164,8 @@ class ResultsScreen(Trackside):
         elif mine:
             items.append([("You did not get out", pens.bad)])
         items.append([("Results", pens.accent)])
-        if self._is_match:
-            items.append([("Match over" if self._match_over else self.round_label(), pens.ink)])
+        if self.is_match:
+            items.append([("Match over" if self.match_over else self.round_label(), pens.ink)])
         first = self._order[0]
         if first != self.view.you and self._results.racers[first].outcome.time is not None:
             who = self.view.entrants[first]
@@ -189,7 +177,7 @@ class ResultsScreen(Trackside):
     def _notes(self, canvas: Canvas, width: int) -> list[Line]:
         pens, mine = canvas.pens, self._mine
         notes: list[Line] = []
-        if self._mid_match and len(self._order) > 1:
+        if self.mid_match and len(self._order) > 1:
             scores = [
                 [*racer_label(canvas, short(s.name), s.slot), (f" {s.points}", pens.strong)] for s in self._leaders()
             ]
@@ -205,5 +193,5 @@ class ResultsScreen(Trackside):
                 notes.append([(f"Your best is {clock(former, 2)}.", pens.dim)])
         if self._share:
             notes.append([(self._share, pens.strong)])
-        verb = "for a rematch" if self._match_over else "to go on" if self._is_match else "to go again"
+        verb = "for a rematch" if self.match_over else "to go on" if self.is_match else "to go again"
         return [*notes, self.waiting_line(canvas, verb)]

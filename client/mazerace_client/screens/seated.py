@@ -54,6 +54,18 @@ class Seated(ListScreen[bool]):
     def is_host(self) -> bool:
         return self.room.host == self.room.you
 
+    @property
+    def is_match(self) -> bool:
+        return self.room.rules.rounds > 1
+
+    @property
+    def match_over(self) -> bool:
+        return self.is_match and self.room.round == self.room.rules.rounds and self.room.phase == "results"
+
+    @property
+    def mid_match(self) -> bool:
+        return self.is_match and self.room.round > 0 and not self.match_over
+
     # Keys
 
     def press(self, key: str) -> None:
@@ -116,10 +128,9 @@ class Seated(ListScreen[bool]):
 
     async def _may_change_room(self) -> bool:
         room, seat = self.room, self.player.seat
-        match_over = room.round == room.rules.rounds and room.phase == "results"
         if room.alone or not seat or seat.slot is None:
             return True
-        if room.round and room.rules.rounds > 1 and not match_over:
+        if self.mid_match:
             return bool(await Confirm(self.game, "Leave this match? You will lose your points.").show())
         if self.is_host and sum(other.kind == "person" for other in room.seats) > 1:
             return bool(await Confirm(self.game, "Leave this room? Someone else will become its host.").show())
@@ -168,7 +179,7 @@ class Seated(ListScreen[bool]):
             self.draw_banner(canvas, [(f"Connection lost. Reconnecting for {left} s more…", pens.bad)])
 
     def round_label(self) -> str:
-        return f"Round {self.room.round}/{self.room.rules.rounds}" if self.room.rules.rounds > 1 else ""
+        return f"Round {self.room.round}/{self.room.rules.rounds}" if self.is_match else ""
 
     def waiting_line(self, canvas: Canvas, verb: str) -> Line:
         """Who the next race is waiting for."""
