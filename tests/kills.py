@@ -41,7 +41,7 @@ async def kill_servers(kills):
         with serve_command() as server:
             first = asyncio.Event()
             racers = [asyncio.create_task(race_on_and_on(server.url, f"{number}-{n}", shown, first)) for n in range(12)]
-            await asyncio.wait_for(first.wait(), 30)
+            await first.wait()
             # Finishes come in bunches, so many of the kills fall among writes.
             await asyncio.sleep(random.choice([0.02, 0.6]) * random.random())
             server.kill()

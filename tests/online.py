@@ -13,7 +13,7 @@ from mazerace_client import folders
 from mazerace_server.room import Setup
 from mazerace_server.server import Config, Server
 from tests.offline import choice_of
-from tests.terminal import MAZERACE
+from tests.terminal import MAZERACE, PATIENCE
 
 
 def local_server(picture=None, *, seed=None, password="", proxied=False, **rules):
@@ -36,12 +36,12 @@ def serve_command(*flags, stderr=subprocess.DEVNULL, prefix=(), host="127.0.0.1"
         finally:
             process.send_signal(signal.SIGTERM)
             try:
-                process.wait(10)
+                process.wait(PATIENCE)
             finally:
                 process.kill()
 
 
-async def eventually(condition, seconds=10):
+async def eventually(condition, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"

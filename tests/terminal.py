@@ -20,6 +20,10 @@ from mazerace.maze import OFFSETS
 MAZERACE = str(Path(sys.executable).with_name("mazerace"))
 UP, DOWN, RIGHT, LEFT = ARROWS = ("\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D")
 ENTER, ESCAPE, CTRL_C = "\r", "\x1b", "\x03"
+PATIENCE = 60  # seconds. It only bounds how long a failing test takes.
+FRAME_END = re.compile(
+    rb"(\x1b\[\d*[AD]|\r|\x08)\x1b\[0m(?!\x1b\[[KJ]|\r\n)"
+)  # The cursor goes home, and colours reset.
 OPENSSH = ("-F", "/dev/null", "-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null")
 OPENSSH += ("-o", "PubkeyAuthentication=no", "-o", "IdentityAgent=none")
 
@@ -29,6 +33,7 @@ class Terminal:
         self.screen = pyte.Screen(*size)
         self.stream = pyte.ByteStream(self.screen)
         self.raw = b""
+        self._fed = 0
         self.master, self.slave = pty.openpty()
         self.resize(*size)
         self.modes_before = termios.tcgetattr(self.slave)
@@ -65,10 +70,14 @@ class Terminal:
     def read(self, seconds=0.0):
         """Take in what has been written, waiting up to `seconds` for the first of it."""
         while select.select([self.master], [], [], seconds)[0]:
-            data = os.read(self.master, 65536)
-            self.raw += data
-            self.stream.feed(data)
-            seconds = 0.05 if len(data) > 1000 else 0  # A large frame comes in pieces.
+            self.raw += os.read(self.master, 65536)
+            seconds = 0
+        end = len(self.raw)
+        # A frame comes in pieces, and no test should see half of one. Only the game's screens ask for bracketed paste.
+        if self.raw.rfind(b"\x1b[?2004h") > self.raw.rfind(b"\x1b[?2004l"):
+            end = max((frame.end() for frame in FRAME_END.finditer(self.raw, self._fed)), default=self._fed)
+        self.stream.feed(self.raw[self._fed : end])
+        self._fed = end
 
     @property
     def text(self):
@@ -76,7 +85,7 @@ class Terminal:
         rows = (self.screen.buffer[y] for y in range(self.screen.lines))
         return "\n".join("".join(row[x].data for x in range(self.screen.columns)).rstrip() for row in rows)
 
-    def wait_for(self, wanted, seconds=15):
+    def wait_for(self, wanted, seconds=PATIENCE):
         """Wait until the screen holds the text `wanted`, or until `wanted(text)` is true."""
         deadline = time.monotonic() + seconds
         while True:
@@ -86,7 +95,7 @@ class Terminal:
             assert time.monotonic() < deadline, f"never saw {wanted!r} on:\n{text}"
             self.read(0.05)
 
-    def wait_exit(self, seconds=15):
+    def wait_exit(self, seconds=PATIENCE):
         self.wait_for(lambda _: self.process.poll() is not None, seconds)
         self.read()
         return self.process.returncode
@@ -105,4 +114,4 @@ class Terminal:
 
     def await_start(self):
         """Wait for a race with others to appear, and for its countdown to end."""
-        self.wait_for(lambda text: re.search(r"0:0(0\.[1-9]|[1-9]\.\d) +at 0,0", text), 30)
+        self.wait_for(lambda text: re.search(r"(?<!0:00\.0)(?<=\d\.\d) +at 0,0", text))

@@ -1,7 +1,7 @@
 """The terminal: a stack of screens on one prompt_toolkit application. It keeps no global state."""
 
 import asyncio
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Coroutine
 from typing import Any, Protocol, TypeVar
 
@@ -32,7 +32,11 @@ class Shown(Protocol):
     see_through: bool
 
     @property
-    def closed(self) -> bool: ...
+    def takes_keys(self) -> bool:
+        """False while the screen is closing, or is opening another. Keys then wait for whichever comes next."""
+
+    def is_cancelled_by(self, key: str) -> bool:
+        """Whether this key ends the wait that the screen stands for."""
 
     def draw(self, canvas: Canvas) -> None: ...
 
@@ -45,7 +49,7 @@ class Stage:
         self.pens = Pens(Theme(theme if shades else "plain", ascii))
         self.screens: list[Shown] = []
         self._paused = self._missed = False
-        self._keys: asyncio.Queue[str] = asyncio.Queue(_KEYS_WAITING)
+        self._keys: deque[str] = deque()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = self._drawn_at = 0.0
         self._fault: Exception | None = None
@@ -67,11 +71,10 @@ class Stage:
 
     async def run(self, flow: Coroutine[Any, Any, object]) -> None:
         """Show screens until `flow` ends or Ctrl-C is pressed. The terminal is restored before any error is raised."""
-        tasks = [asyncio.create_task(flow), asyncio.create_task(self._pass_keys())]
+        task = asyncio.create_task(flow)
 
         def started() -> None:
-            for task in tasks:
-                task.add_done_callback(lambda _: self.quit())
+            task.add_done_callback(lambda _: self.quit())
             asyncio.get_running_loop().call_later(0.05, self._warm_up)
 
         try:
@@ -79,18 +82,22 @@ class Stage:
         except EOFError:
             pass  # The terminal has gone.
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+            self._keys.clear()
+            task.cancel()
+            await asyncio.wait([task])
             if self._timer:
                 self._timer.cancel()
-        for error in (self._fault, *(task.exception() for task in tasks if not task.cancelled())):
-            if error:
-                raise error
+        if error := self._fault or (None if task.cancelled() else task.exception()):
+            raise error
 
     def quit(self) -> None:
         if self.app.is_running and not self.app.is_done:
             self.app.exit()
+
+    def screens_changed(self) -> None:
+        """Call this when a screen comes, goes, or takes keys again."""
+        asyncio.get_running_loop().call_soon(self._pass_keys)
+        self.refresh()
 
     def refresh(self) -> None:
         self._missed = self._paused
@@ -116,11 +123,14 @@ class Stage:
         try:
             self._draw(canvas)
         except Exception as error:  # prompt_toolkit would print it over the screen and carry on.
-            self._fault = error
-            loop.call_soon(self.quit)
+            self._fail(error)
         if canvas.stale_in is not None:
             self._refresh_at(self._drawn_at + canvas.stale_in / 1000)
         return canvas
+
+    def _fail(self, error: Exception) -> None:
+        self._fault = self._fault or error
+        asyncio.get_running_loop().call_soon(self.quit)
 
     def _draw(self, canvas: Canvas) -> None:
         area = canvas.area
@@ -150,19 +160,24 @@ class Stage:
             self.quit()
         pasted = "".join(filter(str.isprintable, event.data[:_KEYS_WAITING])) if key == Keys.BracketedPaste else None
         for name in map(key_name, [key] if pasted is None else pasted):
-            if key not in _NOT_KEYS and not self._keys.full():
-                self._keys.put_nowait(name)
+            if self.screens and self.screens[-1].is_cancelled_by(name):
+                self._keys.clear()  # They were typed for a screen that will not come now.
+                self._press(name)
+            elif key not in _NOT_KEYS and len(self._keys) < _KEYS_WAITING:
+                self._keys.append(name)
+        self._pass_keys()
         return NotImplemented  # Nothing to draw until a screen has had the key.
 
-    async def _pass_keys(self) -> None:
-        while True:
-            key = await self._keys.get()
-            while not self.screens or self.screens[-1].closed:  # A key typed ahead waits for the next screen.
-                await asyncio.sleep(0.002)
+    def _pass_keys(self) -> None:
+        while self._keys and self.screens and self.screens[-1].takes_keys:
+            self._press(self._keys.popleft())
+
+    def _press(self, key: str) -> None:
+        try:
             self.screens[-1].press(key)
-            self.refresh()
-            if not self._keys.empty():
-                await asyncio.sleep(0.001)  # A key may open or close a screen, and the next belongs to the new one.
+        except Exception as error:  # prompt_toolkit would print it over the screen and carry on.
+            self._fail(error)
+        self.refresh()
 
 
 class _Frames(Window):

@@ -67,7 +67,7 @@ BROKEN = {
 async def test_a_broken_report_ends_the_visit_with_a_sentence(case):
     async with mock_server(sending(framed(WELCOME), BROKEN[case])) as url, Player(url, "Mei") as player:
         with pytest.raises(BadMessage, match="The server sent"):
-            await asyncio.wait_for(player.until(lambda: False), 10)
+            await player.until(lambda: False)
 
 
 @pytest.mark.parametrize(

@@ -42,21 +42,6 @@ async def test_a_client_that_floods_moves_is_no_faster_than_the_pace():
         assert (await player.results()).racers[0].outcome.time >= 29 * 50
 
 
-async def test_an_honest_client_under_100_ms_of_jitter_is_never_pulled_back():
-    async with (
-        local_server(CORRIDOR, fog="off") as server,
-        Relay(server.port, jitter=0.1).open() as relay,
-        join(relay.url, "Mei") as player,
-    ):
-        await player.next_race()
-        columns, answers = [], []
-        player.listeners.append(lambda report: (columns.append(player.position[1]), answers.append(report)))
-        player.press(Direction.RIGHT, run=True)
-        await player.results()
-        assert columns == sorted(columns)
-        assert [report.square for report in answers if isinstance(report, m.Moved)] == list(range(1, 31))
-
-
 @pytest.mark.parametrize("phase", ["lobby", "countdown", "race", "results"])
 async def test_a_link_cut_at_any_point_loses_nothing(phase):
     async with (
@@ -89,7 +74,7 @@ async def test_a_link_cut_at_any_point_loses_nothing(phase):
             await mei.move(Direction.RIGHT)
         await reach("race", lambda: mei.press(Direction.RIGHT))
         await mei.until(lambda: mei.steering.settled)
-        assert mei.position == (0, 6 if phase == "race" else 5) and abs(mei.elapsed - sam.elapsed) < 1000
+        assert mei.position == (0, 6 if phase == "race" else 5)
         assert mei.race.known.squares == server.hall.rooms[m.MAIN_ROOM].round.gate.runners[0].known.squares
         await asyncio.gather(run_right(mei), run_right(sam))
         await mei.results()

@@ -2,7 +2,7 @@
 
 import asyncio
 import io
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from random import Random
 
@@ -13,7 +13,9 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from mazerace import messages as m
 from mazerace.course import Choice
+from mazerace.errors import MazeraceError
 from mazerace.rules import RULES, Rules
 from mazerace_client import discovery
 from mazerace_client.commands.home import ThisMachine
@@ -23,8 +25,8 @@ from mazerace_client.screens.menu import MainMenu
 from mazerace_client.screens.visit import join_game, play_alone
 from mazerace_client.stage import Stage
 from mazerace_server import room
-from tests.online import local_server
-from tests.terminal import ARROWS
+from tests.online import eventually, local_server
+from tests.terminal import ARROWS, DOWN, UP
 
 KEYS = [*ARROWS * 5, *"\r\r\r\r\r\t tmxxyyyc?qefnopbrgv+-SD李", "\x7f", "\x1b[1;2B", "\x1b[200~pasted\x07\x1b[201~"]
 SIZES = [Size(12, 40), Size(16, 50), Size(24, 80), Size(13, 131), Size(50, 41), Size(40, 150), Size(1, 1)]
@@ -37,30 +39,52 @@ class Loopback(ThisMachine):
             yield Doorway(server.url, "", ("mazerace join somewhere", "ssh -p 2222 NAME@somewhere"))
 
 
-async def monkey(seed, flow, presses, *wanted):
-    """Press at least this many keys, and go on until each wanted kind of screen has come up."""
-    random, seen, size = Random(seed), set(), SIZES[2]
+@asynccontextmanager
+async def on_stage(seed, flow):
+    """Runs `flow` again and again. Gives a way to press keys, one to resize, and the name of the screen on top."""
+    random, size = Random(seed), [SIZES[2]]
 
     async def again_and_again(game):
         while True:
-            await flow(game)
+            with suppress(MazeraceError):  # A sentence is a proper way to end.
+                await flow(game)
+            await asyncio.sleep(0)
 
     with create_pipe_input() as keys:
-        output = Vt100_Output(io.StringIO(), lambda: size, enable_cpr=False)
+        output = Vt100_Output(io.StringIO(), lambda: size[0], enable_cpr=False)
         with create_app_session(keys, output):
             stage = Stage(
                 keys, output, random.choice(["dark", "light", "plain"]), seed % 3 == 0, ColorDepth.DEPTH_8_BIT
             )
             game = Game(stage, random.choice(["Bartholomew-Montague", "李" * 20]), home=Loopback(Listening()))
             playing = asyncio.create_task(stage.run(again_and_again(game)))
-            while not playing.done() and ((presses := presses - 1) > 0 or not seen.issuperset(wanted)):
-                await asyncio.sleep(0.004)
-                keys.send_text(random.choice(KEYS))
-                size = random.choice(SIZES) if random.random() < 0.1 else size
-                seen.update(type(screen).__name__ for screen in stage.screens)
-            assert not playing.done(), playing.result()
-            stage.quit()
-            await playing
+
+            def top():
+                assert not playing.done(), playing.result()
+                return type(stage.screens[-1]).__name__ if stage.screens else None
+
+            try:
+                yield keys.send_text, partial(size.__setitem__, 0), top
+                top()
+            finally:
+                stage.quit()
+                await playing
+
+
+async def monkey(seed, flow, *script):
+    """Each step of the script is keys and the screen that they lead to. Then come 400 random keys."""
+    random = Random(seed)
+    async with on_stage(seed, flow) as (press, resize, top):
+        for keys, screen in script:
+            press(keys)
+            for size in SIZES:
+                await eventually(lambda screen=screen: top() == screen)
+                resize(size)
+        for _ in range(400):
+            await asyncio.sleep(0.004)
+            press(random.choice(KEYS))
+            if random.random() < 0.1:
+                resize(random.choice(SIZES))
 
 
 @pytest.fixture(autouse=True)
@@ -82,14 +106,14 @@ def small_rules(seed):
 
 @pytest.mark.parametrize("seed", range(2))
 async def test_the_menu(seed, caplog):
-    await monkey(seed, lambda game: MainMenu(game).show(), 400, "MainMenu", "Help")
+    await monkey(seed, lambda game: MainMenu(game).show(), ("", "MainMenu"), ("?", "Help"))
     assert not caplog.records
 
 
 @pytest.mark.parametrize("seed", range(3))
 async def test_playing_alone(seed, caplog):
     rules = Rules(**small_rules(seed))
-    await monkey(seed, lambda game: play_alone(game, rules, Choice()), 400, "RaceScreen", "ResultsScreen")
+    await monkey(seed, lambda game: play_alone(game, rules, Choice()), ("", "RaceScreen"), ("xy", "ResultsScreen"))
     assert not caplog.records
 
 
@@ -97,5 +121,28 @@ async def test_playing_alone(seed, caplog):
 async def test_sharing_a_server(seed, caplog):
     async with local_server(**small_rules(seed), open_view=bool(seed % 2)) as server:
         flows = [partial(join_game, address=server.url, watch=watch) for watch in (False, False, True)]
-        await asyncio.gather(*(monkey(seed * 3 + n, flow, 400, "Lobby") for n, flow in enumerate(flows)))
+        await asyncio.gather(*(monkey(seed * 3 + n, flow) for n, flow in enumerate(flows)))
     assert not caplog.records
+
+
+async def test_keys_typed_ahead_wait_for_the_screen_that_is_coming_however_long_it_takes(monkeypatch):
+    async def slow_records(self):
+        await disk.wait()
+        return m.RecordsPage([], [], "", [])
+
+    disk = asyncio.Event()
+    monkeypatch.setattr(Loopback, "records", slow_records)
+    async with on_stage(1, lambda game: MainMenu(game).show()) as (press, _, top):
+        press(f"{UP * 3}\rq{DOWN}\r")  # Records, back again, and then the name.
+        await eventually(lambda: top() == "_Wait")
+        disk.set()
+        await eventually(lambda: top() == "Prompt")
+
+
+async def test_cancelling_a_wait_drops_the_keys_that_were_typed_ahead(monkeypatch):
+    monkeypatch.setattr(Loopback, "records", lambda self: asyncio.Event().wait())
+    async with on_stage(1, lambda game: MainMenu(game).show()) as (press, _, top):
+        press(f"{UP * 3}\r{DOWN}\r")
+        await eventually(lambda: top() == "_Wait")
+        press("q?")
+        await eventually(lambda: top() == "Help")

@@ -1,6 +1,8 @@
 """The steering against the real server, with the test deciding when each answer arrives."""
 
+from collections import deque
 from itertools import count
+from random import Random
 
 import pytest
 
@@ -117,3 +119,17 @@ def test_asking_twice_on_one_square_costs_one_hint_and_the_map_lasts_until_the_n
     assert view.hints == 1 and view.hinted_maze and len(view.hint) == 12
     driver.press(RIGHT)
     assert not view.hinted_maze and not view.hint and not view.known.squares[-1]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_honest_client_under_100_ms_of_jitter_is_never_pulled_back(seed):
+    driver, random = Driver("S" + "." * 29 + "E", fog="off"), Random(seed)
+    deliver, on_the_way, columns = driver.person.do, deque(), []
+    driver.person.do = lambda command: on_the_way.append((driver.world.now + random.randint(0, 100), command))
+    driver.press(RIGHT, run=True)
+    while not driver.steering.view.results:
+        while on_the_way and on_the_way[0][0] <= driver.world.now:
+            deliver(on_the_way.popleft()[1])
+        driver.wait(1)
+        columns.append(driver.at[1])
+    assert columns == sorted(columns) and len(driver.sent) == 30

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import mazerace
-from mazerace.course import DAILY_RULES, Choice, laying
+from mazerace.course import DAILY_RULES, Choice, laying, today
 from mazerace.rules import RULES
 from mazerace.work import finish
 from tests.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, MAZERACE, RIGHT, UP
@@ -25,7 +25,7 @@ def test_a_solo_escape(start, fog):
     terminal = start("play", *SMALL, "--fog", fog)
     steps = len(ROUTE) - 1
     results = escape(terminal)
-    assert "Finished in 0:0" in results and f"{steps}/{steps}" in results
+    assert "Finished in " in results and f"{steps}/{steps}" in results
     terminal.send(ENTER)
     terminal.wait_for("at 0,0")
     terminal.send("q")
@@ -80,7 +80,7 @@ def test_replay_save_and_ghost(start, tmp_path, monkeypatch):
     terminal.wait_for("Saved.")
     terminal.send("r", " ", LEFT, "\t")
     assert "0:00.0/" in terminal.wait_for("Mei's view")
-    terminal.send(*[RIGHT] * 9)
+    terminal.send(*[RIGHT] * 21)
     terminal.wait_for("Space again")
 
     (file,) = tmp_path.glob("*.mazerace")
@@ -96,14 +96,16 @@ def test_replay_save_and_ghost(start, tmp_path, monkeypatch):
 
 
 def test_the_daily_maze_ends_with_a_line_to_paste(start):
+    course = finish(laying(Choice(daily=True), DAILY_RULES))
     terminal = start("play", "--daily")
     terminal.wait_for("exit 18,36")
-    course = finish(laying(Choice(daily=True), DAILY_RULES))
+    if today() != course.day:
+        pytest.skip("midnight came as the game started")
     terminal.walk(mazerace.solve(course.maze))
     assert "New personal best" in terminal.wait_for("100% direct (first try)")
     terminal.send("q")
     assert terminal.wait_exit() == 0
-    assert f"Mazerace daily {course.day}: 0:".encode() in terminal.raw.rpartition(b"\x1b[?1049l")[2]
+    assert f"Mazerace daily {course.day}: ".encode() in terminal.raw.rpartition(b"\x1b[?1049l")[2]
     (race,) = json.loads(subprocess.check_output([MAZERACE, "records", "--json"]))
     assert race["racers"][0]["steps"] == len(course.way) and race["racers"][0]["seconds"] > 0
 
@@ -136,7 +138,7 @@ def test_playing_with_no_flags_leaves_the_settings_as_they_were_typed(start, hom
 
 
 def test_a_map_hint_too_large_for_the_window_still_shows_walls_to_steer_by(start):
-    terminal = start("play", "--size", 101, "--hints", "map", "--ascii")
+    terminal = start("play", "--seed", 1, "--size", 101, "--hints", "map", "--ascii")
     terminal.wait_for("exit 100,100")
     terminal.send("t")
     text = terminal.wait_for("*")

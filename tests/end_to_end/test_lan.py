@@ -27,6 +27,7 @@ def test_a_friend_finds_the_game_and_races_without_typing_an_address(lan, start)
     assert " 192.0.2.1 " in sam.wait_for("1 player")
     sam.send(ENTER)
     early.wait_for("2 players")
+    mei.wait_for("Sam")
     for racer in (mei, sam):
         racer.send(ENTER)
     sam.await_start()

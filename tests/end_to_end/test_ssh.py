@@ -20,7 +20,7 @@ from mazerace_server import limits
 from mazerace_server.room import Setup
 from mazerace_server.server import Config, Server
 from tests.online import eventually
-from tests.terminal import ENTER, OPENSSH
+from tests.terminal import ENTER, OPENSSH, PATIENCE
 
 
 @asynccontextmanager
@@ -42,7 +42,7 @@ async def sit_down(connection, term="xterm-256color", size=(80, 24)):
 
 
 async def see(shell, text):
-    return await asyncio.wait_for(shell.stdout.readuntil(text), 10)
+    return await asyncio.wait_for(shell.stdout.readuntil(text), PATIENCE)
 
 
 @pytest.mark.skipif(not shutil.which("ssh"), reason="OpenSSH's client is not installed")
@@ -177,5 +177,5 @@ async def test_200_abrupt_disconnects_leave_nothing():
 def test_without_the_extra_it_says_how_to_install_it():
     script = "import sys; sys.modules['asyncssh'] = None; from mazerace_client.commands.main import main; main()"
     command = [sys.executable, "-c", script, "serve", "--host", "127.0.0.1", "--port", "0", "--ssh-port", "0"]
-    run = subprocess.run(command, capture_output=True, text=True, timeout=20)
+    run = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
     assert run.returncode == 2 and "pip install '.[ssh]'" in run.stderr

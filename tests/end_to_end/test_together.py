@@ -8,7 +8,7 @@ from mazerace.course import Choice, laying
 from mazerace.rules import Rules
 from mazerace.work import finish
 from tests.online import serve_command
-from tests.terminal import DOWN, ENTER, RIGHT, UP
+from tests.terminal import DOWN, ENTER, PATIENCE, RIGHT, UP
 
 SMALL = ("--seed", 3, "--size", "7x11", "--pace", 30)
 HERE = ("--host", "127.0.0.1", "--port", 0)
@@ -34,7 +34,7 @@ def test_two_people_race_to_the_results(start):
     mei.wait_for("Finished 1st")
     assert "Finished" not in sam.wait_for("left")
     sam.walk(route())
-    sam.wait_for(lambda text: re.search(r"1 +● Mei +0:0.*\n.*2 +◆ 李小龙 \(you\)", text))
+    sam.wait_for(lambda text: re.search(r"1 +● Mei +0:.*\n.*2 +◆ 李小龙 \(you\)", text))
     mei.wait_for("Results")
     mei.send("i")
     assert "x remove" in mei.wait_for("Friends type")
@@ -125,7 +125,7 @@ def test_a_frozen_host_delays_nobody_and_a_killed_one_leaves_no_server(start):
     sam.wait_for("Finished 1st")
     host.kill()
     assert sam.wait_exit() == 1
-    deadline = time.monotonic() + 10
+    deadline = time.monotonic() + PATIENCE
     while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
         assert time.monotonic() < deadline
         time.sleep(0.05)

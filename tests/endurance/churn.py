@@ -82,18 +82,21 @@ def play(url, races, at_once):
     return tally
 
 
+def sockets():
+    return len(psutil.Process().net_connections("tcp"))
+
+
 def census():
     gc.collect()
     kinds = Counter(map(type, gc.get_objects()))
-    process = psutil.Process()
     return {
         "tasks": len(asyncio.all_tasks()),
-        "sockets": len(process.net_connections("tcp")),
+        "sockets": sockets(),
         **{f"{kind.__name__} objects": kinds[kind] for kind in (Connection, Member, Room, Round)},
     }
 
 
-async def trial(races, at_once):
+async def trial(races, at_once, weighed=True):
     loop, tally, memory, blocks = asyncio.get_running_loop(), Counter(), [], []
     # The seats of those who vanish would otherwise keep each count waiting for a minute.
     with patch.object(limits, "SEAT_KEPT", 25 * at_once + 500), ProcessPoolExecutor(1, get_context("spawn")) as pool:
@@ -101,11 +104,14 @@ async def trial(races, at_once):
             before = census()
             for batch in (races // 10, races - races // 10):
                 tally += await loop.run_in_executor(pool, play, server.url, batch, at_once)
-                await eventually(lambda: not server.hall.members and len(asyncio.all_tasks()) <= before["tasks"], 30)
+                await eventually(lambda: not server.hall.members and len(asyncio.all_tasks()) <= before["tasks"])
+                await eventually(lambda: sockets() <= before["sockets"])
                 after = census()
                 memory.append(round(psutil.Process().memory_info().rss / 2**20, 1))
                 blocks.append(sys.getallocatedblocks())
     left_over = {thing: after[thing] - before[thing] for thing in before}
     figures = {**tally, "MB after a tenth, and after all": memory, "Python's blocks": blocks, "left over": left_over}
-    targets = {"memory within 10%": memory[1] <= 1.1 * memory[0], "nothing left over": max(left_over.values()) <= 0}
+    targets = {"nothing left over": max(left_over.values()) <= 0}
+    if weighed:
+        targets["memory within 10%"] = memory[1] <= 1.1 * memory[0]
     return finding(figures, targets)

@@ -19,7 +19,7 @@ from mazerace.rules import Rules
 from tests.caller import Caller, frame
 from tests.endurance.trial import finding
 from tests.offline import choice_of
-from tests.online import serve_command
+from tests.online import eventually, serve_command
 
 SILENT_SOCKETS = 200
 PACE = 10
@@ -51,6 +51,10 @@ async def keep_silent(caller, tally):
     await caller.reader.read()
 
 
+def every_pest_came(tally):
+    return tally["floods"] and tally["stalled readers"] and tally["silent sockets"] >= SILENT_SOCKETS
+
+
 def make_noise(port, seconds):
     """Each pest has an address of its own, and comes straight back when it is thrown out."""
     tally = Counter()
@@ -64,8 +68,11 @@ def make_noise(port, seconds):
 
     async def noise():
         pests = [(flood, "127.0.0.2"), (stall, "127.0.0.3"), *[(keep_silent, "127.0.0.4")] * SILENT_SOCKETS]
-        with suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.gather(*(pester(*pest) for pest in pests)), seconds)
+        pestering = asyncio.gather(*(pester(*pest) for pest in pests))
+        await asyncio.sleep(seconds)
+        await eventually(lambda: not seconds or every_pest_came(tally))
+        pestering.cancel()
+        await asyncio.gather(pestering, return_exceptions=True)
 
     asyncio.run(noise())
     return tally
@@ -96,12 +103,12 @@ async def seat_racers(stack, port, rooms, each):
     return racers, -(clocks[-1].elapsed or 0) / 1000
 
 
-async def trial(phases, seconds, rooms=8, each=8):
+async def trial(phases, seconds, rooms=8, each=8, timed=True):
     loop, tally = asyncio.get_running_loop(), Counter()
     waits = {"quiet": [], "noisy": []}
     phase = []
-    # The pests stand for other machines, so they give way when this one is short of processors.
-    with serve_command() as server, ProcessPoolExecutor(1, get_context("spawn"), os.nice, (19,)) as pool:
+    # The pests stand for other machines, so in a timed run they give way when this one is short of processors.
+    with serve_command() as server, ProcessPoolExecutor(1, get_context("spawn"), os.nice, (19 * timed,)) as pool:
         await loop.run_in_executor(pool, make_noise, server.port, 0)
         async with AsyncExitStack() as stack:
             racers, countdown = await seat_racers(stack, server.port, rooms, each)
@@ -115,8 +122,10 @@ async def trial(phases, seconds, rooms=8, each=8):
             for _ in range(phases):
                 phase = waits["quiet"]
                 await asyncio.sleep(seconds)
+                await eventually(lambda: len(waits["quiet"]) > 1)
                 phase = waits["noisy"]
                 tally += await loop.run_in_executor(pool, make_noise, server.port, seconds)
+                await eventually(lambda: len(waits["noisy"]) > 1)
             undisturbed = pacing.cancel()
             await asyncio.gather(pacing, return_exceptions=True)
     p99 = {name: quantiles(times, n=100)[98] for name, times in waits.items()}
@@ -125,7 +134,8 @@ async def trial(phases, seconds, rooms=8, each=8):
     }
     targets = {
         "no honest racer is dropped": undisturbed,
-        "every pest came": tally["floods"] and tally["stalled readers"] and tally["silent sockets"] >= SILENT_SOCKETS,
-        "p99 within 2x": p99["noisy"] <= 2 * p99["quiet"],
+        "every pest came": every_pest_came(tally),
     }
+    if timed:
+        targets["p99 within 2x"] = p99["noisy"] <= 2 * p99["quiet"]
     return finding({**figures, "p99 ratio": round(p99["noisy"] / p99["quiet"], 2), **tally}, targets)

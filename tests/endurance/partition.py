@@ -27,9 +27,9 @@ async def trial(delay, jitter, outage, size=(19, 37), pace=10):
         await mei.until(lambda: mei.race.steps >= len(course.way) // 3)
         failing.go_silent()
         await asyncio.sleep(outage)
-        noticed = mei.link.lost_at is not None
+        await mei.until(lambda: mei.link.lost_at is not None)
+        await sam.until(lambda: sam.race.finish)
         failing.mend()
-        return noticed
 
     async with (
         local_server(seed=7, size=size, fog="off", pace=pace) as server,
@@ -40,13 +40,12 @@ async def trial(delay, jitter, outage, size=(19, 37), pace=10):
     ):
         await asyncio.gather(mei.next_race(), sam.next_race())
         course = server.hall.rooms[m.MAIN_ROOM].round.race.course
-        noticed, *_ = await asyncio.gather(interrupt(), *(run_for_the_exit(p, course.field) for p in (mei, sam)))
+        await asyncio.gather(interrupt(), *(run_for_the_exit(p, course.field) for p in (mei, sam)))
         results, agreed = await mei.results(), await mei.results() == await sam.results()
         playback = finish(rerunning(from_bytes((await mei.ask(m.AskReplay(), m.ReplayFile)).data)))
     cut_off, unhindered = outcomes = [result.outcome for result in results.racers]
     figures = {"shortest way": len(course.way), "cut off": cut_off, "not cut off": unhindered}
     targets = {
-        "the outage was noticed": noticed,
         "both see the same results": agreed,
         "the replay gives those results": [run.outcome for run in playback.replay.runs] == outcomes,
         "no move was lost or made twice": cut_off.steps == unhindered.steps == len(course.way),

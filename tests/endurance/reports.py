@@ -56,7 +56,7 @@ async def visit(reports, random, tally):
         stage = Stage(keys, Vt100_Output(io.StringIO(), lambda: size), "dark", False, ColorDepth.DEPTH_8_BIT)
         async with mock_server(script) as url:
             try:
-                await asyncio.wait_for(stage.run(join_game(Game(stage, "Mei"), url)), 30)
+                await stage.run(join_game(Game(stage, "Mei"), url))
             except MazeraceError as error:
                 tally[str(error)] += 1
 

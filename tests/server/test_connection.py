@@ -28,7 +28,7 @@ from mazerace_server.round import Round
 from tests.caller import Caller, frame, upgrade
 from tests.endurance.garbage import BAD_FRAMES
 from tests.online import escape, eventually, local_server, serve_command
-from tests.terminal import MAZERACE
+from tests.terminal import MAZERACE, PATIENCE
 
 TINY = Rules(size=(5, 5), pace=30)
 MALFORMED = [[], ["move"], ["move", 1, 4], ["move", True, 0], ["say", 1], ["nothing"], {"move": 1}, [["move"]], None]
@@ -232,7 +232,7 @@ async def test_a_signal_tells_the_players_stores_their_races_and_exits(number):
             for player in (mei, sam):
                 with pytest.raises(Refusal, match="The server has stopped"):
                     await player.until(lambda: False)
-            assert await asyncio.to_thread(server.wait, 10) == 0
+            assert await asyncio.to_thread(server.wait, PATIENCE) == 0
     races = json.loads(subprocess.check_output([MAZERACE, "records", "--json"]))
     racers = {racer["name"]: racer for race in races for racer in race["racers"]}
     assert racers["Mei"]["seconds"] > 0 and (racers["Sam"]["seconds"], racers["Sam"]["hints"]) == (None, 1)

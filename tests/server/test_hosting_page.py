@@ -57,8 +57,11 @@ def test_the_service_unit_is_valid(tmp_path):
 @contextmanager
 def nginx(folder, upstream):
     """The page's own server block, with only its ports and paths changed. Gives its port."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    # Bound but not listening, it keeps the port from others and lets nginx have it.
+    reserved = socket.socket()
+    reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
+    reserved.bind(("127.0.0.1", 0))
+    port = reserved.getsockname()[1]
     certify = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=maze"
     names = "-addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"
     subprocess.run(f"{certify} {names}".split(), cwd=folder, check=True, capture_output=True)
@@ -68,7 +71,7 @@ def nginx(folder, upstream):
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {scratch} {site} }}"
     )
-    with subprocess.Popen(["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
+    with reserved, subprocess.Popen(["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
         try:
             yield port
         finally:

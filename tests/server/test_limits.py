@@ -20,6 +20,7 @@ from mazerace_server.records import Records
 from tests.caller import Caller, frame, upgrade
 from tests.offline import World, choice_of
 from tests.online import escape, eventually, local_server
+from tests.terminal import PATIENCE
 
 ELSEWHERE = "127.0.0.2"
 LARGE = Rules(size=(101, 101))
@@ -91,9 +92,9 @@ async def test_a_crowd_that_is_being_turned_away_keeps_nobody_out(lower):
 
 
 async def test_a_hello_must_come_in_time(lower):
-    lower(HELLO_TIME=300)
     async with local_server() as server, Caller(server.port) as silent, Caller(server.port) as shy:
         await shy.knock()
+        lower(HELLO_TIME=1)
         status, text = await silent.response()
         assert (status, (await shy.last_word()).code) == (408, "no hello") and "No hello" in text
 
@@ -105,9 +106,10 @@ async def test_a_hello_must_be_short():
 
 
 async def test_a_link_that_goes_silent_is_dropped_and_keeps_its_seat(lower):
-    lower(SILENCE=100)
     async with local_server() as server, Caller(server.port) as caller:
         member = server.hall.members[(await caller.hello("Mei", m.Enter())).token]
+        await caller.expect(m.RoomState)
+        lower(SILENCE=1)
         await eventually(lambda: member.place and member.place[1].away)
         assert member.link is None
 
@@ -128,11 +130,11 @@ async def test_a_message_that_is_too_large_is_refused_before_it_has_all_come(pie
 
 @pytest.mark.parametrize("data", [frame(wire.encode(m.Move(1, 0))), frame(b"", Opcode.PING)])
 async def test_a_flood_is_cut_off_and_its_address_is_slowed_but_not_barred(data, lower):
-    lower(FLOOD_DELAY=100)
+    lower(FLOOD_DELAY=100, FLOOD_REMEMBERED=10**6, FRAMES=Rate(NO_REFILL, 200))
     async with local_server() as server, Caller(server.port) as flooder:
         await flooder.hello("Flood")
         flooder.write(data * 1000)
-        assert (await flooder.last_word()).text == "More than 100 messages a second were sent."
+        assert (await flooder.last_word()).text == f"More than {NO_REFILL} messages a second were sent."
         async with join(server.url, "Classmate") as classmate:
             assert classmate.seat
         lower(FLOOD_DELAY=60_000)
@@ -239,7 +241,7 @@ def test_an_upload_counts_as_large_while_it_is_still_being_checked(lower):
 async def test_no_race_begins_while_the_records_are_far_behind(lower, monkeypatch):
     lower(UNSTORED=1)
     disk, store = threading.Event(), Records.store
-    monkeypatch.setattr(Records, "store", lambda *args: disk.wait(10) and store(*args))
+    monkeypatch.setattr(Records, "store", lambda *args: disk.wait(PATIENCE) and store(*args))
     async with local_server("SE") as server, join(server.url, "Mei") as mei, Player(server.url, "Sam") as sam:
         await mei.next_race()
         await escape(mei)

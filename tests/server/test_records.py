@@ -1,4 +1,3 @@
-import asyncio
 import json
 import shutil
 import sqlite3
@@ -101,7 +100,9 @@ def test_nothing_of_a_maze_leaves_the_records_while_it_is_raced(records, monkeyp
     assert [race.seed for race in records.history(9)] == [7, 7]
 
 
-def test_several_games_share_one_file(records):
+def test_several_games_share_one_file(records, monkeypatch):
+    monkeypatch.setattr(records_module, "PATIENCE", 60)
+
     def play(name):
         with closing(Records(records.path)) as own:
             return [verdict_of(own, name, size=(5, 9)) for _ in range(5)]
@@ -161,7 +162,7 @@ async def test_a_locked_file_holds_up_neither_moves_nor_the_finish_for_long(monk
         async with local_server("S..E", pace=30) as server, join(server.url, "Mei") as player:
             await player.next_race()
             await escape(player)
-            await asyncio.wait_for(player.results(), 10)
+            await player.results()
             assert "locked" in player.chat[0].text
 
 

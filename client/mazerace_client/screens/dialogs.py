@@ -83,9 +83,15 @@ class Prompt(Dialog[str]):
 
 
 class _Wait(Dialog[bool]):
+    @property
+    def takes_keys(self) -> bool:
+        return False
+
+    def is_cancelled_by(self, key: str) -> bool:
+        return not self.closed and self.game.keys.means(key, "leave")
+
     def press(self, key: str) -> None:
-        if self.game.keys.means(key, "leave"):
-            self.close(True)
+        self.close(True)
 
     def draw(self, canvas: Canvas) -> None:
         self.draw_dialog(canvas, {"Esc": "cancel"})

@@ -13,7 +13,7 @@ from mazerace_client.drawing.canvas import Canvas, Line
 from mazerace_client.drawing.letters import draw_title
 from mazerace_client.drawing.widgets import Column
 from mazerace_client.game import Game
-from mazerace_client.screens.dialogs import Prompt
+from mazerace_client.screens.dialogs import Prompt, waiting
 from mazerace_client.screens.find import FindScreen
 from mazerace_client.screens.records import RecordsScreen
 from mazerace_client.screens.rules_form import RulesForm
@@ -112,7 +112,9 @@ class MainMenu(Menu):
 
     async def _records(self) -> None:
         if home := self.game.home:
-            await RecordsScreen(self.game, await home.records(), home).show()
+            await RecordsScreen(
+                self.game, await waiting(self.game, "Reading the records…", home.records()), home
+            ).show()
 
     async def _rename(self) -> None:
         name = await Prompt(self.game, "Your name:", MAX_NAME, answer=self.game.name).show()

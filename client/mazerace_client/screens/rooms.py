@@ -13,7 +13,7 @@ from mazerace_client.drawing.canvas import Canvas, Line
 from mazerace_client.drawing.widgets import Column
 from mazerace_client.game import Game
 from mazerace_client.player import Player
-from mazerace_client.screens.dialogs import Prompt
+from mazerace_client.screens.dialogs import Prompt, waiting
 from mazerace_client.screens.rules_form import RulesForm
 from mazerace_client.screens.screen import Action, ListScreen
 from mazerace_client.wording import summary
@@ -32,11 +32,19 @@ class RoomsScreen(ListScreen[bool]):
         super().__init__(game)
         self._player, self._watch, self._may_go = player, watch, may_go
         self._rooms: list[m.RoomInfo] = []
+        self._listed = False  # Until the list has come, nobody can say which row a key would choose.
         self._errands: dict[str, Callable[[], Awaitable[None]]] = {
             "Enter a code": self._by_code,
             "New room": partial(self._create, "listed"),
             "New unlisted room": partial(self._create, "unlisted"),
         }
+
+    @property
+    def takes_keys(self) -> bool:
+        return self._listed and super().takes_keys
+
+    def is_cancelled_by(self, key: str) -> bool:
+        return not self._listed and super().takes_keys and self.game.keys.means(key, "leave")
 
     async def show(self) -> bool | None:
         listing = asyncio.create_task(self._keep_listing())
@@ -77,7 +85,8 @@ class RoomsScreen(ListScreen[bool]):
                 if self._rooms and self.cursor >= len(self._rooms):
                     self.cursor += len(rooms) - len(self._rooms)
                 self._rooms = rooms
-                self.game.stage.refresh()
+            self._listed = True
+            self.game.stage.screens_changed()
             await asyncio.sleep(_REFRESH_EVERY)
 
     async def _choose(self) -> None:
@@ -93,11 +102,11 @@ class RoomsScreen(ListScreen[bool]):
         if self._player.room and self._player.room.code == code:
             self.close()
         elif await self._may_leave():
-            await self._player.enter(code, self._watch)
+            await waiting(self.game, "Entering…", self._player.enter(code, self._watch))
 
     async def _play_alone(self) -> None:
         if await self._may_leave():
-            await self._player.create(DEFAULT, "alone")
+            await waiting(self.game, "Making a room…", self._player.create(DEFAULT, "alone"))
 
     async def _by_code(self) -> None:
         if code := await Prompt(self.game, "The room's code:", 8).show():
@@ -105,4 +114,4 @@ class RoomsScreen(ListScreen[bool]):
 
     async def _create(self, access: Literal["listed", "unlisted"]) -> None:
         if await self._may_leave() and (rules := await RulesForm(self.game, self.game.rules, "make the room").show()):
-            await self._player.create(rules, access)
+            await waiting(self.game, "Making a room…", self._player.create(rules, access))

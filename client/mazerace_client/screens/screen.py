@@ -43,11 +43,18 @@ class Screen(Generic[T]):
     def closed(self) -> bool:
         return self._result.done()
 
+    @property
+    def takes_keys(self) -> bool:
+        return not self.closed and (not self._opened or self._opened.done())
+
+    def is_cancelled_by(self, key: str) -> bool:
+        return False
+
     async def show(self) -> T | None:
         """Stay on the stage until closed. Whatever this screen opened closes with it."""
         stage = self.game.stage
         stage.screens.append(self)
-        stage.refresh()
+        stage.screens_changed()
         try:
             return await self._result
         finally:
@@ -55,14 +62,14 @@ class Screen(Generic[T]):
                 self._opened.cancel()
                 await asyncio.wait([self._opened])
             stage.screens.remove(self)
-            stage.refresh()
+            stage.screens_changed()
 
     def close(self, result: T | None = None) -> None:
         if not self.closed:
             self._result.set_result(result)
 
     def open(self, errand: Callable[[], Coroutine[Any, Any, object]]) -> None:
-        """Run an errand, which may show other screens. One runs at a time, and its failure becomes a notice."""
+        """Run an errand, which may show other screens. Keys wait until it ends, and its failure becomes a notice."""
 
         async def run() -> None:
             try:
@@ -73,9 +80,9 @@ class Screen(Generic[T]):
                 if not self.closed:
                     self._result.set_exception(fault)
 
-        if not self._opened or self._opened.done():
-            self._notice = "", 0, False
-            self._opened = asyncio.create_task(run())
+        self._notice = "", 0, False
+        self._opened = asyncio.create_task(run())
+        self._opened.add_done_callback(lambda _: self.game.stage.screens_changed())
 
     def notify(self, text: str, good: bool = False) -> None:
         self._notice = text, now() + NOTICE_TIME + 40 * len(text), good

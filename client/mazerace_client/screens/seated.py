@@ -122,7 +122,7 @@ class Seated(ListScreen[bool]):
             return
         if way_back:
             self.visit.way_back = None  # If that room will not have the player, the next press leaves the server.
-            await self.player.enter(way_back, self.visit.watch)
+            await waiting(self.game, "Entering…", self.player.enter(way_back, self.visit.watch))
         else:
             self.close(True)
 

@@ -20,7 +20,7 @@ from tests.shared.formats.test_png import PICTURES
 from tests.shared.formats.test_text_forms import SAMPLES, SPELLINGS
 
 SCALE = int(os.environ.get("MAZERACE_FUZZ", "1"))
-pytestmark = pytest.mark.timeout(120 * SCALE)
+pytestmark = pytest.mark.timeout(300 * SCALE)
 
 
 def seeded(examples):
