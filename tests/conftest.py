@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest.register_assert_rewrite("tests.offline", "tests.online", "tests.terminal", "tests.fog_rules")
+pytest.register_assert_rewrite("tests.support")
 
 # No property test may depend on the machine's speed or on luck.
 settings.register_profile("steady", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])

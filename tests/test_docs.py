@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from mazerace import wire
-from mazerace.rules import RULES
+from mazerace.game.rules import RULES
+from mazerace.protocol import wire
 from mazerace_client import settings
-from mazerace_client.keys import OTHER_KEYS, RACE_KEYS
+from mazerace_client.ui.app.keymap import OTHER_KEYS, RACE_KEYS
 from mazerace_client.wording import rule_value
 
 ROOT = Path(__file__).parents[1]

@@ -7,15 +7,15 @@ from contextlib import asynccontextmanager, suppress
 from itertools import count
 from typing import Literal, Self, TypeVar
 
-from mazerace import messages as m
 from mazerace.errors import MazeraceError, NoConnection, Refusal
+from mazerace.game.rules import Rules
 from mazerace.maze import Direction, Position
-from mazerace.rules import Rules
+from mazerace.protocol import messages as m
+from mazerace.protocol.race_view import RaceView
 from mazerace.text import tidy
-from mazerace.view import RaceView
-from mazerace_client.address import to_url
-from mazerace_client.link import COME_BACK_WITHIN, Link
-from mazerace_client.steering import Steering
+from mazerace_client.net.address import to_url
+from mazerace_client.net.link import COME_BACK_WITHIN, Link
+from mazerace_client.net.steering import Steering
 
 R = TypeVar("R", bound=m.Report)
 

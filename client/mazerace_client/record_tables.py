@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from mazerace.messages import PastRace, RecordsPage
+from mazerace.protocol.messages import PastRace, RecordsPage
 from mazerace_client.wording import clock
 
 

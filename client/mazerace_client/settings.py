@@ -9,9 +9,10 @@ from msgspec import Meta, Struct
 
 from mazerace.errors import BadInput
 from mazerace.files import write_whole
-from mazerace.rules import DEFAULT, RULES, Rules, parse_size
+from mazerace.game.rules import DEFAULT, RULES, Rules
+from mazerace.generation.options import parse_size
 from mazerace.text import MAX_NAME, tidy
-from mazerace_client.keys import Keymap
+from mazerace_client.ui.app.keymap import Keymap
 
 MAX_BYTES = 2**16
 

@@ -1,8 +1,8 @@
 """Times, places and rules, as screens and commands say them."""
 
-from mazerace.course import Origin
-from mazerace.messages import Result
-from mazerace.rules import Rules
+from mazerace.game.course import Origin
+from mazerace.game.rules import Rules
+from mazerace.protocol.messages import Result
 
 FOG = {
     "easy": "you see 5x5 squares",

@@ -112,7 +112,7 @@ class Quota:
             del self._held[address]
 
 
-class Door:
+class ConnectionLimiter:
     """Limits how many connections are open, and how fast they are opened."""
 
     def __init__(self) -> None:

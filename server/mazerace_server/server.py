@@ -10,21 +10,21 @@ from pathlib import Path
 from typing import Self
 
 from mazerace.errors import BadInput, Refusal
-from mazerace.messages import DEFAULT_PORT
-from mazerace.wire import authority
+from mazerace.protocol.messages import DEFAULT_PORT
+from mazerace.protocol.wire import authority
 from mazerace_server import clock
-from mazerace_server.backstage import Backstage
-from mazerace_server.connection import LINGER, Connection
-from mazerace_server.hall import Hall
-from mazerace_server.porch import Porch
-from mazerace_server.room import Setup
+from mazerace_server.jobs import JobRunner
+from mazerace_server.net.connection import LINGER, Connection
+from mazerace_server.net.connections import Connections
+from mazerace_server.rooms.room import Setup
+from mazerace_server.rooms.rooms import Rooms
 
 _SWEEP_EVERY = 0.5
 
 
 @dataclass(frozen=True)
 class Config:
-    """An empty `host` is every interface. `relay_key` lets the SSH door say whose connection it passes on."""
+    """An empty `host` is every interface. `relay_key` lets the SSH listener say whose connection it passes on."""
 
     records: Path
     setup: Setup = field(default_factory=Setup)
@@ -55,9 +55,9 @@ def listen(host: str, port: int, flag: str = "--port") -> socket.socket:
 class Server:
     def __init__(self, config: Config) -> None:
         self.config = config
-        self._backstage = Backstage(config.records)
-        self.hall = self._backstage.hall = Hall(config.setup, config.password, self._backstage)
-        self._porch = Porch(self.hall, config.proxied, config.relay_key)
+        self._jobs = JobRunner(config.records)
+        self.rooms = self._jobs.rooms = Rooms(config.setup, config.password, self._jobs)
+        self._connections = Connections(self.rooms, config.proxied, config.relay_key)
 
     async def __aenter__(self) -> Self:
         """Raises BadInput if the address cannot be listened on."""
@@ -65,7 +65,7 @@ class Server:
         bound, self.port = sock.getsockname()[:2]
         self.address = ipaddress.ip_address(bound)
         loop = asyncio.get_running_loop()
-        self._listener = await loop.create_server(lambda: Connection(self._porch), sock=sock, backlog=1024)
+        self._listener = await loop.create_server(lambda: Connection(self._connections), sock=sock, backlog=1024)
         self._sweeper = loop.call_later(_SWEEP_EVERY, self._sweep)
         return self
 
@@ -73,14 +73,14 @@ class Server:
         """Store what has been raced, tell the players, and stop."""
         self._listener.close()
         self._sweeper.cancel()
-        for connection in list(self._porch.connections):
+        for connection in list(self._connections.open):
             connection.refuse(Refusal("stopped", "The server has stopped."))
-        self.hall.close(clock.now())
+        self.rooms.close(clock.now())
         leave_by = clock.now() + LINGER
-        await self._backstage.close()
-        while self._porch.connections and clock.now() < leave_by:
+        await self._jobs.close()
+        while self._connections.open and clock.now() < leave_by:
             await asyncio.sleep(0.005)
-        for connection in list(self._porch.connections):
+        for connection in list(self._connections.open):
             connection.abort()
         await asyncio.sleep(0)
 
@@ -94,6 +94,6 @@ class Server:
     def _sweep(self) -> None:
         self._sweeper = asyncio.get_running_loop().call_later(_SWEEP_EVERY, self._sweep)
         now = clock.now()
-        self._porch.sweep(now)
-        self.hall.sweep(now)
-        self._backstage.recorder.renew()
+        self._connections.sweep(now)
+        self.rooms.sweep(now)
+        self._jobs.recorder.renew()

@@ -15,18 +15,18 @@ from mazerace.maze import Maze, Position
 
 __all__ = ["BadInput", "BadMaze", "Maze", "MazeraceError", "Position", "generate", "load", "save", "solve"]
 
-_HOMES = {"load": "formats", "save": "formats", "generate": "generators", "solve": "solvers"}
+_MODULES = {"load": "formats", "save": "formats", "generate": "generation.generators", "solve": "solving.solvers"}
 
 if TYPE_CHECKING:
     from mazerace.formats import load, save
-    from mazerace.generators import generate
-    from mazerace.solvers import solve
+    from mazerace.generation.generators import generate
+    from mazerace.solving.solvers import solve
 else:
 
     def __getattr__(name):
-        if name not in _HOMES:
+        if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
     def __dir__():
         return sorted({*globals(), *__all__})

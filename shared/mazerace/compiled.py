@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from mazerace.rules import MAX_RACE_SIDE
+from mazerace.maze import MAX_RACE_SIDE
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
@@ -24,7 +24,7 @@ USUAL_AREA = MAX_RACE_SIDE**2
 # The size of a job is not known beforehand: a search of a huge scatter may end in a moment. So numba is loaded once the
 # plain steps taken have cost more than loading it does. Each is weighed by the area of its maze, because a larger maze
 # probably has more of them to come. No search of one 1001x1001 maze gets this far.
-PATIENCE = 6_000_000 * 1001**2
+COMPILE_AFTER = 6_000_000 * 1001**2
 
 _effort = 0
 _compiled: dict[Callable[..., Any], Any] = {}
@@ -36,7 +36,7 @@ def fastest(kernel: Kernel, area: int, steps: int = SLICE) -> Kernel:
     global _effort
     if kernel not in _compiled and area > USUAL_AREA:
         _effort += steps * area
-        if _effort > PATIENCE or "numba" in sys.modules:
+        if _effort > COMPILE_AFTER or "numba" in sys.modules:
             _compiled[kernel] = _compile(kernel)
     form: Kernel = _compiled.get(kernel, kernel)
     return form

@@ -17,8 +17,7 @@ from mazerace.maze import OFFSETS, Maze, Position
 
 MARGIN = 2
 
-OPEN = 0
-WALL = 1
+# A square is OPEN or WALL, as in a Maze, or one of these.
 OUTSIDE = 2
 # An arrow points from a square to one beside it. The four come in the order of Direction.
 ARROW_UP = 3

@@ -9,6 +9,9 @@ from enum import IntEnum
 from mazerace.errors import BadMaze
 
 MAX_SIDE = 4001
+MAX_RACE_SIDE = 501
+
+OPEN, WALL = 0, 1
 
 Position = tuple[int, int]
 

@@ -17,9 +17,9 @@ import mazerace_client
 import mazerace_server
 from mazerace.maze import OFFSETS
 from tests.benchmarks.stopwatch import Stopwatch
-from tests.namespaces import NoNamespaces, two_machines
-from tests.online import serve_command
-from tests.terminal import ARROWS, DOWN, LEFT, RIGHT, Terminal
+from tests.support.namespaces import NoNamespaces, two_machines
+from tests.support.online import serve_command
+from tests.support.terminal import ARROWS, DOWN, LEFT, RIGHT, Terminal
 
 YOU = "●"
 SMALL, LARGE = (80, 24), (200, 50)

@@ -12,8 +12,8 @@ import psutil
 
 from tests.benchmarks.client import YOU, arrows
 from tests.benchmarks.stopwatch import Stopwatch
-from tests.online import serve_command
-from tests.terminal import ENTER, OPENSSH
+from tests.support.online import serve_command
+from tests.support.terminal import ENTER, OPENSSH
 
 GUESTS = 16
 SPEED = 6  # moves a second

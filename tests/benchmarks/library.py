@@ -27,7 +27,7 @@ PLAIN_TARGET = 5
 
 COLD_JOB = """
 import sys, time
-from mazerace.generators import generate
+from mazerace.generation.generators import generate
 began = time.process_time()
 {}
 print(time.process_time() - began)

@@ -24,10 +24,10 @@ from mazelib.generate.Prims import Prims
 from mazelib.solve.ShortestPath import ShortestPath
 
 from mazerace import compiled
-from mazerace.generators import STYLES, fresh_seed, generate
+from mazerace.generation.generators import STYLES, fresh_seed, generate
 from mazerace.grid import ARROW_UP
 from mazerace.maze import Maze
-from mazerace.solvers import DistanceField, measuring, solve
+from mazerace.solving.solvers import DistanceField, measure_distances, solve
 from mazerace.work import finish
 
 SKIPPED = "networkx and mazelib at 4001, and mazelib's backtracker and solver at 1001"
@@ -122,7 +122,7 @@ def time_solving(maze: Maze, perfect: bool) -> tuple[Times, Times]:
         partial(dijkstra3d.binary_dijkstra, by_columns, start, end, connectivity=4), check_route
     )
 
-    field = time_ours(lambda: finish(measuring(maze)), lambda answer: check_field(our_distances(answer)))
+    field = time_ours(lambda: finish(measure_distances(maze)), lambda answer: check_field(our_distances(answer)))
     field["dijkstra3d"] = min(
         timed(partial(dijkstra3d.distance_field, weights_by_columns, end, connectivity=4), check_field),
         timed(partial(dijkstra3d.euclidean_distance_field, by_columns, end, voxel_graph=four_ways), check_field),

@@ -12,11 +12,11 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from mazerace.replay import to_bytes
-from mazerace_server.events import Entry
-from mazerace_server.records import Records
-from tests.offline import World
-from tests.terminal import MAZERACE
+from mazerace.replays.file import to_bytes
+from mazerace_server.records.saving import RecordId
+from mazerace_server.records.store import Records
+from tests.support.offline import World
+from tests.support.terminal import MAZERACE
 
 
 def fill(home, races):
@@ -34,7 +34,7 @@ def fill(home, races):
             ]
             maze = replace(replay.maze, walls=number.to_bytes(4) + replay.maze.walls[4:])
             rules = replace(replay.rules, pace=4 + number % 27)
-            records.store(Entry(), replace(replay, runs=runs, maze=maze, rules=rules), file, over=True)
+            records.store(RecordId(), replace(replay, runs=runs, maze=maze, rules=rules), file, over=True)
             if not number:
                 records._db.execute("PRAGMA synchronous = OFF")
 

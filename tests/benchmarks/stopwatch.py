@@ -5,7 +5,7 @@ import re
 import select
 import time
 
-from tests.terminal import Terminal
+from tests.support.terminal import Terminal
 
 LULL = 0.004  # seconds
 FRAME_END = re.compile(rb"(\x1b\[\d*[AD]|\r)\x1b\[0m$")  # prompt_toolkit takes the cursor home, and resets.

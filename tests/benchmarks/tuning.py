@@ -7,15 +7,15 @@ from random import Random
 
 from msgspec.structs import replace
 
-from mazerace.course import Choice, laying
+from mazerace.bots.navigator import Navigator
+from mazerace.game.course import MazeSource, build_course
+from mazerace.game.race import TIME_LIMIT, Race, hint_terms
+from mazerace.game.rules import DEFAULT
 from mazerace.maze import Direction
-from mazerace.race import TIME_LIMIT, Race, hint_terms
-from mazerace.rules import DEFAULT
 from mazerace.work import finish
-from mazerace_server.bots import SKILLS
-from mazerace_server.events import Seat
-from mazerace_server.navigator import Navigator
-from mazerace_server.views import Gate
+from mazerace_server.rooms.bots import SKILLS
+from mazerace_server.rooms.outbox import Seat
+from mazerace_server.rooms.visibility import Visibility
 
 PERSON = 6  # moves a second
 ASTRAY = 8  # A racer is lost when it is this many steps further from the exit than it has been.
@@ -27,26 +27,26 @@ class Attempt:
 
     def __init__(self, course, rules, terms):
         self.race = Race(course, rules, terms, 1)
-        self.gate = Gate(0, self.race, rules, [Seat(0, "", "person", 0, [])])
-        self.runner = self.gate.runners[0]
+        self.visibility = Visibility(0, self.race, rules, [Seat(0, "", "person", 0, [])])
+        self.runner = self.visibility.runners[0]
         self.racer, self.known = self.runner.racer, self.runner.known
         self.time = 0.0
 
     def move(self, direction, speed):
-        self.gate.moved(self.runner, self.race.move(self.racer, direction, round(self.time)))
+        self.visibility.moved(self.runner, self.race.move(self.racer, direction, round(self.time)))
         self.time += 1000 / speed
 
     def hint(self):
         way = self.race.hint(self.racer, round(self.time))
-        self.gate.hinted(self.runner, way)
+        self.visibility.hinted(self.runner, way)
         self.time += self.race.terms.hold
         return list(way)
 
 
-def navigate(attempt, wits, seed, wants_hint=lambda hints, astray: False, speed=PERSON):
+def navigate(attempt, strategy, seed, wants_hint=lambda hints, astray: False, speed=PERSON):
     """Returns the seconds taken."""
     known, racer = attempt.known, attempt.racer
-    navigator, way, nearest, astray = Navigator(known, wits, Random(seed)), [], float("inf"), 0
+    navigator, way, nearest, astray = Navigator(known, strategy, Random(seed)), [], float("inf"), 0
     while racer.running:
         own_choice = navigator.choose(racer.square)
         if not way and wants_hint(racer.hints, astray):
@@ -69,9 +69,9 @@ def follow_wall(attempt, hand, speed):
 def simulate(races, rules=DEFAULT, terms=None):
     """Seconds for each way of racing, on each of `races` mazes."""
     terms, times = terms or hint_terms(rules, alone=False), {}
-    wanderer, average, explorer = (SKILLS[level].wits for level in ("easy", "medium", "hard"))
+    wanderer, average, explorer = (SKILLS[level].strategy for level in ("easy", "medium", "hard"))
     for seed in range(races):
-        course = finish(laying(Choice(seed=seed), rules))
+        course = finish(build_course(MazeSource(seed=seed), rules))
 
         def attempt(course=course, **changes):
             return Attempt(course, rules, replace(terms, **changes))

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from mazerace import messages as m
 from mazerace.errors import BadInput, NoConnection, Refusal
 from mazerace.maze import Direction
-from mazerace_client import link
-from mazerace_client.address import to_url
+from mazerace.protocol import messages as m
+from mazerace_client.net import link
+from mazerace_client.net.address import to_url
 from mazerace_client.player import join
 from mazerace_server import limits
-from mazerace_server import room as room_module
-from mazerace_server import round as round_module
-from tests.online import Relay, eventually, local_server
+from mazerace_server.rooms import room as room_module
+from mazerace_server.rooms import round as round_module
+from tests.support.online import Relay, eventually, local_server
 
 CORRIDOR = "S" + "." * 29 + "E"
 
@@ -75,7 +75,7 @@ async def test_a_link_cut_at_any_point_loses_nothing(phase):
         await reach("race", lambda: mei.press(Direction.RIGHT))
         await mei.until(lambda: mei.steering.settled)
         assert mei.position == (0, 6 if phase == "race" else 5)
-        assert mei.race.known.squares == server.hall.rooms[m.MAIN_ROOM].round.gate.runners[0].known.squares
+        assert mei.race.known.squares == server.rooms.by_code[m.MAIN_ROOM].round.visibility.runners[0].known.squares
         await asyncio.gather(run_right(mei), run_right(sam))
         await mei.results()
         await reach("results")

@@ -1,9 +1,9 @@
 import pytest
 
 from mazerace.errors import BadInput
-from mazerace.rules import Rules
+from mazerace.game.rules import Rules
 from mazerace_client import settings
-from mazerace_client.keys import Keymap
+from mazerace_client.ui.app.keymap import Keymap
 
 TYPED = '# mine\nname = "Zoë"  # short\n\n[keys]\nhint = ["h", "F1"]\n\n[rules]\nsize = "21x41"\nloops = 1\n'
 

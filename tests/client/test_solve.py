@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 import mazerace
-from tests.terminal import CTRL_C, ENTER, MAZERACE, Terminal
+from tests.support.terminal import CTRL_C, ENTER, MAZERACE, Terminal
 
 MAZE = "S#.E\n.#.#\n....\n"
 SOLVED = """\

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.terminal import Terminal
+from tests.support.terminal import Terminal
 
 
 @pytest.fixture

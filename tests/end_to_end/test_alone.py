@@ -5,10 +5,10 @@ import subprocess
 import pytest
 
 import mazerace
-from mazerace.course import DAILY_RULES, Choice, laying, today
-from mazerace.rules import RULES
+from mazerace.game.course import DAILY_RULES, MazeSource, build_course, today
+from mazerace.game.rules import RULES
 from mazerace.work import finish
-from tests.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, MAZERACE, RIGHT, UP
+from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, MAZERACE, RIGHT, UP
 
 SMALL = ("--seed", 3, "--size", "7x11", "--pace", 30)
 ROUTE = mazerace.solve(mazerace.generate((7, 11), seed=3))
@@ -96,7 +96,7 @@ def test_replay_save_and_ghost(start, tmp_path, monkeypatch):
 
 
 def test_the_daily_maze_ends_with_a_line_to_paste(start):
-    course = finish(laying(Choice(daily=True), DAILY_RULES))
+    course = finish(build_course(MazeSource(daily=True), DAILY_RULES))
     terminal = start("play", "--daily")
     terminal.wait_for("exit 18,36")
     if today() != course.day:

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from tests.online import serve_command
-from tests.terminal import MAZERACE
+from tests.support.online import serve_command
+from tests.support.terminal import MAZERACE
 
 
 def complaint(terminal, code):

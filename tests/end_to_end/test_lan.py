@@ -3,8 +3,8 @@
 import pytest
 
 import mazerace
-from tests.namespaces import NoNamespaces, two_machines
-from tests.terminal import ENTER
+from tests.support.namespaces import NoNamespaces, two_machines
+from tests.support.terminal import ENTER
 
 
 @pytest.fixture

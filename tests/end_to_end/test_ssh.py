@@ -14,20 +14,20 @@ from asyncssh.packet import Boolean, String, UInt32
 import mazerace
 from mazerace.errors import Refusal
 from mazerace_client import folders
-from mazerace_client.commands.ssh_door import ssh_door
 from mazerace_client.player import Player
+from mazerace_client.ssh.listener import listen_for_guests
 from mazerace_server import limits
-from mazerace_server.room import Setup
+from mazerace_server.rooms.room import Setup
 from mazerace_server.server import Config, Server
-from tests.online import eventually
-from tests.terminal import ENTER, OPENSSH, PATIENCE
+from tests.support.online import eventually
+from tests.support.terminal import ENTER, OPENSSH, TIMEOUT
 
 
 @asynccontextmanager
-async def door(password=""):
+async def ssh_server(password=""):
     """A server and its door in this process. Gives the server, and a way to call as a guest."""
     config = Config(folders.records_file(), Setup(), port=0, password=password, relay_key="key")
-    async with Server(config) as server, ssh_door("127.0.0.1", 0, server.url, "key", bool(password)) as port:
+    async with Server(config) as server, listen_for_guests("127.0.0.1", 0, server.url, "key", bool(password)) as port:
 
         def call(name="mei", source="127.0.0.1", **options):
             alone = {"known_hosts": None, "client_keys": None, "agent_path": None, "config": None}
@@ -42,7 +42,7 @@ async def sit_down(connection, term="xterm-256color", size=(80, 24)):
 
 
 async def see(shell, text):
-    return await asyncio.wait_for(shell.stdout.readuntil(text), PATIENCE)
+    return await asyncio.wait_for(shell.stdout.readuntil(text), TIMEOUT)
 
 
 @pytest.mark.skipif(not shutil.which("ssh"), reason="OpenSSH's client is not installed")
@@ -71,7 +71,7 @@ def test_openssh_races_a_native_client(start, home):
 
 
 async def test_a_guest_reaches_the_game_and_nothing_else(tmp_path):
-    async with door() as (server, call):
+    async with ssh_server() as (server, call):
         attempts = [
             lambda guest: guest.run("true"),
             lambda guest: guest.start_sftp_client(),
@@ -103,25 +103,25 @@ async def test_a_guest_reaches_the_game_and_nothing_else(tmp_path):
 async def test_the_host_key_is_made_once():
     keys = []
     for _ in range(2):
-        async with door() as (_, call), call() as guest:
+        async with ssh_server() as (_, call), call() as guest:
             keys.append(guest.get_server_host_key().get_fingerprint())
     assert keys[0] == keys[1]
 
 
 @pytest.mark.parametrize(("term", "coloured"), [("xterm-256color", True), ("vt100", False)])
 async def test_colour_follows_the_guests_terminal(term, coloured):
-    async with door() as (_, call), call() as guest:
+    async with ssh_server() as (_, call), call() as guest:
         assert ("38;5;" in (await sit_down(guest, term))[1]) == coloured
 
 
 async def test_a_huge_window_is_drawn_no_larger_than_the_limit():
-    async with door() as (_, call), call() as guest:
+    async with ssh_server() as (_, call), call() as guest:
         assert len((await sit_down(guest, size=(60000, 60000)))[1]) < 60_000
 
 
 async def test_guesses_count_against_the_guests_own_address_here_and_on_the_server(monkeypatch):
     monkeypatch.setattr(limits, "GUESSING", limits.Rate(0.001, 2))
-    async with door("sesame") as (server, call):
+    async with ssh_server("sesame") as (server, call):
         for _ in range(2):
             with pytest.raises(asyncssh.PermissionDenied):
                 await call(password="wrong", source="127.0.0.2")
@@ -137,17 +137,17 @@ async def test_guesses_count_against_the_guests_own_address_here_and_on_the_serv
 
 async def test_connections_count_against_the_guests_own_address(monkeypatch):
     monkeypatch.setattr(limits, "SSH_GUESTS_EACH", 1)
-    async with door() as (server, call), call(source="127.0.0.2") as first, call(source="127.0.0.2") as second:
+    async with ssh_server() as (server, call), call(source="127.0.0.2") as first, call(source="127.0.0.2") as second:
         await sit_down(first)
         with pytest.raises(asyncssh.ChannelOpenError, match="1 SSH guests"):
             await sit_down(second)
-        assert [member.address for member in server.hall.members.values()] == ["127.0.0.2"]
+        assert [session.address for session in server.rooms.sessions.values()] == ["127.0.0.2"]
 
 
 async def test_a_guest_who_does_not_read_is_sent_no_more_frames():
-    async with door() as (server, call), call() as stalled, call("sam") as other:
+    async with ssh_server() as (server, call), call() as stalled, call("sam") as other:
         shell = await stalled.create_process(term_type="xterm", term_size=(200, 60), window=1024)
-        await eventually(lambda: server.hall.members)
+        await eventually(lambda: server.rooms.sessions)
         for _ in range(30):
             shell.stdin.write("?")
             await asyncio.sleep(0.01)
@@ -159,7 +159,7 @@ async def test_a_guest_who_does_not_read_is_sent_no_more_frames():
 
 
 async def test_200_abrupt_disconnects_leave_nothing():
-    async with door() as (server, call):
+    async with ssh_server() as (server, call):
         tasks, files = len(asyncio.all_tasks()), psutil.Process().num_fds()
 
         async def vanish(number):
@@ -171,11 +171,11 @@ async def test_200_abrupt_disconnects_leave_nothing():
         for first in range(0, 200, 10):
             await asyncio.gather(*map(vanish, range(first, first + 10)))
         await eventually(lambda: len(asyncio.all_tasks()) == tasks and psutil.Process().num_fds() == files)
-        assert not any(member.place for member in server.hall.members.values())
+        assert not any(session.place for session in server.rooms.sessions.values())
 
 
 def test_without_the_extra_it_says_how_to_install_it():
     script = "import sys; sys.modules['asyncssh'] = None; from mazerace_client.commands.main import main; main()"
     command = [sys.executable, "-c", script, "serve", "--host", "127.0.0.1", "--port", "0", "--ssh-port", "0"]
-    run = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    run = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT)
     assert run.returncode == 2 and "pip install '.[ssh]'" in run.stderr

@@ -4,18 +4,18 @@ import time
 import psutil
 
 import mazerace
-from mazerace.course import Choice, laying
-from mazerace.rules import Rules
+from mazerace.game.course import MazeSource, build_course
+from mazerace.game.rules import Rules
 from mazerace.work import finish
-from tests.online import serve_command
-from tests.terminal import DOWN, ENTER, PATIENCE, RIGHT, UP
+from tests.support.online import serve_command
+from tests.support.terminal import DOWN, ENTER, RIGHT, TIMEOUT, UP
 
 SMALL = ("--seed", 3, "--size", "7x11", "--pace", 30)
 HERE = ("--host", "127.0.0.1", "--port", 0)
 
 
 def route(round_number=1):
-    return mazerace.solve(finish(laying(Choice(seed=3), Rules(size=(7, 11)), round_number)).maze)
+    return mazerace.solve(finish(build_course(MazeSource(seed=3), Rules(size=(7, 11)), round_number)).maze)
 
 
 def invitation(host):
@@ -125,7 +125,7 @@ def test_a_frozen_host_delays_nobody_and_a_killed_one_leaves_no_server(start):
     sam.wait_for("Finished 1st")
     host.kill()
     assert sam.wait_exit() == 1
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
         assert time.monotonic() < deadline
         time.sleep(0.05)

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 
-from mazerace_client.commands.background import run_fast
+from mazerace_client.hosting.child_process import run_fast
 from tests.endurance import churn, garbage, machine, noise, partition, replays, reports
 
 TRIALS = {

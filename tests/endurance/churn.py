@@ -12,16 +12,16 @@ from unittest.mock import patch
 
 import psutil
 
-from mazerace import messages as m
-from mazerace.rules import RULES, Rules
+from mazerace.game.rules import RULES, Rules
+from mazerace.protocol import messages as m
 from mazerace_client.player import Player
 from mazerace_server import limits
-from mazerace_server.connection import Connection
-from mazerace_server.hall import Member
-from mazerace_server.room import Room
-from mazerace_server.round import Round
+from mazerace_server.net.connection import Connection
+from mazerace_server.rooms.room import Room
+from mazerace_server.rooms.rooms import Session
+from mazerace_server.rooms.round import Round
 from tests.endurance.trial import finding
-from tests.online import escape, eventually, local_server
+from tests.support.online import escape, eventually, local_server
 
 
 def break_link(player):
@@ -92,7 +92,7 @@ def census():
     return {
         "tasks": len(asyncio.all_tasks()),
         "sockets": sockets(),
-        **{f"{kind.__name__} objects": kinds[kind] for kind in (Connection, Member, Room, Round)},
+        **{f"{kind.__name__} objects": kinds[kind] for kind in (Connection, Session, Room, Round)},
     }
 
 
@@ -104,7 +104,7 @@ async def trial(races, at_once, weighed=True):
             before = census()
             for batch in (races // 10, races - races // 10):
                 tally += await loop.run_in_executor(pool, play, server.url, batch, at_once)
-                await eventually(lambda: not server.hall.members and len(asyncio.all_tasks()) <= before["tasks"])
+                await eventually(lambda: not server.rooms.sessions and len(asyncio.all_tasks()) <= before["tasks"])
                 await eventually(lambda: sockets() <= before["sockets"])
                 after = census()
                 memory.append(round(psutil.Process().memory_info().rss / 2**20, 1))

@@ -8,23 +8,23 @@ from random import Random
 
 from websockets.frames import Opcode
 
-from mazerace import messages as m
-from mazerace import wire
-from mazerace.course import Choice
 from mazerace.errors import MazeraceError
-from mazerace.rules import Rules
+from mazerace.game.course import MazeSource
+from mazerace.game.rules import Rules
+from mazerace.protocol import messages as m
+from mazerace.protocol import wire
 from mazerace_client.player import Player
-from tests.caller import Caller, frame, upgrade
 from tests.endurance.trial import finding
-from tests.mutation import damaged, damaged_bytes
-from tests.offline import choice_of
-from tests.online import escape, serve_command
+from tests.support.mutation import damaged, damaged_bytes
+from tests.support.offline import source_of
+from tests.support.online import escape, serve_command
+from tests.support.raw_client import RawClient, frame, upgrade
 
 SMALL = Rules(size=(5, 5), pace=30, hints="map")
 COMMANDS = [
     *(m.Enter(), m.Enter(watch=True), m.Enter("NONE"), m.Create(SMALL), m.Create(SMALL, "alone")),
     *(m.AskRooms(), m.AskRecords(), m.AskReplay(), m.AskHint(), m.GiveUp(), m.Say("hello"), m.Remove(2)),
-    *(m.SetRules(Rules(size=(5, 5), bots=2, rounds=2)), m.SetMaze(choice_of("S.E")), m.SetMaze(Choice(seed=1))),
+    *(m.SetRules(Rules(size=(5, 5), bots=2, rounds=2)), m.SetMaze(source_of("S.E")), m.SetMaze(MazeSource(seed=1))),
     *(m.Ready(), m.Ready(False), m.StartNow(), *(m.Move(1, direction) for direction in range(4))),
 ]
 BAD_FRAMES = [
@@ -53,28 +53,28 @@ def from_anywhere(random):
     return f"X-Forwarded-For: 192.0.2.{random.randrange(250)}"
 
 
-async def misbehave(caller, random, tally):
+async def misbehave(client, random, tally):
     """Commands at random until one is malformed. The server reads no further, so nothing after it would count."""
     room = random.choice((m.Enter(), m.Create(SMALL, "alone")))
-    await caller.hello("Imp", room, headers=[from_anywhere(random)], numbered=True)
+    await client.hello("Imp", room, headers=[from_anywhere(random)], numbered=True)
     while True:
         data = wire.encode(random.choice(COMMANDS))
         data = damaged(data, random) if random.random() < 0.3 else data
         if not is_command(data):
             break
-        caller.write(frame(data))
+        client.write(frame(data))
         tally["out of turn"] += 1
         await asyncio.sleep(0)
-    caller.write(frame(data) if random.random() < 0.85 else random.choice(BAD_FRAMES))
+    client.write(frame(data) if random.random() < 0.85 else random.choice(BAD_FRAMES))
     tally["malformed"] += 1
-    await caller.last_word()
+    await client.last_word()
 
 
-async def misbehave_in_http(caller, random, tally):
-    caller.write(damaged_bytes(upgrade(from_anywhere(random)) + random.choice(BAD_FRAMES), random))
-    caller.writer.write_eof()
+async def misbehave_in_http(client, random, tally):
+    client.write(damaged_bytes(upgrade(from_anywhere(random)) + random.choice(BAD_FRAMES), random))
+    client.writer.write_eof()
     with suppress(ConnectionError):
-        await caller.reader.read()
+        await client.reader.read()
     tally["damaged handshakes"] += 1
 
 
@@ -86,8 +86,8 @@ async def trial(messages):
 
     async def call(port, random):
         while more():
-            async with Caller(port) as caller:
-                await (misbehave if random.random() < 0.9 else misbehave_in_http)(caller, random, tally)
+            async with RawClient(port) as client:
+                await (misbehave if random.random() < 0.9 else misbehave_in_http)(client, random, tally)
 
     async def race(url):
         async with Player(url, "Mei") as player:

@@ -10,20 +10,20 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from msgspec.structs import replace
 
-from mazerace import messages as m
-from mazerace.course import Choice
-from mazerace.pace import ALLOWANCE
-from mazerace.playback import rerunning
-from mazerace.race import HINT
-from mazerace.rules import RULES, Rules
+from mazerace.game.course import MazeSource
+from mazerace.game.pace import ALLOWANCE
+from mazerace.game.race import HINT
+from mazerace.game.rules import RULES, Rules
+from mazerace.protocol import messages as m
+from mazerace.replays.playback import verify_replay
 from mazerace.work import finish
 from mazerace_server import limits
 from mazerace_server.clock import NEVER
-from mazerace_server.room import BETWEEN_ROUNDS, LAST_CALL
-from mazerace_server.round import COUNTDOWN, IDLE, PATIENCE
+from mazerace_server.rooms.room import BETWEEN_ROUNDS, LAST_CALL
+from mazerace_server.rooms.round import COUNTDOWN, IDLE, NO_FINISHER_LIMIT
 from tests.endurance.trial import finding
-from tests.fog_rules import Auditor
-from tests.offline import Person, World, choice_of
+from tests.support.fog_auditor import Auditor
+from tests.support.offline import Person, World, source_of
 
 ANYONE = st.integers(0, 5)
 NAMES = st.sampled_from(["Mei", "Sam", "Kit", "mei", "Bot 1"])
@@ -39,12 +39,12 @@ ANY_RULES = st.builds(
 PICTURES = ["SE", "S#E", "S..#. ##.#. ....E", "E..S....E", "S.......... ##########. E.........."]
 CHOICES = st.sampled_from(
     [
-        *map(choice_of, PICTURES),
-        Choice(maze=replace(choice_of("S.E").maze, walls=b"too long")),
-        Choice(maze=replace(choice_of("S.E").maze, start=2)),
-        Choice(seed=2**64 - 1),
-        Choice(daily=True),
-        Choice(),
+        *map(source_of, PICTURES),
+        MazeSource(maze=replace(source_of("S.E").maze, walls=b"too long")),
+        MazeSource(maze=replace(source_of("S.E").maze, start=2)),
+        MazeSource(seed=2**64 - 1),
+        MazeSource(daily=True),
+        MazeSource(),
     ]
 )
 WAITS = st.sampled_from([1, 40, 200, 1000, COUNTDOWN, COUNTDOWN, BETWEEN_ROUNDS, IDLE, LAST_CALL])
@@ -55,7 +55,7 @@ class Suspect(Person):
 
     def __init__(self, world, name, tally, **hello):
         self._tally = tally
-        self._audit = Auditor(lambda: self.member.place[0].round)
+        self._audit = Auditor(lambda: self.session.place[0].round)
         self._steps = []
         super().__init__(world, name, **hello)
 
@@ -76,7 +76,7 @@ class Suspect(Person):
 
 
 def is_running(person):
-    place = person.member.place
+    place = person.session.place
     return place and place[0].round and place[0].phase == "race" and person.view.running
 
 
@@ -96,8 +96,8 @@ class Visitors(RuleBasedStateMachine):
         return [people[who % len(people)]] if people else []
 
     def present(self, linked=True):
-        members = self.world.hall.members
-        return [p for p in self.people if p.member.token in members and bool(p.member.link) == linked]
+        sessions = self.world.rooms.sessions
+        return [p for p in self.people if p.session.token in sessions and bool(p.session.peer) == linked]
 
     def pick_racer(self, who):
         """Races are where most can go wrong, so one is begun if nobody is in one."""
@@ -148,7 +148,7 @@ class Visitors(RuleBasedStateMachine):
 
     @rule(who=ANYONE, where=ANYONE, watch=st.booleans())
     def enter(self, who, where, watch):
-        codes = list(self.world.hall.rooms)
+        codes = list(self.world.rooms.by_code)
         self.tell(who, m.Enter(codes[where % len(codes)], watch))
 
     # In a room
@@ -191,7 +191,7 @@ class Visitors(RuleBasedStateMachine):
     @rule(who=ANYONE, steps=st.sampled_from([99, 3]), every=st.sampled_from([250, 250, 30]))
     def head_for_the_exit(self, who, steps, every):
         for person in self.pick_racer(who):
-            person.walk(person.member.place[0].round.race.course.field.way(person.view.square, steps), every)
+            person.walk(person.session.place[0].round.race.course.field.way(person.view.square, steps), every)
 
     @rule(who=ANYONE, then=st.text("RDLU", max_size=3))
     def take_a_hint(self, who, then):
@@ -224,7 +224,7 @@ class Visitors(RuleBasedStateMachine):
 
     @invariant()
     def nobody_is_in_a_wall_or_ahead_of_the_pace(self):
-        for room in self.world.hall.rooms.values():
+        for room in self.world.rooms.by_code.values():
             for racer in room.round.race.racers if room.round else ():
                 assert not room.round.race.course.maze.walls[racer.square]
                 moves = [time for time, action in zip(racer.times, racer.actions, strict=True) if action != HINT]
@@ -233,18 +233,18 @@ class Visitors(RuleBasedStateMachine):
     @invariant()
     def everyone_knows_where_they_are(self):
         for person in self.present():
-            if not person.member.place:
+            if not person.session.place:
                 assert person.room is None
                 continue
-            room, seat = person.member.place
+            room, seat = person.session.place
             assert (person.room.code, person.room.phase, person.room.you) == (room.code, room.phase, seat.id)
-            for runner in room.round.gate.runners if room.round else ():
+            for runner in room.round.visibility.runners if room.round else ():
                 if runner.seat is seat:
                     assert (person.view.square, person.view.steps) == (runner.racer.square, runner.racer.steps)
 
     @invariant()
     def rooms_are_in_order(self):
-        rooms = self.world.hall.rooms.values()
+        rooms = self.world.rooms.by_code.values()
         assert self.world.alarms == {room: room.due for room in rooms if room.due != NEVER}
         for room in rooms:
             assert room.seats.people or room.code == m.MAIN_ROOM
@@ -266,12 +266,12 @@ class Visitors(RuleBasedStateMachine):
         self.stall_mazes_and_storage(False)
         self.world.wait(limits.SEAT_KEPT)
         for person in self.present():
-            if not person.member.place or person.member.place[1] is not person.member.place[0].seats.host:
+            if not person.session.place or person.session.place[1] is not person.session.place[0].seats.host:
                 continue
-            room = person.member.place[0]
+            room = person.session.place[0]
             while (round := room.round) and room.phase == "race":
                 person.do(m.GiveUp())
-                for _ in range(PATIENCE // 1000):
+                for _ in range(NO_FINISHER_LIMIT // 1000):
                     self.world.wait(0 if round.results else 1000)
                 assert round.results
             for other in self.present():
@@ -282,10 +282,10 @@ class Visitors(RuleBasedStateMachine):
     def nothing_is_left_over(self):
         for person in self.present():
             person.leave()
-        hall = self.world.hall
-        assert not (hall.members or self.world.alarms or self.world.jobs) and list(hall.rooms) == [m.MAIN_ROOM]
+        rooms = self.world.rooms
+        assert not (rooms.sessions or self.world.alarms or self.world.jobs) and list(rooms.by_code) == [m.MAIN_ROOM]
         for replay in self.world.kept:
-            finish(rerunning(replay))
+            finish(verify_replay(replay))
 
 
 def trial(examples):

@@ -12,43 +12,43 @@ from contextlib import AsyncExitStack, suppress
 from multiprocessing import get_context
 from statistics import median, quantiles
 
-from mazerace import messages as m
-from mazerace import wire
+from mazerace.game.rules import Rules
 from mazerace.maze import Direction
-from mazerace.rules import Rules
-from tests.caller import Caller, frame
+from mazerace.protocol import messages as m
+from mazerace.protocol import wire
 from tests.endurance.trial import finding
-from tests.offline import choice_of
-from tests.online import eventually, serve_command
+from tests.support.offline import source_of
+from tests.support.online import eventually, serve_command
+from tests.support.raw_client import RawClient, frame
 
 SILENT_SOCKETS = 200
 PACE = 10
 FLOOD = frame(wire.encode(m.Move(1, Direction.UP))) * 1000
 
 
-async def flood(caller, tally):
-    await caller.hello("Flood", m.Create(Rules(), "alone"))
-    await caller.expect(m.Start)
+async def flood(client, tally):
+    await client.hello("Flood", m.Create(Rules(), "alone"))
+    await client.expect(m.Start)
     tally["floods"] += 1
-    caller.write(FLOOD)
-    await caller.last_word()
+    client.write(FLOOD)
+    await client.last_word()
 
 
-async def stall(caller, tally):
+async def stall(client, tally):
     """Ask for the largest answer there is, as often as is allowed, and read none of it."""
-    await caller.hello("Stall", m.Create(Rules(size=(501, 501), hints="map"), "alone"))
-    await caller.expect(m.Start)
+    await client.hello("Stall", m.Create(Rules(size=(501, 501), hints="map"), "alone"))
+    await client.expect(m.Start)
     tally["stalled readers"] += 1
-    caller.writer.transport.pause_reading()
+    client.writer.transport.pause_reading()
     while True:
-        caller.send(m.AskHint())
-        await caller.writer.drain()
+        client.send(m.AskHint())
+        await client.writer.drain()
         await asyncio.sleep(0.1)
 
 
-async def keep_silent(caller, tally):
+async def keep_silent(client, tally):
     tally["silent sockets"] += 1
-    await caller.reader.read()
+    await client.reader.read()
 
 
 def every_pest_came(tally):
@@ -62,9 +62,9 @@ def make_noise(port, seconds):
     async def pester(pest, source):
         while True:
             with suppress(OSError, asyncio.IncompleteReadError):
-                async with Caller(port, source) as caller:
+                async with RawClient(port, source) as client:
                     tally["connections"] += 1
-                    await pest(caller, tally)
+                    await pest(client, tally)
 
     async def noise():
         pests = [(flood, "127.0.0.2"), (stall, "127.0.0.3"), *[(keep_silent, "127.0.0.4")] * SILENT_SOCKETS]
@@ -91,8 +91,8 @@ async def pace_up_and_down(racer, delay, note):
 async def seat_racers(stack, port, rooms, each):
     racers = []
     for _ in range(rooms):
-        host, *friends = party = [await stack.enter_async_context(Caller(port)) for _ in range(each)]
-        await host.hello("Host", m.Create(Rules(pace=PACE)), m.SetMaze(choice_of("S....E")))
+        host, *friends = party = [await stack.enter_async_context(RawClient(port)) for _ in range(each)]
+        await host.hello("Host", m.Create(Rules(pace=PACE)), m.SetMaze(source_of("S....E")))
         code = (await host.expect(m.RoomState, lambda room: room.origin == "custom")).code
         for friend in friends:
             await friend.hello("Friend", m.Enter(code), m.Ready(), numbered=True)

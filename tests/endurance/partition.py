@@ -2,14 +2,14 @@
 
 import asyncio
 
-from mazerace import messages as m
 from mazerace.maze import Direction
-from mazerace.playback import rerunning
-from mazerace.replay import from_bytes
+from mazerace.protocol import messages as m
+from mazerace.replays.file import from_bytes
+from mazerace.replays.playback import verify_replay
 from mazerace.work import finish
 from mazerace_client.player import join
 from tests.endurance.trial import finding
-from tests.online import Relay, local_server
+from tests.support.online import Relay, local_server
 
 
 async def run_for_the_exit(player, field):
@@ -39,10 +39,10 @@ async def trial(delay, jitter, outage, size=(19, 37), pace=10):
         join(steady.url, "Sam") as sam,
     ):
         await asyncio.gather(mei.next_race(), sam.next_race())
-        course = server.hall.rooms[m.MAIN_ROOM].round.race.course
+        course = server.rooms.by_code[m.MAIN_ROOM].round.race.course
         await asyncio.gather(interrupt(), *(run_for_the_exit(p, course.field) for p in (mei, sam)))
         results, agreed = await mei.results(), await mei.results() == await sam.results()
-        playback = finish(rerunning(from_bytes((await mei.ask(m.AskReplay(), m.ReplayFile)).data)))
+        playback = finish(verify_replay(from_bytes((await mei.ask(m.AskReplay(), m.ReplayFile)).data)))
     cut_off, unhindered = outcomes = [result.outcome for result in results.racers]
     figures = {"shortest way": len(course.way), "cut off": cut_off, "not cut off": unhindered}
     targets = {

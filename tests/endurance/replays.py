@@ -5,14 +5,14 @@ import zlib
 from collections import Counter
 from random import Random
 
-from mazerace import messages as m
 from mazerace.errors import BadReplay
-from mazerace.playback import Memory, rerunning
-from mazerace.replay import MAGIC, from_bytes, to_bytes
+from mazerace.protocol import messages as m
+from mazerace.replays.file import MAGIC, from_bytes, to_bytes
+from mazerace.replays.playback import Memory, verify_replay
 from mazerace.work import finish
 from tests.endurance.trial import finding
-from tests.mutation import damaged, damaged_bytes
-from tests.offline import World
+from tests.support.mutation import damaged, damaged_bytes
+from tests.support.offline import World
 
 HEADER = len(MAGIC) + 1
 
@@ -30,7 +30,7 @@ def raced(**rules):
 
 
 def watch(file):
-    playback = finish(rerunning(from_bytes(file)))
+    playback = finish(verify_replay(from_bytes(file)))
     for track in playback.tracks:
         memory = Memory(playback, track)
         for moment in (playback.length, 0):

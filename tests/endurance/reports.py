@@ -11,14 +11,14 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from mazerace import wire
 from mazerace.errors import BadMessage, MazeraceError
-from mazerace_client.game import Game
-from mazerace_client.screens.visit import join_game
-from mazerace_client.stage import Stage
+from mazerace.protocol import wire
+from mazerace_client.ui.app.context import AppContext
+from mazerace_client.ui.app.terminal_app import TerminalApp
+from mazerace_client.ui.navigation import Navigation
 from tests.endurance.trial import finding
-from tests.mock_server import framed, mock_server, transcript
-from tests.mutation import damaged_values
+from tests.support.mock_server import framed, mock_server, transcript
+from tests.support.mutation import damaged_values
 
 KEYS = "wasdWASDtm\t\r+x"
 
@@ -47,16 +47,16 @@ async def visit(reports, random, tally):
             tally["reports"] += 1
             keys.send_text(random.choice(KEYS) if random.random() < 0.3 else "")
             await asyncio.sleep(0.001)
-            stage.refresh()
+            app.refresh()
         writer.write(framed(b"the end"))
         writer.write_eof()
 
     size = Size(*random.choice(((12, 40), (24, 80), (36, 112))))
     with create_pipe_input() as keys:
-        stage = Stage(keys, Vt100_Output(io.StringIO(), lambda: size), "dark", False, ColorDepth.DEPTH_8_BIT)
+        app = TerminalApp(keys, Vt100_Output(io.StringIO(), lambda: size), "dark", False, ColorDepth.DEPTH_8_BIT)
         async with mock_server(script) as url:
             try:
-                await stage.run(join_game(Game(stage, "Mei"), url))
+                await app.run(AppContext(app, Navigation, "Mei").go.join(url))
             except MazeraceError as error:
                 tally[str(error)] += 1
 

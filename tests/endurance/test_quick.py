@@ -1,7 +1,7 @@
 """The long trials, cut short. `python -m tests.endurance NAME` runs each in full."""
 
-from mazerace_client import link
-from mazerace_server import room
+from mazerace_client.net import link
+from mazerace_server.rooms import room
 from tests.endurance import churn, garbage, noise, partition
 
 

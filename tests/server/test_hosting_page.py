@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from mazerace import wire
 from mazerace.errors import NoConnection
+from mazerace.protocol import wire
 from mazerace_client.player import Player, join
 from mazerace_server import limits
-from tests.online import escape, eventually, local_server
-from tests.terminal import MAZERACE
+from tests.support.online import escape, eventually, local_server
+from tests.support.terminal import MAZERACE
 
 PAGE = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text()
 UNITS = {"": 1, " s": 1000, " KiB": 2**10, " MiB": 2**20}
@@ -99,7 +99,7 @@ async def test_a_race_through_nginx_and_tls(tmp_path, monkeypatch):
                 assert (await mei.results()).racers[0].outcome.steps == 3
 
             async with Player(url, "Imp", "sesame", headers={"X-Forwarded-For": "192.0.2.1"}):
-                assert {member.address for member in server.hall.members.values()} == {"127.0.0.1"}
+                assert {session.address for session in server.rooms.sessions.values()} == {"127.0.0.1"}
 
             reader, writer = await asyncio.open_connection("127.0.0.1", port, ssl=ssl.create_default_context())
             writer.write(b"GET /health HTTP/1.0\r\n\r\n")

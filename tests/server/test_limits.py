@@ -8,19 +8,19 @@ from contextlib import AsyncExitStack
 import pytest
 from websockets.frames import Opcode
 
-from mazerace import messages as m
-from mazerace import wire
 from mazerace.errors import NoConnection, Refusal
-from mazerace.rules import Rules
+from mazerace.game.rules import Rules
+from mazerace.protocol import messages as m
+from mazerace.protocol import wire
 from mazerace.text import MAX_CHAT
 from mazerace_client.player import Player, join
 from mazerace_server import limits
 from mazerace_server.limits import Bucket, Rate, counted_as
-from mazerace_server.records import Records
-from tests.caller import Caller, frame, upgrade
-from tests.offline import World, choice_of
-from tests.online import escape, eventually, local_server
-from tests.terminal import PATIENCE
+from mazerace_server.records.store import Records
+from tests.support.offline import World, source_of
+from tests.support.online import escape, eventually, local_server
+from tests.support.raw_client import RawClient, frame, upgrade
+from tests.support.terminal import TIMEOUT
 
 ELSEWHERE = "127.0.0.2"
 LARGE = Rules(size=(101, 101))
@@ -62,7 +62,7 @@ async def test_a_classroom_behind_one_address_fits():
 
     async with local_server(password="sesame") as server, AsyncExitStack() as stack:
         await asyncio.gather(*map(pupil, range(36)))
-        assert len(server.hall.rooms) == 37
+        assert len(server.rooms.by_code) == 37
 
 
 async def test_connections_are_limited_by_address_and_in_all(lower):
@@ -70,7 +70,7 @@ async def test_connections_are_limited_by_address_and_in_all(lower):
     async with local_server() as server, join(server.url, "Mei"):
         with pytest.raises(NoConnection, match="One address may have at most 1 connections"):
             await Player(server.url, "Sam").link.open()
-        async with Caller(server.port, ELSEWHERE) as kit, Caller(server.port, "127.0.0.3") as late:
+        async with RawClient(server.port, ELSEWHERE) as kit, RawClient(server.port, "127.0.0.3") as late:
             assert isinstance(await kit.hello("Kit"), m.Welcome)
             assert await late.response() == (429, "The server holds at most 2 connections: try again later.\n")
 
@@ -86,13 +86,13 @@ async def test_a_crowd_that_is_being_turned_away_keeps_nobody_out(lower):
     lower(CONNECTIONS_EACH=1, SOCKETS=4)
     async with local_server() as server, AsyncExitStack() as stack:
         for _ in range(10):
-            await stack.enter_async_context(Caller(server.port, ELSEWHERE))
+            await stack.enter_async_context(RawClient(server.port, ELSEWHERE))
         async with join(server.url, "Mei") as mei:
-            assert mei.seat and len(server._porch.connections) <= 5
+            assert mei.seat and len(server._connections.open) <= 5
 
 
 async def test_a_hello_must_come_in_time(lower):
-    async with local_server() as server, Caller(server.port) as silent, Caller(server.port) as shy:
+    async with local_server() as server, RawClient(server.port) as silent, RawClient(server.port) as shy:
         await shy.knock()
         lower(HELLO_TIME=1)
         status, text = await silent.response()
@@ -100,18 +100,18 @@ async def test_a_hello_must_come_in_time(lower):
 
 
 async def test_a_hello_must_be_short():
-    async with local_server() as server, Caller(server.port) as caller:
-        caller.write(upgrade(*[f"X-Padding: {'x' * 1000}"] * 20))
-        assert await caller.response() == (431, f"A hello must come within {limits.HELLO_BYTES} bytes.\n")
+    async with local_server() as server, RawClient(server.port) as client:
+        client.write(upgrade(*[f"X-Padding: {'x' * 1000}"] * 20))
+        assert await client.response() == (431, f"A hello must come within {limits.HELLO_BYTES} bytes.\n")
 
 
 async def test_a_link_that_goes_silent_is_dropped_and_keeps_its_seat(lower):
-    async with local_server() as server, Caller(server.port) as caller:
-        member = server.hall.members[(await caller.hello("Mei", m.Enter())).token]
-        await caller.expect(m.RoomState)
+    async with local_server() as server, RawClient(server.port) as client:
+        session = server.rooms.sessions[(await client.hello("Mei", m.Enter())).token]
+        await client.expect(m.RoomState)
         lower(SILENCE=1)
-        await eventually(lambda: member.place and member.place[1].away)
-        assert member.link is None
+        await eventually(lambda: session.place and session.place[1].away)
+        assert session.peer is None
 
 
 # Messages
@@ -121,24 +121,24 @@ async def test_a_link_that_goes_silent_is_dropped_and_keeps_its_seat(lower):
 async def test_a_message_that_is_too_large_is_refused_before_it_has_all_come(pieces):
     piece = bytes(wire.MAX_COMMAND_BYTES // pieces + 1)
     data = frame(piece, fin=False) + frame(piece, Opcode.CONT, fin=False) * (pieces - 1)
-    async with local_server() as server, Caller(server.port) as caller:
-        await caller.hello("Mei")
-        caller.write(data[: -len(piece)])
-        assert (await caller.last_word()).text == "A message holds at most 65536 bytes."
-        assert not server.hall.members
+    async with local_server() as server, RawClient(server.port) as client:
+        await client.hello("Mei")
+        client.write(data[: -len(piece)])
+        assert (await client.last_word()).text == "A message holds at most 65536 bytes."
+        assert not server.rooms.sessions
 
 
 @pytest.mark.parametrize("data", [frame(wire.encode(m.Move(1, 0))), frame(b"", Opcode.PING)])
 async def test_a_flood_is_cut_off_and_its_address_is_slowed_but_not_barred(data, lower):
     lower(FLOOD_DELAY=100, FLOOD_REMEMBERED=10**6, FRAMES=Rate(NO_REFILL, 200))
-    async with local_server() as server, Caller(server.port) as flooder:
+    async with local_server() as server, RawClient(server.port) as flooder:
         await flooder.hello("Flood")
         flooder.write(data * 1000)
         assert (await flooder.last_word()).text == f"More than {NO_REFILL} messages a second were sent."
         async with join(server.url, "Classmate") as classmate:
             assert classmate.seat
         lower(FLOOD_DELAY=60_000)
-        async with Caller(server.port) as again, Caller(server.port, ELSEWHERE) as stranger:
+        async with RawClient(server.port) as again, RawClient(server.port, ELSEWHERE) as stranger:
             again.write(upgrade())
             assert isinstance(await stranger.hello("Sam"), m.Welcome)
             again.send(m.Hello(m.VERSION, "Flood"))
@@ -147,7 +147,7 @@ async def test_a_flood_is_cut_off_and_its_address_is_slowed_but_not_barred(data,
 
 @pytest.mark.parametrize(
     ("command", "answer", "rate", "cause"),
-    [(m.Say("hi"), m.Chat, limits.CHATTING, "chatting"), (m.AskRooms(), m.Rooms, limits.REQUESTS, "requests")],
+    [(m.Say("hi"), m.Chat, limits.CHATTING, "chatting"), (m.AskRooms(), m.RoomList, limits.REQUESTS, "requests")],
 )
 def test_chat_and_requests_have_a_rate_that_costs_no_seat(command, answer, rate, cause):
     world = World()
@@ -173,8 +173,8 @@ def test_chat_that_grows_when_tidied_still_fits_everyones_checks():
 
 async def test_password_guesses_run_out_for_one_address_but_a_seat_can_still_be_resumed(lower):
     async def attempt(source="127.0.0.1", **hello):
-        async with Caller(server.port, source) as caller:
-            return await caller.hello("Mei", **hello)
+        async with RawClient(server.port, source) as client:
+            return await client.hello("Mei", **hello)
 
     lower(GUESSING=Rate(NO_REFILL, 2))
     async with local_server(password="sesame") as server:
@@ -234,20 +234,20 @@ def test_an_upload_counts_as_large_while_it_is_still_being_checked(lower):
     sam.do(m.Create(Rules(size=(5, 5))))
     world.stalled = True
     for person in (mei, sam):
-        person.do(m.SetMaze(choice_of(f"S{'.' * 30}E")))
+        person.do(m.SetMaze(source_of(f"S{'.' * 30}E")))
     assert not mei.last(m.Refused) and "large mazes" in sam.last(m.Refused).text
 
 
 async def test_no_race_begins_while_the_records_are_far_behind(lower, monkeypatch):
     lower(UNSTORED=1)
     disk, store = threading.Event(), Records.store
-    monkeypatch.setattr(Records, "store", lambda *args: disk.wait(PATIENCE) and store(*args))
+    monkeypatch.setattr(Records, "store", lambda *args: disk.wait(TIMEOUT) and store(*args))
     async with local_server("SE") as server, join(server.url, "Mei") as mei, Player(server.url, "Sam") as sam:
         await mei.next_race()
         await escape(mei)
         await sam.create(Rules(size=(5, 5)), "alone")
         for _ in range(10):
-            await sam.ask(m.AskRooms(), m.Rooms)
+            await sam.ask(m.AskRooms(), m.RoomList)
         assert not sam.race
         disk.set()
         await sam.until(lambda: sam.racing)
@@ -260,11 +260,11 @@ async def test_no_race_begins_while_the_records_are_far_behind(lower, monkeypatc
 @pytest.mark.parametrize("data", [frame(wire.encode(m.AskRooms())), frame(bytes(125), Opcode.PING)])
 async def test_a_stalled_reader_is_dropped_and_no_other(limit, data, lower):
     lower(**{limit: 10_000}, FRAMES=Rate(10**6, 10**6), SILENCE=60_000)
-    async with local_server() as server, join(server.url, "Mei") as mei, Caller(server.port) as stalled:
-        member = server.hall.members[(await stalled.hello("Stall", m.Enter())).token]
+    async with local_server() as server, join(server.url, "Mei") as mei, RawClient(server.port) as stalled:
+        session = server.rooms.sessions[(await stalled.hello("Stall", m.Enter())).token]
         stalled.writer.transport.pause_reading()
         # The system's own buffers come first, and would take megabytes to fill.
-        member.link._transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+        session.peer._transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
         stalled.write(data * 5000)
-        await eventually(lambda: member.link is None)
+        await eventually(lambda: session.peer is None)
         await mei.until(lambda: [seat.away for seat in mei.room.seats] == [False, True])

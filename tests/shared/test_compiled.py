@@ -12,14 +12,14 @@ needs_numba = pytest.mark.skipif(not find_spec("numba"), reason="numba is not in
 PRELUDE = """
 import hashlib, sys
 from mazerace import compiled
-from mazerace.generators import STYLES, generate
+from mazerace.generation.generators import STYLES, generate
 from mazerace.maze import Maze
-from mazerace.solvers import measuring, solve
+from mazerace.solving.solvers import measure_distances, solve
 from mazerace.work import finish
 
 def everything(size, style):
     maze = generate(size, style, 0.3, seed=2**64 - 1)
-    field = finish(measuring(maze))
+    field = finish(measure_distances(maze))
     distances = [field.at(square) for square in range(0, len(maze.walls), 7)]
     answers = maze.walls, solve(maze, "bfs"), solve(maze, "dfs"), distances, field.way(0)
     return hashlib.sha256(repr(answers).encode()).hexdigest()
@@ -54,7 +54,7 @@ def test_a_job_that_changes_to_numba_halfway_ends_the_same():
     script = """
         plain = everything((520, 1100), "wilson")
         assert not loaded()
-        compiled.PATIENCE = compiled._effort + 50 * compiled.SLICE * 520 * 1100
+        compiled.COMPILE_AFTER = compiled._effort + 50 * compiled.SLICE * 520 * 1100
         assert everything((520, 1100), "wilson") == plain
         print(loaded())
     """
@@ -63,7 +63,7 @@ def test_a_job_that_changes_to_numba_halfway_ends_the_same():
 
 def test_a_maze_that_can_be_raced_never_loads_numba():
     script = """
-        compiled.PATIENCE = 0
+        compiled.COMPILE_AFTER = 0
         everything(501, "wilson")
         print(loaded())
     """
@@ -83,7 +83,7 @@ def test_the_longest_searches_of_1001_squares_a_side_do_not_load_numba():
 def test_without_numba_large_work_goes_on_in_plain_python():
     script = """
         sys.modules["numba"] = None
-        compiled.PATIENCE = 0
+        compiled.COMPILE_AFTER = 0
         print(solve(generate(503, "backtracker", 0, 1))[-1], loaded())
     """
     assert output_of(script) == "(502, 502) []"

@@ -1,1 +1,1 @@
-"""The command line. Only this package may start a server."""
+"""The command line: a module for each command, and the flags that they share."""

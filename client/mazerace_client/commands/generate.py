@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from mazerace import formats
-from mazerace.formats import plain
-from mazerace.generators import fresh_seed, generating
+from mazerace.formats.text import plain
+from mazerace.generation.generators import fresh_seed, generate_in_slices
 from mazerace.maze import MAX_SIDE
 from mazerace_client.commands.output_flag import output_flag
 from mazerace_client.commands.rule_flags import rule_flag, seed_flag
-from mazerace_client.solving.progress import with_progress
+from mazerace_client.console.progress import with_progress
 
 EXAMPLES = """\b
 Examples:
@@ -30,7 +30,7 @@ def generate(seed: int | None, output: str | None, **rules: Any) -> None:
     """Make a maze, as text or as a PNG to print."""
     given = {name: value for name, value in rules.items() if value is not None}
     used = fresh_seed() if seed is None else seed
-    maze = with_progress("Generating", generating(seed=used, **given))
+    maze = with_progress("Generating", generate_in_slices(seed=used, **given))
     if output:
         formats.save(maze, output)
     else:

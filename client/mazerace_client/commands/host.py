@@ -22,7 +22,8 @@ Examples:
 def host(**flags: Any) -> None:
     """Start a server for your network, and take a seat in it."""
     from mazerace_client.commands.terminal import run_screens
-    from mazerace_client.screens.visit import host_game
 
-    rules, choice = chosen_race(flags)
-    run_screens(flags, lambda game: host_game(game, rules, choice), None if choice.daily else rules, listening(flags))
+    rules, source = chosen_race(flags)
+    run_screens(
+        flags, lambda context: context.go.host(rules, source), None if source.daily else rules, listening(flags)
+    )

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from mazerace.messages import MAIN_ROOM
-from mazerace_client.address import to_url
+from mazerace.protocol.messages import MAIN_ROOM
 from mazerace_client.commands.flags import F, together
 from mazerace_client.commands.look_flags import look_flags
 from mazerace_client.commands.race_flags import password_flag
+from mazerace_client.net.address import to_url
 
 EXAMPLES = """\b
 Examples:
@@ -18,26 +18,24 @@ Examples:
 """
 
 
-def visit_flags(command: F) -> F:
+def join_flags(command: F) -> F:
     room = click.option("--room", default=MAIN_ROOM, metavar="CODE", help="A room other than the main one.")
     return together(click.argument("address", required=False), room, password_flag, look_flags)(command)
 
 
-def visit(flags: dict[str, Any], watch: bool) -> None:
+def join_or_watch(flags: dict[str, Any], watch: bool) -> None:
     from mazerace_client.commands.terminal import run_screens
-    from mazerace_client.screens.find import FindScreen
-    from mazerace_client.screens.visit import join_game
 
     address, details = flags["address"], (flags["room"], flags["password"], watch)
     if address is None:
-        run_screens(flags, lambda game: FindScreen(game, *details).show())
+        run_screens(flags, lambda context: context.go.find_game(*details))
     else:
         to_url(address)
-        run_screens(flags, lambda game: join_game(game, address, *details))
+        run_screens(flags, lambda context: context.go.join(address, *details))
 
 
 @click.command(epilog=EXAMPLES)
-@visit_flags
+@join_flags
 def join(**flags: Any) -> None:
     """Join a game. With no ADDRESS, list the games on your network."""
-    visit(flags, watch=False)
+    join_or_watch(flags, watch=False)

@@ -3,7 +3,7 @@
 import click
 
 from mazerace_client.commands.flags import F, together
-from mazerace_client.drawing.theme import PALETTES
+from mazerace_client.ui.drawing.theme import PALETTES
 
 
 def look_flags(command: F) -> F:

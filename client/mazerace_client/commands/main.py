@@ -54,9 +54,9 @@ def mazerace(ctx: click.Context, /, **flags: Any) -> None:
         ctx.default_map = {ctx.invoked_subcommand: {name: value for name, value in flags.items() if value}}
         return
     from mazerace_client.commands.terminal import run_screens
-    from mazerace_client.screens.menu import MainMenu
+    from mazerace_client.ui.screens.menu import MainMenu
 
-    run_screens(flags, lambda game: MainMenu(game).show())
+    run_screens(flags, lambda context: MainMenu(context).show())
 
 
 def main() -> None:

@@ -21,7 +21,6 @@ Examples:
 def play(**flags: Any) -> None:
     """Play alone or against bots, straight into the maze."""
     from mazerace_client.commands.terminal import run_screens
-    from mazerace_client.screens.visit import play_alone
 
-    rules, choice = chosen_race(flags)
-    run_screens(flags, lambda game: play_alone(game, rules, choice), None if choice.daily else rules)
+    rules, source = chosen_race(flags)
+    run_screens(flags, lambda context: context.go.play_alone(rules, source), None if source.daily else rules)

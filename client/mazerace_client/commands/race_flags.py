@@ -1,30 +1,21 @@
 """The flags that set up a room and a server, and what they add up to."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 from msgspec.structs import replace
 
-from mazerace.course import DAILY_RULES, Choice, surveying
 from mazerace.errors import BadInput
-from mazerace.maze import Maze
-from mazerace.messages import DEFAULT_PORT
-from mazerace.rules import CLASSIC, DEFAULT, RULES, SHAPE, Rules
-from mazerace.work import finish
+from mazerace.game.course import DAILY_RULES, MazeSource, raceable
+from mazerace.game.rules import CLASSIC, DEFAULT, RULES, SHAPE, Rules
+from mazerace.protocol.messages import DEFAULT_PORT
 from mazerace_client.commands.flags import F, together
 from mazerace_client.commands.maze_flags import read_maze, reading_flags
 from mazerace_client.commands.rule_flags import rule_flag, seed_flag
+from mazerace_client.hosting.listening import Listening
 
 _PORT = click.IntRange(0, 65535)
-
-
-class Listening(NamedTuple):
-    host: str = ""
-    port: int = DEFAULT_PORT
-    password: str = ""
-    ssh_port: int | None = None
-    behind_proxy: bool = False
 
 
 def race_flags(command: F) -> F:
@@ -65,12 +56,7 @@ def listening(flags: dict[str, Any]) -> Listening:
     return chosen._replace(host=chosen.host.strip("[]"))
 
 
-def raceable(maze: Maze) -> Choice:
-    """Raises BadMaze or NoWayOut."""
-    return Choice(maze=finish(surveying(maze)).packed)
-
-
-def chosen_race(flags: dict[str, Any]) -> tuple[Rules, Choice]:
+def chosen_race(flags: dict[str, Any]) -> tuple[Rules, MazeSource]:
     """Raises BadInput for flags that contradict each other, and BadMaze or NoWayOut for a maze file."""
     given = {name: flags[name] for name in RULES if flags[name] is not None}
     if math.isnan(given.get("loops", 0)):
@@ -79,10 +65,10 @@ def chosen_race(flags: dict[str, Any]) -> tuple[Rules, Choice]:
         raise BadInput("--start, --exit and --wall say how to read a maze file: give one with --maze.")
     if flags["daily"]:
         _refuse_beside("--daily", "its rules are fixed", flags, (*RULES, "seed", "maze", "classic"))
-        return DAILY_RULES, Choice(daily=True)
+        return DAILY_RULES, MazeSource(daily=True)
     rules = replace(CLASSIC if flags["classic"] else DEFAULT, **given)
     if flags["maze"] is None:
-        return rules, Choice(seed=flags["seed"])
+        return rules, MazeSource(seed=flags["seed"])
     _refuse_beside("--maze", "the file is the maze", flags, (*SHAPE, "seed"))
     return rules, raceable(read_maze(flags["maze"], flags["start"], flags["exits"], flags["wall"]))
 

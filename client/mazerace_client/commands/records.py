@@ -2,22 +2,15 @@
 
 import shutil
 import sys
-from collections.abc import Callable
-from contextlib import closing
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 import msgspec
 
-from mazerace.messages import PastRace
+from mazerace.protocol.messages import PastRace
 from mazerace.text import printable
-from mazerace_client import folders
+from mazerace_client.hosting.records import read_records
 from mazerace_client.record_tables import Table, tables
-
-if TYPE_CHECKING:
-    from mazerace_server.records import Records
-
-T = TypeVar("T")
 
 LISTED = 20
 LISTED_AS_JSON = 1000
@@ -27,14 +20,6 @@ Examples:
   mazerace records
   mazerace records --json --limit 0
 """
-
-
-def read_records(question: "Callable[[Records], T]") -> T:
-    """Raises RecordsError."""
-    from mazerace_server.records import Records
-
-    with closing(Records(folders.records_file())) as store:
-        return question(store)
 
 
 @click.command(epilog=EXAMPLES)

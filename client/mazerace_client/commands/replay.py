@@ -20,14 +20,13 @@ Examples:
 @look_flags
 def replay(race: str | None, **flags: Any) -> None:
     """Play a race back: the latest, one from `records`, or a saved file."""
-    from mazerace.replay import from_bytes, read_file
-    from mazerace_client.commands.records import read_records
+    from mazerace.replays.file import from_bytes, read_file
     from mazerace_client.commands.terminal import run_screens
-    from mazerace_client.screens.replay import show_replay
+    from mazerace_client.hosting.records import read_records
 
     if race is None or (race.isdecimal() and len(race) < 30):
         file = read_records(lambda records: records.replay_file(None if race is None else int(race)))
     else:
         file = read_file(Path(race))
     from_bytes(file)  # A damaged file is refused before the screen changes.
-    run_screens(flags, lambda game: show_replay(game, file))
+    run_screens(flags, lambda context: context.go.replay(file))

@@ -5,7 +5,9 @@ from typing import Any
 
 import click
 
-from mazerace.rules import MAX_RACE_SIDE, MAX_SEED, MIN_SIDE, RULES, parse_size
+from mazerace.game.rules import RULES
+from mazerace.generation.options import MAX_SEED, MIN_SIDE, parse_size
+from mazerace.maze import MAX_RACE_SIDE
 from mazerace_client.commands.flags import F
 
 seed_flag = click.option(

@@ -20,17 +20,16 @@ Examples:
 @server_flags
 def serve(**flags: Any) -> None:
     """Run a server alone. The rules set up its main room."""
-    from mazerace_client.commands.background import run_fast, stop_signal
-    from mazerace_client.commands.serving import serving
-    from mazerace_server.room import Setup
+    from mazerace_client.hosting.child_process import run_fast, stop_signal
+    from mazerace_client.hosting.serving import serving
 
-    setup = Setup(*chosen_race(flags))
+    rules, source = chosen_race(flags)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("mazerace").setLevel(logging.INFO)
 
     async def run() -> None:
         stop = stop_signal()
-        async with serving(setup, listening(flags), socket.gethostname()[:60]) as served:
+        async with serving(rules, source, listening(flags), socket.gethostname()[:60]) as served:
             click.echo(f"Listening on {served.listening_on}")
             for command in served.invitations:
                 click.echo(f"Friends type: {command}")

@@ -10,14 +10,14 @@ import click
 from mazerace import formats
 from mazerace.errors import NoWayOut
 from mazerace.maze import Maze, Position
-from mazerace.solvers import METHODS, solving
+from mazerace.solving.solvers import METHODS, solve_in_slices
 from mazerace_client.commands.maze_flags import parse_position, read_maze, reading_flags
 from mazerace_client.commands.output_flag import output_flag
-from mazerace_client.drawing.theme import PALETTES, Theme
-from mazerace_client.solving import animation, answer
-from mazerace_client.solving.picture import Picture, best_picture
-from mazerace_client.solving.progress import with_progress
-from mazerace_client.solving.questions import ask_for_maze
+from mazerace_client.console import animation, answer
+from mazerace_client.console.picture import Picture, best_picture
+from mazerace_client.console.progress import with_progress
+from mazerace_client.console.questions import ask_for_maze
+from mazerace_client.ui.drawing.theme import PALETTES, Theme
 
 EXAMPLES = """\b
 Examples:
@@ -70,7 +70,7 @@ def solve(
         maze = ask_for_maze(start, exits, wall, parse_position)
     else:
         maze = read_maze("-" if file is None else file, start, exits, wall)
-    route = with_progress("Solving", solving(maze, method))
+    route = with_progress("Solving", solve_in_slices(maze, method))
     if output:
         formats.save(maze, output, route)
 

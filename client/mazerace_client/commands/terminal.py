@@ -16,16 +16,17 @@ from prompt_toolkit.input import create_input
 from prompt_toolkit.output import ColorDepth, create_output
 
 from mazerace.errors import BadInput
-from mazerace.rules import DEFAULT, Rules
+from mazerace.game.rules import DEFAULT, Rules
 from mazerace.text import MAX_NAME, checked_name, printable, tidy
 from mazerace_client import folders, settings
-from mazerace_client.commands.home import ThisMachine
-from mazerace_client.commands.race_flags import Listening
-from mazerace_client.game import Game
-from mazerace_client.keys import Keymap
-from mazerace_client.stage import Stage
+from mazerace_client.hosting.listening import Listening
+from mazerace_client.hosting.this_machine import ThisMachine
+from mazerace_client.ui.app.context import AppContext
+from mazerace_client.ui.app.keymap import Keymap
+from mazerace_client.ui.app.terminal_app import TerminalApp
+from mazerace_client.ui.navigation import Navigation
 
-Flow = Callable[[Game], Coroutine[Any, Any, object]]
+Flow = Callable[[AppContext], Coroutine[Any, Any, object]]
 
 
 def run_screens(
@@ -36,38 +37,38 @@ def run_screens(
     before = settings.load(path)
     name = checked_name(flags["name"]) if flags["name"] is not None else before.name or _login_name()
     theme = flags["theme"] or before.theme
-    stage = _stage(theme, flags["ascii"] or before.ascii)
-    home = ThisMachine(listening or Listening())
+    app = _app(theme, flags["ascii"] or before.ascii)
+    machine = ThisMachine(listening or Listening())
     remembered = rules if rules and rules != DEFAULT else before.rules
-    game = Game(stage, name, flags["name"] is None, Keymap(before.keys), remembered, home)
+    context = AppContext(app, Navigation, name, flags["name"] is None, Keymap(before.keys), remembered, machine)
     logging.getLogger().addHandler(logging.NullHandler())  # A line on standard error would land on the screen.
     gc.freeze()
     gc.enable()
     try:
-        asyncio.run(_run(game, flow))
+        asyncio.run(_run(context, flow))
     finally:
-        after = {"theme": theme, "rules": game.rules} | (
-            {"name": game.name} if flags["name"] or game.name != name else {}
+        after = {"theme": theme, "rules": context.rules} | (
+            {"name": context.name} if flags["name"] or context.name != name else {}
         )
         changes = {key: value for key, value in after.items() if value != getattr(before, key)}
         try:
             if changes:
                 settings.remember(path, changes)
         except BadInput as error:
-            game.farewell.append(f"Your settings were not saved. {error}")
+            context.farewell.append(f"Your settings were not saved. {error}")
         with suppress(OSError):  # The terminal may have been closed.
-            for line in game.farewell:
+            for line in context.farewell:
                 click.echo(printable(line))
 
 
-async def _run(game: Game, flow: Flow) -> None:
+async def _run(context: AppContext, flow: Flow) -> None:
     if sys.platform != "win32":
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, game.stage.quit)
-    await game.stage.run(flow(game))
+            asyncio.get_running_loop().add_signal_handler(number, context.app.quit)
+    await context.app.run(flow(context))
 
 
-def _stage(theme: str, ascii: bool) -> Stage:
+def _app(theme: str, ascii: bool) -> TerminalApp:
     needs_terminal = BadInput("The game needs a terminal: run it in one, with no pipe or redirection.")
     if (
         not (sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty())
@@ -80,7 +81,7 @@ def _stage(theme: str, ascii: bool) -> Stage:
         raise needs_terminal from error
     depth = ColorDepth.from_env() or output.get_default_color_depth()
     ascii = ascii or not output.encoding().lower().startswith("utf")
-    return Stage(create_input(), output, theme, ascii, depth)
+    return TerminalApp(create_input(), output, theme, ascii, depth)
 
 
 def _login_name() -> str:

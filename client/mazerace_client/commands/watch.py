@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from mazerace_client.commands.join import visit, visit_flags
+from mazerace_client.commands.join import join_flags, join_or_watch
 
 EXAMPLES = """\b
 Examples:
@@ -14,7 +14,7 @@ Examples:
 
 
 @click.command(epilog=EXAMPLES)
-@visit_flags
+@join_flags
 def watch(**flags: Any) -> None:
     """Watch a game without racing."""
-    visit(flags, watch=True)
+    join_or_watch(flags, watch=True)

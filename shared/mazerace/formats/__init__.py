@@ -1,6 +1,6 @@
 """Maze files: the table of forms, and reading and saving by it.
 
-A reader takes a Source. It returns None if the file is not in its form, a Sketch if it is, and raises BadMaze if
+A reader takes a Source. It returns None if the file is not in its form, a ParsedGrid if it is, and raises BadMaze if
 the file is in its form but cannot be trusted.
 """
 
@@ -11,14 +11,15 @@ from typing import BinaryIO, NamedTuple
 
 from mazerace.errors import BadInput
 from mazerace.files import write_whole
-from mazerace.formats import characters, lists, matrix, movingai, numbers, plain, png, posts
 from mazerace.formats.ends import find_ends
-from mazerace.formats.sketch import WALL, Sketch, having
+from mazerace.formats.parsed_grid import ParsedGrid, having
+from mazerace.formats.picture import png
 from mazerace.formats.source import Source, fetch
-from mazerace.maze import Maze, Position
+from mazerace.formats.text import characters, lists, matrix, movingai, numbers, plain, posts
+from mazerace.maze import WALL, Maze, Position
 
 # The first to claim a file reads it, so forms that announce themselves come before those that must be recognised.
-READERS: tuple[Callable[[Source], Sketch | None], ...] = (
+READERS: tuple[Callable[[Source], ParsedGrid | None], ...] = (
     png.read,
     movingai.read,
     plain.read,
@@ -49,10 +50,10 @@ def read(
     """Read a maze in any known form. `start`, `exits` and `wall` overrule the file. Raises BadMaze."""
     source = Source(fetch(file), wall)
     for reader in READERS:
-        if sketch := reader(source):
-            start, exits = find_ends(sketch, start, tuple(exits))
-            maze = Maze(sketch.rows, sketch.cols, having(sketch.squares, WALL), start, exits)
-            return Reading(maze, tuple(sketch.assumed))
+        if grid := reader(source):
+            start, exits = find_ends(grid, start, tuple(exits))
+            maze = Maze(grid.rows, grid.cols, having(grid.squares, WALL), start, exits)
+            return Reading(maze, tuple(grid.assumed))
     raise characters.unknown_form(source)
 
 

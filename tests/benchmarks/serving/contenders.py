@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import msgpack
 
-from mazerace import messages as m
-from mazerace import wire
-from mazerace.course import Choice
-from mazerace.pace import ALLOWANCE, Pace
-from mazerace_server.round import COUNTDOWN
+from mazerace.game.course import MazeSource
+from mazerace.game.pace import ALLOWANCE, Pace
+from mazerace.protocol import messages as m
+from mazerace.protocol import wire
+from mazerace_server.rooms.round import COUNTDOWN
 from tests.benchmarks.serving.crowd import Crowd, Failed, Line
 from tests.benchmarks.serving.walks import REACH, ROOM, RULES, Heat
 
@@ -55,7 +55,7 @@ class Mazerace:
             line.send(wire.encode(m.Hello(m.VERSION, f"racer {index}")))
         host, *guests = lines
         host.send(wire.encode(m.Create(RULES)))
-        host.send(wire.encode(m.SetMaze(Choice(seed=heat.seed))))
+        host.send(wire.encode(m.SetMaze(MazeSource(seed=heat.seed))))
         code = self._await(crowd, host, m.RoomState).code
         for line in guests:
             line.send(wire.encode(m.Enter(code)))

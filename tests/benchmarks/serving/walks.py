@@ -5,9 +5,9 @@ from itertools import islice, pairwise
 from random import Random
 from typing import NamedTuple
 
-from mazerace.generators import generate
+from mazerace.game.rules import Rules
+from mazerace.generation.generators import generate
 from mazerace.maze import DIRECTIONS, Maze, neighbour
-from mazerace.rules import Rules
 
 RULES = Rules(pace=20)
 REACH = 2  # The default fog shows 5x5 squares.

@@ -6,7 +6,8 @@ from PIL import Image, ImageDraw, ImageOps
 
 import mazerace
 from mazerace import BadMaze, formats
-from mazerace.formats import plain, png
+from mazerace.formats.picture import png
+from mazerace.formats.text import plain
 
 MAZE = """\
 #S#######

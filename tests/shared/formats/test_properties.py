@@ -14,8 +14,9 @@ from PIL import Image
 
 import mazerace
 from mazerace import BadMaze, Maze, formats
-from mazerace.formats import plain, png
-from mazerace.formats.page import COLOURS
+from mazerace.formats.picture import png
+from mazerace.formats.picture.png_writer import COLOURS
+from mazerace.formats.text import plain
 from tests.shared.formats.test_png import PICTURES
 from tests.shared.formats.test_text_forms import SAMPLES, SPELLINGS
 

@@ -5,7 +5,8 @@ from io import BytesIO
 import pytest
 
 from mazerace import BadMaze, formats
-from mazerace.formats import plain, source
+from mazerace.formats import source
+from mazerace.formats.text import plain
 
 MAZE = "S#.E\n.#.#\n....\n"
 MATRIX = "S 1 0 E\n0 1 0 1\n0 0 0 0\n"

@@ -1,0 +1,1 @@
+"""Start servers and use their records on this machine."""

@@ -1,0 +1,62 @@
+"""A server that friends can reach: listening, announced on the LAN, and open to SSH guests if that is wanted."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from mazerace.errors import BadInput
+from mazerace.game.course import MazeSource
+from mazerace.game.rules import Rules
+from mazerace.protocol.wire import authority
+from mazerace_client import folders
+from mazerace_client.hosting.child_process import in_background
+from mazerace_client.hosting.listening import Listening
+from mazerace_client.net.address import as_typed
+from mazerace_server.net.announce import announce, reachable_at
+from mazerace_server.rooms.room import Setup
+from mazerace_server.server import Config, Server
+
+
+class Served(NamedTuple):
+    listening_on: str
+    url: str
+    invitations: tuple[str, ...]
+
+
+@asynccontextmanager
+async def serving(rules: Rules, source: MazeSource, listening: Listening, name: str) -> AsyncIterator[Served]:
+    """Raises BadInput."""
+    host, port, password, ssh_port, behind_proxy = listening
+    if ssh_port is not None and not find_spec("asyncssh"):
+        raise BadInput("--ssh-port needs the ssh extra: run `pip install '.[ssh]'` in the Mazerace folder.")
+    setup = Setup(rules, source)
+    config = Config(folders.records_file(), setup, host, port, password, behind_proxy, secrets.token_urlsafe())
+    async with AsyncExitStack() as stack:
+        server = Server(config)
+        ssh_server = AsyncExitStack()
+        stack.push_async_exit(ssh_server)  # It closes after the server, so that its guests are told why.
+        await stack.enter_async_context(server)
+        address = reachable_at(server.address)[0]
+        invitations = [f"mazerace join {as_typed(address, server.port)}"]
+        if ssh_port is not None:
+            opened = await ssh_server.enter_async_context(
+                in_background(_listen_for_guests, host, ssh_port, server.url, config.relay_key, bool(password))
+            )
+            invitations.append(f"ssh -p {opened} NAME@{address}")
+        announcing = asyncio.create_task(
+            announce(name, server.address, server.port, bool(password), lambda: len(server.rooms.sessions))
+        )
+        stack.push_async_callback(asyncio.wait, [announcing])
+        stack.callback(announcing.cancel)
+        yield Served(f"ws://{authority(host or '0.0.0.0', server.port)}", server.url, tuple(invitations))
+
+
+@asynccontextmanager
+async def _listen_for_guests(host: str, port: int, url: str, relay_key: str, locked: bool) -> AsyncIterator[int]:
+    from mazerace_client.ssh.listener import listen_for_guests  # asyncssh loads only in the listener's own process.
+
+    async with listen_for_guests(host, port, url, relay_key, locked) as opened:
+        yield opened

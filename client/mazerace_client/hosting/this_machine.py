@@ -1,0 +1,60 @@
+"""What screens may do on the player's own machine: start servers, and read and write files."""
+
+import asyncio
+import hashlib
+import os
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import datetime
+from pathlib import Path
+
+import mazerace
+from mazerace.files import write_whole
+from mazerace.game.course import MazeSource, raceable
+from mazerace.game.rules import Rules
+from mazerace.protocol.messages import RecordsPage
+from mazerace.replays.file import Run
+from mazerace_client import folders
+from mazerace_client.hosting.listening import Listening
+from mazerace_client.hosting.records import read_records
+from mazerace_client.ui.app.context import ServerAddress
+from mazerace_server.rooms.room import Setup
+from mazerace_server.server import Config, Server
+
+
+class ThisMachine:
+    def __init__(self, listening: Listening) -> None:
+        self._listening = listening
+
+    @asynccontextmanager
+    async def solo(self, rules: Rules, source: MazeSource, ghost: Run | None) -> AsyncIterator[ServerAddress]:
+        """The real server, on loopback, with a password that only its own player knows."""
+        setup, password = Setup(rules, source, alone=True, ghost=ghost), secrets.token_urlsafe()
+        async with Server(Config(folders.records_file(), setup, port=0, password=password)) as server:
+            yield ServerAddress(server.url, password)
+
+    @asynccontextmanager
+    async def host(self, rules: Rules, source: MazeSource, name: str) -> AsyncIterator[ServerAddress]:
+        """In a process of its own, so that the host's drawing never delays a friend's move."""
+        from mazerace_client.hosting.child_process import in_background
+        from mazerace_client.hosting.serving import serving
+
+        async with in_background(serving, rules, source, self._listening, name) as served:
+            yield ServerAddress(served.url, self._listening.password, served.invitations)
+
+    async def records(self) -> RecordsPage:
+        return await asyncio.to_thread(read_records, lambda records: records.page())
+
+    async def replay_file(self, race: int | None) -> bytes:
+        return await asyncio.to_thread(read_records, lambda records: records.replay_file(race))
+
+    async def read_maze(self, path: str) -> MazeSource:
+        typed = path.strip().strip("'\"")  # A file dragged into a terminal arrives in quotes.
+        file = os.path.expanduser(typed)  # noqa: PTH111 (Path's own raises for an unknown user.)
+        return await asyncio.to_thread(lambda: raceable(mazerace.load(file)))
+
+    async def save_replay(self, file: bytes) -> str:
+        path = Path(f"race-{datetime.now():%Y%m%d}-{hashlib.sha256(file).hexdigest()[:6]}.mazerace")
+        await asyncio.to_thread(write_whole, path, file)
+        return path.name

@@ -1,0 +1,1 @@
+"""Reach a server, stay connected, and move at its pace."""

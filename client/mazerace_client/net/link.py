@@ -1,0 +1,207 @@
+"""A connection to a server that notices when it has broken, and comes back by itself."""
+
+import asyncio
+import logging
+import socket
+import ssl
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+from msgspec.structs import replace
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.protocol import State
+
+from mazerace.errors import BadMessage, NoConnection, Refusal
+from mazerace.protocol import messages as m
+from mazerace.protocol import wire
+from mazerace.text import tidy
+
+COME_BACK_WITHIN = 60  # seconds, as all times here
+_CONNECT_WITHIN = 5
+_RETRY_WITHIN = 2
+_RETRY_AFTER = 0.3
+_PING_EVERY = 1
+_SILENCE = 4
+_TURN = 0.005
+_REQUESTS_KEPT = 64
+_UNSENT_BYTES = 2**20
+_NOT_A_MESSAGE = "The server sent something that is not a Mazerace message."
+
+# At debug level websockets logs every frame, and so the password and the token.
+_quiet = logging.Logger("mazerace.frames", logging.CRITICAL)
+
+
+class _connect(connect):
+    def process_redirect(self, exc: Exception) -> Exception:
+        """A server may not send the player, and their password, somewhere else."""
+        return exc
+
+
+class _Socket(ClientConnection):
+    """websockets' own keepalive waits for ever on a full write buffer, and takes a slow download for silence."""
+
+    _heard_at = 0.0
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        if self.state is State.OPEN:
+            self._heard_at = time.monotonic()
+        broken = self.protocol.handshake_exc or self.protocol.parser_exc  # websockets would wait for the peer to close.
+        # Every ping is answered, whether or not the server reads the answers.
+        if broken or self.transport.get_write_buffer_size() > _UNSENT_BYTES:
+            self.transport.abort()
+
+    async def keep_alive(self) -> None:
+        """Counts pings and not seconds, so that a player's own busy or sleeping machine is not blamed on the link."""
+        unanswered = 0
+        while unanswered < _SILENCE / _PING_EVERY:
+            asked_at = time.monotonic()
+            await asyncio.sleep(_PING_EVERY)
+            unanswered = 0 if self._heard_at > asked_at else unanswered + 1
+            if self.state is State.OPEN and not self.transport.is_closing():
+                self.protocol.send_ping(b"")
+                self.send_data()
+        self.transport.abort()
+
+
+class Link:
+    def __init__(self, url: str, hello: m.Hello, headers: dict[str, str] | None = None) -> None:
+        self.url = url
+        self.lost_at: float | None = None
+        self._hello = hello
+        self._headers = headers
+        self._socket: _Socket | None = None
+        self._outgoing: asyncio.Queue[m.Command] = asyncio.Queue()
+        self._requests: deque[m.Command] = deque(maxlen=_REQUESTS_KEPT)
+        self._requests_sent = 0
+
+    def send(self, command: m.Command) -> None:
+        if not isinstance(command, m.Move):
+            self._requests.append(command)
+            self._requests_sent += 1
+        if self.lost_at is None:
+            self._outgoing.put_nowait(command)
+
+    async def open(self, within: float = _CONNECT_WITHIN) -> None:
+        """Connect and say hello. Raises NoConnection, Refusal or BadMessage."""
+        where = urlsplit(self.url).netloc
+        try:
+            async with asyncio.timeout(within):
+                welcome = await self._greet()
+        except (OSError, WebSocketException) as error:
+            raise NoConnection(_explain(error, where)) from error
+        self._hello = replace(self._hello, token=welcome.token, password="")
+        self._outgoing, self.lost_at = asyncio.Queue(), None
+        unheard = self._requests_sent - welcome.heard
+        for command in list(self._requests)[-unheard:] if unheard > 0 else ():
+            self._outgoing.put_nowait(command)
+        self._requests_sent = welcome.heard + self._outgoing.qsize()
+
+    async def run(self, hear: Callable[[m.Report], None], changed: Callable[[], None]) -> None:
+        """Pass on reports until the link is gone for good. Raises NoConnection, Refusal or BadMessage."""
+        while self._socket:
+            await self._converse(self._socket, hear)
+            self.lost_at = time.monotonic()
+            changed()
+            await self._come_back(self.lost_at + COME_BACK_WITHIN)
+            changed()
+
+    async def close(self) -> None:
+        """Say goodbye, which frees the seat at once."""
+        if self._socket:
+            try:
+                with suppress(TimeoutError, ConnectionClosed):
+                    async with asyncio.timeout(0.5):
+                        while not self._outgoing.empty():
+                            await self._socket.send(wire.encode(self._outgoing.get_nowait()))
+                        await self._socket.close()
+            finally:
+                self._socket.transport.abort()
+
+    async def _greet(self) -> m.Welcome:
+        websocket = await _connect(
+            self.url,
+            additional_headers=self._headers,
+            proxy=None,
+            compression=None,
+            ping_interval=None,
+            open_timeout=None,
+            max_size=wire.MAX_REPORT_BYTES,
+            logger=_quiet,
+            create_connection=_Socket,
+        )
+        assert isinstance(websocket, _Socket)
+        try:
+            await websocket.send(wire.encode(self._hello))
+            welcome = _checked(await websocket.recv())
+            if not isinstance(welcome, m.Welcome):
+                raise BadMessage("That server does not speak Mazerace: check the address and port.")
+        except BaseException:
+            websocket.transport.abort()
+            raise
+        self._socket = websocket
+        return welcome
+
+    async def _come_back(self, deadline: float) -> None:
+        while time.monotonic() < deadline:
+            await asyncio.sleep(_RETRY_AFTER)
+            with suppress(NoConnection):
+                return await self.open(_RETRY_WITHIN)
+        raise NoConnection(f"The server has not answered for {COME_BACK_WITHIN} seconds: ask its host, and join again.")
+
+    async def _converse(self, websocket: _Socket, hear: Callable[[m.Report], None]) -> None:
+        tasks = [asyncio.create_task(self._write(websocket)), asyncio.create_task(websocket.keep_alive())]
+        turn_ends = 0.0
+        try:
+            while True:
+                report = _checked(await websocket.recv())
+                # However much a server sends, keys and drawing get their turn. But reports that came together are
+                # heard together, so that no screen flashes up between them.
+                if time.monotonic() >= turn_ends:
+                    await asyncio.sleep(0)
+                    turn_ends = time.monotonic() + _TURN
+                hear(report)
+        except ConnectionClosed as closed:
+            if closed.sent and not closed.rcvd_then_sent:  # This side closes first only over a broken frame.
+                raise BadMessage(_NOT_A_MESSAGE) from closed
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def _write(self, websocket: ClientConnection) -> None:
+        with suppress(ConnectionClosed):
+            while True:
+                await websocket.send(wire.encode(await self._outgoing.get()))
+
+
+def _checked(data: bytes | str) -> m.Report:
+    try:
+        report = wire.decode_report(data)
+    except BadMessage as error:
+        raise BadMessage(_NOT_A_MESSAGE) from error
+    if isinstance(report, m.RoomState) and all(seat.seat != report.you for seat in report.seats):
+        raise BadMessage("The server sent a room that has no seat for this player.")
+    if isinstance(report, m.Refused) and report.final:
+        raise Refusal(report.code, tidy(report.text) or "The server closed the connection.")
+    return report
+
+
+def _explain(error: Exception, where: str) -> str:
+    if isinstance(error, InvalidStatus):
+        status, body = error.response.status_code, error.response.body
+        if status == HTTPStatus.TOO_MANY_REQUESTS and (cause := tidy(bytes(body[:200]).decode(errors="replace"))):
+            return cause
+        if status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE):
+            return f"Something answers at {where}, but the game there is not running: ask its host."
+    if isinstance(error, socket.gaierror):
+        return f"The name in {where} is not known on this network: check its spelling."
+    if isinstance(error, ssl.SSLError):
+        return f"A secure connection to {where} failed ({error.reason}): check the address and its certificate."
+    if isinstance(error, OSError):
+        return f"No game answers at {where}: check the address, and that the host has started."
+    return f"What answers at {where} is not a Mazerace server: check the address and port."

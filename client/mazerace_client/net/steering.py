@@ -1,0 +1,146 @@
+"""Turn presses into moves at the pace, and predict where they lead. It takes the time, in milliseconds."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from mazerace.game.known_map import KNOWN_WALL, UNSEEN
+from mazerace.game.pace import Pace
+from mazerace.maze import Direction
+from mazerace.protocol import messages as m
+from mazerace.protocol.race_view import RaceView
+
+_TURNS_AHEAD = 4
+_UNANSWERED = 1500  # With this much time's worth of moves unanswered the link is down, so stop guessing.
+_TIMER_SLACK = 15  # A timer that fires this late has cost no time.
+
+
+class Steering:
+    def __init__(self, view: RaceView, numbers: Iterator[int]) -> None:
+        self.view = view
+        self.pace = Pace(view.rules.pace)
+        self.square, self.steps = view.square, view.steps
+        self.bump: tuple[int, int] | None = None  # The wall last walked into, and when.
+        self.held_until = 0
+        self._numbers = numbers
+        self._presses: deque[Direction] = deque()
+        self._unanswered: deque[m.Move] = deque()
+        self._certain = True
+        self._run_key: Direction | None = None
+        self._heading = Direction.UP
+        self._hint_wanted = False
+        self._hints_asked = 0
+        self._moved_since_hint = True
+
+    @property
+    def settled(self) -> bool:
+        return not (self._presses or self._unanswered or self._hint_wanted or self._run_key is not None)
+
+    @property
+    def hint_due(self) -> bool:
+        """Whether a hint has been wanted and has yet to come."""
+        return self._hint_wanted or self._hints_asked > self.view.hints
+
+    @property
+    def hints_left(self) -> int | None:
+        allowed = self.view.terms.allowed
+        return None if allowed is None else max(allowed - self.view.hints, 0)
+
+    def press(self, direction: Direction, run: bool = False) -> None:
+        """A held key repeats faster than the pace, so one repeat waits at most. Turns always wait."""
+        if run and direction is self._run_key:
+            return
+        self._run_key = direction if run else None
+        if len(self._presses) < _TURNS_AHEAD and not (self._presses and self._presses[-1] is direction):
+            self._presses.append(direction)
+
+    def stop(self) -> None:
+        self._presses.clear()
+        self._run_key = None
+
+    def want_hint(self) -> None:
+        """Asking twice on one square costs one hint."""
+        self._run_key = None
+        self._hint_wanted = self.hints_left != 0 and (self._moved_since_hint or bool(self._presses))
+
+    def next_command(self, now: int) -> m.Command | None:
+        """What to send now, if anything. If there is something for later, ask again at `pace.due`."""
+        if not self.view.running or self.square in self.view.known.exits:
+            self.stop()
+            self._hint_wanted = False
+        if now < self.pace.due or len(self._unanswered) * self.pace.interval >= _UNANSWERED:
+            return None
+        on_time = self.pace.due if now - self.pace.due <= _TIMER_SLACK else now
+        while (direction := self._next_direction()) is not None:
+            if self._is_blocked(direction, now):
+                self._run_key = None if not self._presses else self._run_key
+                continue
+            self.pace.spend(on_time, self.pace.interval)
+            self._heading, self._moved_since_hint, self.bump = direction, True, None
+            self._unanswered.append(move := m.Move(next(self._numbers), direction.value))
+            self._predict()
+            return move
+        if self._hint_wanted:
+            self._hint_wanted = self._moved_since_hint = False
+            self._hints_asked = self.view.hints + 1
+            self.held_until = self.pace.spend(on_time, self.view.terms.hold) + self.view.terms.hold
+            return m.AskHint()
+        return None
+
+    def hear(self, report: m.Report, now: int) -> None:
+        """Call this once the view has heard the report."""
+        if isinstance(report, m.Moved):
+            while self._unanswered and self._unanswered[0].number <= report.number:
+                self._unanswered.popleft()
+            if self.view.rules.fog == "hard" and report.walls:
+                self.bump = report.walls[0], now
+        elif isinstance(report, m.Refused) and self._hints_asked > self.view.hints:
+            self._hints_asked, self._moved_since_hint = self.view.hints, True
+        self._predict()
+
+    def resume(self, view: RaceView) -> None:
+        """Carry on from the server's account, making again the moves that never reached it."""
+        self.view = view
+        self._presses = deque(Direction(move.direction) for move in self._unanswered if move.number > view.last_move)
+        self._unanswered.clear()
+        self._run_key = None
+        self._predict()
+
+    def _predict(self) -> None:
+        view, known = self.view, self.view.known
+        self.square, self.steps, self._certain = view.square, view.steps, True
+        for move in self._unanswered:
+            target = known.neighbour(self.square, move.direction)
+            if target is not None and known.squares[target] == UNSEEN:
+                self._certain = False
+                break
+            if target is not None and known.squares[target] != KNOWN_WALL:
+                self.square, self.steps = target, self.steps + 1
+        if view.hinted_maze and self._moved_since_hint:
+            view.hinted_maze, view.hint = None, []
+        elif self.square in view.hint:
+            del view.hint[: view.hint.index(self.square) + 1]
+
+    def _is_blocked(self, direction: Direction, now: int) -> bool:
+        """A move into a wall that is known is not sent, so a key held too long does not delay the next turn."""
+        target = self.view.known.neighbour(self.square, direction)
+        blocked = self._certain and (target is None or self.view.known.squares[target] == KNOWN_WALL)
+        if blocked and target is not None:
+            self.bump = target, now
+        return blocked
+
+    def _next_direction(self) -> Direction | None:
+        if self._presses:
+            return self._presses.popleft()
+        if self._run_key is None:
+            return None
+        known, rules = self.view.known, self.view.rules
+        onward = [(way, square) for way, square in known.ways(self.square) if way != self._heading ^ 1]
+        unsure = not self._certain or any(known.squares[square] == UNSEEN for _, square in onward)
+        if unsure and self._unanswered:
+            return None
+        if rules.fog == "hard" and (unsure or not rules.memory):
+            return self._heading  # Forks cannot be seen, so run straight on until a wall.
+        if len(onward) == 1:
+            return onward[0][0]
+        self._run_key = None
+        return None

@@ -1,0 +1,1 @@
+"""Let guests play over SSH."""

@@ -1,0 +1,166 @@
+"""The real client, on the terminal of a guest who came in over SSH."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import TextIO, cast
+
+import asyncssh
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.data_structures import Size
+from prompt_toolkit.input import PipeInput, create_pipe_input
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from mazerace.errors import MazeraceError
+from mazerace.text import printable
+from mazerace_client.ui.app.context import AppContext
+from mazerace_client.ui.app.terminal_app import TerminalApp
+from mazerace_client.ui.navigation import Navigation
+
+LARGEST = Size(rows=60, columns=200)  # A larger window is drawn at this size: all guests share one process.
+TYPED_A_SECOND = 512  # characters
+_UNSENT = 32 * 2**10
+_SHARE = 0.1
+_RESIZE_EVERY = 0.25  # seconds
+
+
+def colour_depth(term: str, environment: dict[str, str]) -> ColorDepth:
+    if environment.get("NO_COLOR") or term.startswith("vt") or term.endswith(("-mono", "-m")):
+        return ColorDepth.DEPTH_1_BIT
+    few = term in ("linux", "ansi", "eterm-color") or term.endswith(("-16color", "-color"))
+    return ColorDepth.DEPTH_4_BIT if few else ColorDepth.DEPTH_8_BIT
+
+
+class GuestSession(asyncssh.SSHServerSession[str]):
+    """asyncssh refuses commands and subsystems, SFTP among them, since nothing here accepts them."""
+
+    def __init__(
+        self, url: str, name: str, password: str, headers: dict[str, str], on_start: Callable[[], None]
+    ) -> None:
+        self._url, self._name, self._password, self._headers, self._on_start = url, name, password, headers, on_start
+        self._input: PipeInput | None = None
+        self._app: TerminalApp | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._typed = (0, 0)  # A second, and how much was typed in it.
+        self._size = Size(24, 80)
+        self._resized_at = self._began = 0.0
+        self._holds: set[str] = set()  # Reasons not to draw just now.
+
+    # From asyncssh
+
+    def connection_made(self, chan: asyncssh.SSHServerChannel[str]) -> None:
+        self._channel = chan
+        chan.set_write_buffer_limits(_UNSENT)
+
+    def shell_requested(self) -> bool:
+        return self._task is None
+
+    def session_started(self) -> None:
+        self._on_start()
+        self._task = asyncio.create_task(self._play())
+
+    def data_received(self, data: str, datatype: asyncssh.DataType) -> None:
+        second = int(time.monotonic())
+        before = self._typed[1] if self._typed[0] == second else 0
+        self._typed = second, before + len(data)
+        if self._typed[1] > 16 * TYPED_A_SECOND:
+            self._channel.get_connection().disconnect(asyncssh.DISC_BY_APPLICATION, "That is far too much typing.")
+        elif self._input:
+            self._input.send_text(data[: max(TYPED_A_SECOND - before, 0)])
+
+    def eof_received(self) -> bool:
+        self._leave()
+        return True
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._leave()
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        if self._app:
+            asyncio.get_running_loop().call_later(_RESIZE_EVERY, self._app.refresh)
+
+    def pause_writing(self) -> None:
+        """On a slow link, skip frames rather than queue them."""
+        self._hold("link", True)
+
+    def resume_writing(self) -> None:
+        self._hold("link", False)
+
+    # As prompt_toolkit's standard output
+
+    encoding = "utf-8"
+
+    def write(self, text: str) -> None:
+        with suppress(BrokenPipeError):
+            self._channel.write(text)
+
+    def flush(self) -> None:
+        """The channel sends as soon as it can."""
+
+    def isatty(self) -> bool:
+        return True
+
+    # Playing
+
+    def _leave(self) -> None:
+        if self._task and not self._task.cancelling():
+            self._task.cancel()
+
+    def _hold(self, reason: str, held: bool) -> None:
+        (self._holds.add if held else self._holds.discard)(reason)
+        if self._app:
+            self._app.pause(bool(self._holds))
+
+    def _frame_began(self, app: object) -> None:
+        self._began = time.process_time()
+
+    def _frame_ended(self, app: object) -> None:
+        """Rest in proportion to what the frame cost, so that no guest takes more than a share of the process."""
+        self._hold("rest", True)
+        rest = (time.process_time() - self._began) / _SHARE
+        asyncio.get_running_loop().call_later(rest, self._hold, "rest", False)
+
+    def _get_size(self) -> Size:
+        """A new size repaints everything, so it is taken up only so often."""
+        if "link" not in self._holds and (moment := time.monotonic()) - self._resized_at >= _RESIZE_EVERY / 2:
+            columns, rows, _, _ = self._channel.get_terminal_size()
+            size = Size(min(rows or 24, LARGEST.rows), min(columns or 80, LARGEST.columns))
+            if size != self._size:
+                self._size, self._resized_at = size, moment
+        return self._size
+
+    async def _play(self) -> None:
+        status = 1
+        try:
+            term = self._channel.get_terminal_type()
+            if not term or term == "dumb":
+                self.write("The game needs a terminal: run ssh in one, or add -t.\r\n")
+            else:
+                await self._run_screens(term)
+                status = 0
+        except MazeraceError as error:
+            self.write(f"{printable(str(error))}\r\n")
+        finally:
+            self._input = None
+            self._channel.exit(status)
+            if connection := self._channel.get_extra_info("connection"):
+                asyncio.get_running_loop().call_later(2, connection.abort)
+
+    async def _run_screens(self, term: str) -> None:
+        environment = dict(self._channel.get_environment())
+        locale = environment.get("LC_ALL") or environment.get("LC_CTYPE") or environment.get("LANG") or "UTF-8"
+        output = Vt100_Output(cast(TextIO, self), self._get_size, term, enable_cpr=False)
+        with ExitStack() as stack:
+            self._input = stack.enter_context(create_pipe_input())
+            stack.enter_context(create_app_session(self._input, output))
+            self._app = TerminalApp(
+                self._input, output, "dark", "utf" not in locale.lower(), colour_depth(term, environment)
+            )
+            self._app.application.before_render += self._frame_began
+            self._app.application.after_render += self._frame_ended
+            context = AppContext(self._app, Navigation, self._name, headers=self._headers)
+            await self._app.run(context.go.join(self._url, password=self._password))
+            for line in context.farewell:
+                self.write(f"{printable(line)}\r\n")

@@ -1,0 +1,99 @@
+"""What every screen is given: the terminal, the player's preferences, their machine, and the way to other screens."""
+
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from typing import NamedTuple, Protocol
+
+from msgspec import Struct, field
+
+from mazerace.game.course import MazeSource
+from mazerace.game.rules import DEFAULT, Rules
+from mazerace.protocol.messages import MAIN_ROOM, RecordsPage
+from mazerace.replays.file import Run
+from mazerace_client.player import Player
+from mazerace_client.ui.app.keymap import Keymap
+from mazerace_client.ui.app.terminal_app import TerminalApp
+
+
+class ServerAddress(NamedTuple):
+    """A server that this player has started, and what friends type to reach it."""
+
+    url: str
+    password: str
+    invitations: tuple[str, ...] = ()
+
+
+class LocalMachine(Protocol):
+    """What a player can do on their own machine. A guest over SSH can do none of it."""
+
+    def solo(
+        self, rules: Rules, source: MazeSource, ghost: Run | None
+    ) -> AbstractAsyncContextManager[ServerAddress]: ...
+
+    def host(self, rules: Rules, source: MazeSource, name: str) -> AbstractAsyncContextManager[ServerAddress]: ...
+
+    async def records(self) -> RecordsPage: ...
+
+    async def replay_file(self, race: int | None) -> bytes: ...
+
+    async def read_maze(self, path: str) -> MazeSource: ...
+
+    async def save_replay(self, file: bytes) -> str: ...
+
+
+class Destinations(Protocol):
+    """Where a screen can send the player. Each call returns when the player comes back."""
+
+    async def play_alone(self, rules: Rules, source: MazeSource, ghost: Run | None = None) -> None: ...
+
+    async def host(self, rules: Rules, source: MazeSource) -> None: ...
+
+    async def join(self, address: str, room: str = MAIN_ROOM, password: str = "", watch: bool = False) -> None: ...
+
+    async def find_game(self, room: str = MAIN_ROOM, password: str = "", watch: bool = False) -> None: ...
+
+    async def choose_rules(self, rules: Rules, verb: str, fixed: tuple[str, ...] = ()) -> Rules | None: ...
+
+    async def records(self, page: RecordsPage, local: bool, leaders_first: bool = False) -> None: ...
+
+    async def replay(self, file: bytes) -> None: ...
+
+    async def race_ghost(self, file: bytes, racer: int) -> None: ...
+
+    async def rooms(self, session: "ServerSession") -> None: ...
+
+    async def lobby(self, session: "ServerSession") -> None: ...
+
+
+class AppContext(Struct):
+    app: TerminalApp
+    navigation: "Callable[[AppContext], Destinations]"
+    name: str
+    numbered: bool = True
+    keys: Keymap = field(default_factory=Keymap)
+    rules: Rules = DEFAULT  # The last that were chosen, to prefill menus.
+    machine: LocalMachine | None = None
+    headers: dict[str, str] | None = None
+    always_run: bool = False
+    farewell: list[str] = field(default_factory=list)  # Printed once the terminal is back to normal.
+
+    @property
+    def go(self) -> Destinations:
+        return self.navigation(self)
+
+    def player(self, address: str, password: str = "") -> Player:
+        return Player(address, self.name, password, self.numbered, self.headers)
+
+
+class ServerSession(Struct):
+    """One stay on a server. It outlasts the screens, and so does a line of chat that is half typed."""
+
+    context: AppContext
+    player: Player
+    private: bool = False  # The server is this player's own, for playing alone.
+    invitations: tuple[str, ...] = ()  # Only a host has these.
+    locked: bool = False
+    watch: bool = False
+    way_back: str | None = MAIN_ROOM  # Where leaving a room for playing alone leads.
+    draft: str | None = None
+    chat_at: int = -(2**62)

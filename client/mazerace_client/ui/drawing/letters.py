@@ -1,0 +1,45 @@
+"""Large letters, for the title, the countdown and the finish."""
+
+from mazerace_client.ui.drawing.canvas import Area, Canvas
+from mazerace_client.ui.drawing.styles import Style
+
+_SHAPES = {
+    "A": ".##. #..# #### #..# #..#",
+    "C": ".### #... #... #... .###",
+    "D": "###. #..# #..# #..# ###.",
+    "E": "#### #... ###. #... ####",
+    "G": ".### #... #.## #..# .###",
+    "M": "#...# ##.## #.#.# #...# #...#",
+    "O": ".##. #..# #..# #..# .##.",
+    "P": "###. #..# ###. #... #...",
+    "R": "###. #..# ###. #.#. #..#",
+    "S": ".### #... .##. ...# ###.",
+    "Z": "#### ...# .##. #... ####",
+    "1": ".#. ##. .#. .#. ###",
+    "2": "### ..# ### #.. ###",
+    "3": "### ..# .## ..# ###",
+}
+_HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
+
+
+def _dots(word: str) -> list[str]:
+    return [".".join(rows) for rows in zip(*(_SHAPES[letter].split() for letter in word), strict=True)]
+
+
+def draw_title(canvas: Canvas, area: Area, word: str, style: Style) -> None:
+    """Three lines high, or plain spaced letters where half blocks or room are lacking."""
+    dots = _dots(word)
+    if canvas.theme.ascii or area.height < 3 or area.width < len(dots[0]):
+        lines = [" ".join(word)]
+    else:
+        pairs = zip(dots[::2], [*dots[1::2], "." * len(dots[0])], strict=True)
+        lines = ["".join(_HALVES[a + b] for a, b in zip(upper, lower, strict=True)) for upper, lower in pairs]
+    canvas.write(area.middle(area.width, len(lines)), [[(line, style)] for line in lines], 0.5)
+
+
+def draw_sign(canvas: Canvas, area: Area, word: str, style: Style) -> None:
+    """Five lines high, on a patch of its own."""
+    lines = [row.replace(".", "  ").replace("#", "██") for row in _dots(word)]
+    patch = area.middle(len(lines[0]) + 4, len(lines) + 2)
+    canvas.fill(patch, canvas.styles.normal)
+    canvas.write(patch.trim(top=1), [[(line, style)] for line in lines], 0.5)

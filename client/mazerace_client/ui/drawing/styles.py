@@ -1,0 +1,93 @@
+"""A theme as prompt_toolkit's styles and characters, each made once."""
+
+from functools import lru_cache
+from itertools import chain
+
+from prompt_toolkit.layout.screen import Char
+from prompt_toolkit.utils import get_cwidth
+
+from mazerace.text import printable
+from mazerace_client.ui.drawing.theme import Theme, Tile
+
+Style = str
+Cells = tuple[Char, ...]
+
+_CUBE = (0, 95, 135, 175, 215, 255)
+
+
+def _hex(colour: int) -> str:
+    if colour >= 232:
+        return "#" + f"{8 + 10 * (colour - 232):02x}" * 3
+    return "#" + "".join(f"{_CUBE[(colour - 16) // step % 6]:02x}" for step in (36, 6, 1))
+
+
+class Styles:
+    def __init__(self, theme: Theme) -> None:
+        self.theme = theme
+        self.style = lru_cache(4096)(self._style)
+        colours = theme.palette
+        self.normal = self.style(colours.foreground)
+        self.dim = self.style(colours.dim)
+        self.strong = self.style(colours.foreground, bold=True)
+        self.accent = self.style(colours.accent, bold=True)
+        self.good = self.style(colours.good, bold=True)
+        self.bad = self.style(colours.bad, bold=True)
+        self.hint = self.style(colours.hint, bold=True)
+        self.chosen = f"{self.accent} reverse"
+        self._bar = "" if colours.bar is None else f" bg:{_hex(colours.bar)}"
+        # Equal characters are one object, so that comparing two rows is quick.
+        self._char = lru_cache(4096)(Char)
+        self.cells = lru_cache(1024)(self._cells)
+        self.tile_row = lru_cache(256)(self._tile_row)
+        self.pixel_row = lru_cache(256)(self._pixel_row)
+        self._tile = lru_cache(256)(self._tile_cells)
+        self._pixel = lru_cache(4096)(self._pixel_char)
+
+    def _style(self, foreground: int | None, background: int | None = None, bold: bool = False) -> Style:
+        background = background or self.theme.palette.background
+        parts = foreground and _hex(foreground), background and f"bg:{_hex(background)}", bold and "bold"
+        return " ".join(part for part in parts if part)
+
+    def racer(self, slot: int | None, bold: bool = False) -> Style:
+        return self.dim if slot is None else self.style(self.theme.colour(slot), bold=bold)
+
+    def on_bar(self, style: Style) -> Style:
+        return style + self._bar
+
+    def _cells(self, text: str, style: Style) -> Cells:
+        """A cell for each column. All text reaches the screen through here, so nobody's text can steer a terminal."""
+        letters: list[str] = []
+        for letter in self.theme.spell(printable(text)):
+            if get_cwidth(letter):
+                letters.append(letter)
+            elif letters and get_cwidth(letters[-1] + letter) == get_cwidth(letters[-1]):
+                letters[-1] += letter
+        chars = [self._char(letter, style) for letter in letters]
+        return tuple(cell for char in chars for cell in (char, self._char("", style))[: char.width])
+
+    def _tile_cells(self, tile: int) -> Cells:
+        text, foreground, background = self.theme.tiles[tile]
+        stands_out = tile == Tile.EXIT or Tile.YOU <= tile < Tile.TRACK
+        style = self.style(foreground, background, bold=stands_out or tile == Tile.HINT)
+        if background and text.isspace():
+            style = f"bg:{_hex(background)}"  # Naming no text colour halves what a floor costs to write.
+        elif text == "██":
+            style = self.style(foreground, foreground)  # In many terminals a block does not quite fill its cell.
+        return self.cells(text, style)
+
+    def _tile_row(self, tiles: bytes) -> Cells:
+        return tuple(chain.from_iterable(map(self._tile, tiles)))
+
+    def _pixel_char(self, upper: int, lower: int) -> Char:
+        if not self.theme.half_blocks:
+            return self._tile(Tile.WALL_LIT if upper in (Tile.WALL, Tile.EDGE) else upper)[0]
+        return self._char("▀", self.style(self._pixel_colour(upper), self._pixel_colour(lower)))
+
+    def _pixel_colour(self, tile: int) -> int | None:
+        text, foreground, background = self.theme.tiles[tile]
+        if Tile.YOU <= tile < Tile.TRACK:
+            return self.theme.palette.foreground  # One small dot must stand out from every trail.
+        return background if text.isspace() or tile == Tile.EXIT else foreground
+
+    def _pixel_row(self, upper: bytes, lower: bytes) -> Cells:
+        return tuple(map(self._pixel, upper, lower))

@@ -1,0 +1,120 @@
+"""How each kind of square and each kind of text looks. Colours are numbers from the xterm 256-colour table."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from mazerace.game.rules import MAX_RACERS
+
+
+class Tile(IntEnum):
+    """What is drawn on a square. The first four are also what a known map holds."""
+
+    UNSEEN = 0
+    FLOOR = 1
+    WALL = 2
+    TRAIL = 3
+    FLOOR_LIT = 4
+    WALL_LIT = 5
+    TRAIL_LIT = 6
+    HINT = 7
+    START = 8
+    EXIT = 9
+    BUMP = 10
+    EDGE = 11
+    # Each of these begins a run of tiles, one for each slot in a race.
+    RIVAL = 16
+    YOU = RIVAL + MAX_RACERS
+    TRACK = YOU + MAX_RACERS
+
+
+LIT = Tile.FLOOR_LIT - Tile.FLOOR
+
+
+class Look(NamedTuple):
+    text: str
+    foreground: int | None
+    background: int | None
+
+
+class Palette(NamedTuple):
+    background: int | None = None
+    foreground: int | None = None
+    dim: int | None = None
+    bar: int | None = None
+    accent: int | None = None
+    good: int | None = None
+    bad: int | None = None
+    hint: int | None = None
+    floor: int | None = None
+    floor_lit: int | None = None
+    wall: int | None = None
+    wall_lit: int | None = None
+    trail: int | None = None
+    racers: tuple[int | None, ...] = (None,)
+
+
+# fmt: off
+PALETTES = {
+    "dark": Palette(
+        background=233, foreground=253, dim=245, bar=236, accent=215, good=84, bad=203, hint=226,
+        floor=235, floor_lit=238, wall=60, wall_lit=180, trail=74,
+        racers=(45, 213, 208, 119, 141, 203, 229, 37, 218, 33, 178, 158, 170, 250, 106, 216),
+    ),
+    "light": Palette(
+        background=253, foreground=234, dim=241, bar=251, accent=130, good=28, bad=160, hint=166,
+        floor=231, floor_lit=229, wall=103, wall_lit=94, trail=25,
+        racers=(26, 162, 130, 28, 91, 160, 58, 30, 125, 18, 94, 22, 55, 238, 64, 88),
+    ),
+    # The terminal's own colours: for NO_COLOR, and for terminals with too few colours to shade the fog.
+    "plain": Palette(),
+}
+# fmt: on
+
+_GLYPHS = "●◆▲■★▼✚◐♠♣♥◉✿♪§¤"
+_ASCII_GLYPHS = "@&$%ABCDFGHJKLMN"
+_TO_ASCII = str.maketrans("█▓░·⚑○←↑↓→↖↗↙↘▰▱│─╭╮╰╯▸◂…✓×" + _GLYPHS, "#+:.ES<^v>\\//\\=-|-++++><~*x" + _ASCII_GLYPHS)
+
+
+class Theme:
+    def __init__(self, name: str = "dark", ascii: bool = False) -> None:
+        self.name = name
+        self.ascii = ascii
+        self.palette = PALETTES[name]
+        self.coloured = self.palette.background is not None
+        self.half_blocks = self.coloured and not ascii
+        self.tiles = {tile: look._replace(text=self.spell(look.text)) for tile, look in self._tiles().items()}
+
+    def spell(self, text: str) -> str:
+        """`text` with the game's own symbols as this theme can show them."""
+        return text.translate(_TO_ASCII) if self.ascii else text
+
+    def glyph(self, slot: int) -> str:
+        return self.spell(_GLYPHS[slot])
+
+    def colour(self, slot: int) -> int | None:
+        return self.palette.racers[slot % len(self.palette.racers)]
+
+    def _tiles(self) -> dict[int, Look]:
+        p = self.palette
+        # Without colour, only shading can tell lit from remembered from unseen.
+        unseen, remembered = ("  ", "██") if self.coloured else ("░ " if self.ascii else "░░", "▓▓")
+        tiles: dict[int, Look] = {
+            Tile.UNSEEN: Look(unseen, p.dim, p.background),
+            Tile.FLOOR: Look("  ", p.trail, p.floor),
+            Tile.WALL: Look(remembered, p.wall, p.floor),
+            Tile.TRAIL: Look("· ", p.trail, p.floor),
+            Tile.FLOOR_LIT: Look("  ", p.trail, p.floor_lit),
+            Tile.WALL_LIT: Look("██", p.wall_lit, p.floor_lit),
+            Tile.TRAIL_LIT: Look("· ", p.trail, p.floor_lit),
+            Tile.HINT: Look("* ", p.hint, p.floor_lit),
+            Tile.START: Look("○ ", p.foreground, p.floor_lit),
+            Tile.EXIT: Look("⚑ " if self.coloured else "⚑⚑", p.background, p.good),
+            Tile.BUMP: Look("██", p.bad, p.floor_lit),
+            Tile.EDGE: Look(remembered, p.wall, p.background),
+        }
+        for slot in range(MAX_RACERS):
+            glyph, colour = _GLYPHS[slot], self.colour(slot)
+            tiles[Tile.RIVAL + slot] = Look(glyph + " ", colour, p.floor_lit)
+            tiles[Tile.YOU + slot] = Look(glyph + (" " if self.coloured else "◂"), p.background, colour)
+            tiles[Tile.TRACK + slot] = Look("· ", colour, p.floor)
+        return tiles

@@ -1,0 +1,93 @@
+"""Bars, tables and boxes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mazerace_client.ui.drawing.canvas import Area, Canvas, Line, Span
+
+_NARROWEST_NAME = 8
+_ROOMY = 70  # A table this wide cuts its text sooner than crowd its columns.
+
+
+class Column(NamedTuple):
+    """When a table is too wide, `stretchy` columns are cut, and then columns go from the right."""
+
+    title: str = ""
+    align: float = 0
+    stretchy: bool = False
+
+
+def fitting(canvas: Canvas, items: Sequence[Line], width: int, keep_last: int = 0) -> Line:
+    """As many of `items` as fit on a line. The last `keep_last` stay, whatever else must go."""
+    items = list(items)
+    widths = [canvas.width(item) for item in items]
+    while sum(widths) + 2 * (len(items) - 1) > width and len(items) > keep_last + 1:
+        del items[-keep_last - 1], widths[-keep_last - 1]
+    gap = "   " if sum(widths) + 3 * (len(items) - 1) <= width else "  "
+    return [span for item in items for span in ((gap, item[0][1]), *item)][1:]
+
+
+def draw_bar(canvas: Canvas, y: int, items: Sequence[Line], keep_last: int = 0) -> None:
+    row, styles = Area(0, y, canvas.area.width, 1), canvas.styles
+    line = fitting(canvas, items, row.width - 2, keep_last)
+    canvas.fill(row, styles.on_bar(styles.normal))
+    canvas.write(row.trim(left=1, right=1), [[(text, styles.on_bar(style)) for text, style in line]])
+
+
+def racer_label(canvas: Canvas, name: str, slot: int | None, you: bool = False) -> list[Span]:
+    styles = canvas.styles
+    glyph = " " if slot is None else canvas.theme.glyph(slot)
+    return [(f"{glyph} {name}", styles.racer(slot, bold=you)), (" (you)" * you, styles.dim)]
+
+
+def draw_table(
+    canvas: Canvas,
+    area: Area,
+    columns: Sequence[Column],
+    rows: Sequence[Sequence[Line]],
+    cursor: int | None = None,
+    align: float = 0,
+    pointer: bool = True,
+) -> None:
+    """Scrolls to keep the row at `cursor` in view, and points to it."""
+    styles = canvas.styles
+    header: list[Sequence[Line]] = [[[(c.title, styles.dim)] for c in columns]] if any(c.title for c in columns) else []
+    widths = [max((canvas.width(row[x]) for row in (*header, *rows)), default=0) for x in range(len(columns))]
+    gap = 2 if sum(widths) + 2 * len(widths) <= area.width or area.width >= _ROOMY else 1
+    indent = gap if cursor is not None and pointer else 0
+    widths = _narrowed(widths, columns, area.width - indent, gap)
+    area = area.trim(left=int((area.width - indent - sum(widths) - gap * (len(widths) - 1)) * align))
+    room = area.height - len(header)
+    scrolls = len(rows) > room > 1
+    room -= scrolls
+    first = max(min((cursor or 0) - room // 2, len(rows) - room), 0)
+    for y, row in enumerate([*header, *rows[first : first + max(room, 0)]]):
+        if indent and y - len(header) + first == cursor:
+            canvas.write(area.trim(top=y), [[("▸", styles.accent)]])
+        x = area.x + indent
+        for column, width, cell in zip(columns, widths, row, strict=False):
+            canvas.write(Area(x, area.y + y, width, 1), [cell], column.align)
+            x += width + gap
+    if scrolls:
+        more = f"{first + 1} to {first + room} of {len(rows)}"
+        canvas.write(area.trim(top=area.height - 1, left=indent), [[(more, styles.dim)]])
+
+
+def _narrowed(widths: list[int], columns: Sequence[Column], room: int, gap: int) -> list[int]:
+    excess = sum(widths) + gap * (len(widths) - 1) - room
+    narrowed = widths.copy()
+    for x in reversed(range(len(widths))):
+        if columns[x].stretchy and excess > 0:
+            narrowed[x] = min(widths[x], max(widths[x] - excess, _NARROWEST_NAME))
+            excess -= widths[x] - narrowed[x]
+    return _narrowed(widths[:-1], columns, room, gap) if excess > 0 and len(widths) > 1 else narrowed
+
+
+def draw_box(canvas: Canvas, area: Area, title: str = "") -> Area:
+    """Returns the space inside."""
+    style, across = canvas.styles.dim, "─" * (area.width - 2)
+    side = [(f"│{' ' * (area.width - 2)}│", style)]
+    canvas.write(area, [[(f"╭{across}╮", style)], *[side] * (area.height - 2), [(f"╰{across}╯", style)]])
+    if title:
+        canvas.write(area.trim(left=2, right=2), [[(f" {title} ", canvas.styles.accent)]])
+    return area.trim(1, 1, 2, 2)

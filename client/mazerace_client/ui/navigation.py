@@ -1,0 +1,103 @@
+"""The one place that opens screens. A screen says where to go, and imports no other."""
+
+from contextlib import AsyncExitStack
+
+from msgspec.structs import replace
+
+from mazerace.errors import Refusal
+from mazerace.game.course import MazeSource
+from mazerace.game.rules import Rules
+from mazerace.protocol import messages as m
+from mazerace.replays.file import Run, from_bytes
+from mazerace.replays.playback import verify_replay
+from mazerace_client.ui.app.context import AppContext, ServerSession
+from mazerace_client.ui.room_screens import show_room_screens
+from mazerace_client.ui.screens.dialogs import Prompt, in_slices, waiting
+from mazerace_client.ui.screens.find import FindScreen
+from mazerace_client.ui.screens.lobby import LobbyFromResults
+from mazerace_client.ui.screens.records import RecordsScreen
+from mazerace_client.ui.screens.replay import ReplayScreen
+from mazerace_client.ui.screens.rooms import RoomsScreen
+from mazerace_client.ui.screens.rules_form import RulesForm
+
+
+class Navigation:
+    def __init__(self, context: AppContext) -> None:
+        self._context = context
+
+    async def play_alone(self, rules: Rules, source: MazeSource, ghost: Run | None = None) -> None:
+        context = self._context
+        assert context.machine
+        async with (
+            context.machine.solo(rules, source, ghost) as server,
+            context.player(server.url, server.password) as player,
+        ):
+            await player.enter()
+            await waiting(context, "Making the maze…", player.until(lambda: player.race or not player.room))
+            await show_room_screens(ServerSession(context, player, private=True))
+
+    async def host(self, rules: Rules, source: MazeSource) -> None:
+        context = self._context
+        assert context.machine
+        async with AsyncExitStack() as stack:
+            server = await waiting(
+                context,
+                "Starting the server…",
+                stack.enter_async_context(context.machine.host(rules, source, context.name)),
+            )
+            player = await stack.enter_async_context(context.player(server.url, server.password))
+            await player.enter()
+            await show_room_screens(
+                ServerSession(context, player, invitations=server.invitations, locked=bool(server.password))
+            )
+
+    async def join(self, address: str, room: str = m.MAIN_ROOM, password: str = "", watch: bool = False) -> None:
+        """Raises BadInput, NoConnection or Refusal."""
+        context = self._context
+        async with AsyncExitStack() as stack:
+            asking, player = not password, None
+            while not player:
+                try:
+                    player = await waiting(
+                        context, f"Calling {address}…", stack.enter_async_context(context.player(address, password))
+                    )
+                except Refusal as refusal:
+                    if refusal.code != "password" or not asking:
+                        raise
+                    question = "That was not the password. Try again:" if password else "This game needs a password:"
+                    if not (password := await Prompt(context, question, secret=True).show() or ""):
+                        raise
+            notice = ""
+            try:
+                await waiting(context, "Entering…", player.enter(room, watch))
+            except Refusal as refusal:
+                if refusal.code not in ("room full", "removed"):
+                    raise
+                notice = str(refusal)
+            await show_room_screens(ServerSession(context, player, watch=watch), notice)
+
+    async def find_game(self, room: str = m.MAIN_ROOM, password: str = "", watch: bool = False) -> None:
+        await FindScreen(self._context, room, password, watch).show()
+
+    async def choose_rules(self, rules: Rules, verb: str, fixed: tuple[str, ...] = ()) -> Rules | None:
+        return await RulesForm(self._context, rules, verb, fixed).show()
+
+    async def records(self, page: m.RecordsPage, local: bool, leaders_first: bool = False) -> None:
+        await RecordsScreen(self._context, page, self._context.machine if local else None, leaders_first).show()
+
+    async def replay(self, file: bytes) -> None:
+        """Raises BadReplay."""
+        playback = await waiting(self._context, "Checking the replay…", in_slices(verify_replay(from_bytes(file))))
+        await ReplayScreen(self._context, playback, file).show()
+
+    async def race_ghost(self, file: bytes, racer: int) -> None:
+        replay = from_bytes(file)
+        run = replay.runs[min(racer, len(replay.runs) - 1)]
+        await self.play_alone(replace(replay.rules, bots=0, rounds=1), MazeSource(maze=replay.maze), run)
+
+    async def rooms(self, session: ServerSession) -> None:
+        await RoomsScreen(session).show()
+
+    async def lobby(self, session: ServerSession) -> None:
+        if room := session.player.room:
+            await LobbyFromResults(session, room).show()

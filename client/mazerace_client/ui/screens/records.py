@@ -1,0 +1,56 @@
+"""History, personal bests and the leaderboard."""
+
+from mazerace.protocol.messages import RecordsPage
+from mazerace_client.record_tables import tables
+from mazerace_client.ui.app.context import AppContext, LocalMachine
+from mazerace_client.ui.drawing.canvas import Canvas, Line
+from mazerace_client.ui.drawing.widgets import Column
+from mazerace_client.ui.screens.screen import Action, ListScreen
+
+
+class RecordsScreen(ListScreen[None]):
+    """With a `machine`, the records are this machine's own, and any race in them can be replayed."""
+
+    about = ("Only fresh mazes rank: not a chosen seed, a maze file, a maze raced here before, hints or bots.",)
+
+    def __init__(
+        self, context: AppContext, page: RecordsPage, machine: LocalMachine | None, leaders_first: bool = False
+    ) -> None:
+        super().__init__(context)
+        self._tables = tables(page)
+        self._tab = len(self._tables) - 1 if leaders_first else 0
+        self._machine = machine
+
+    def actions(self) -> list[Action]:
+        races = self._tables[self._tab].races
+        replay = [Action("accept", "replay", lambda: self.open(self._replay))] if self._machine and races else []
+        return [
+            *replay,
+            Action("right", "page", lambda: self._turn(1), "←→"),
+            Action("next", "", lambda: self._turn(1)),
+            Action("left", "", lambda: self._turn(-1)),
+            *self.cursor_actions(len(races)),
+            *super().actions(),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        styles, table = canvas.styles, self._tables[self._tab]
+        area = self.draw_header(canvas, "Records").trim(top=1, left=1, right=1)
+        tabs: Line = [(f" {each.title} ", styles.chosen if each is table else styles.dim) for each in self._tables]
+        canvas.write(area, [tabs, [(table.subtitle, styles.dim)]], 0.5)
+        area = area.trim(top=2 + bool(table.subtitle and area.height > 14))
+        if table.rows:
+            columns = [
+                Column(title, title in ("#", "time"), title in ("name", "first", "rules")) for title in table.columns
+            ]
+            self.draw_list(canvas, area, columns, [[[(cell, styles.normal)] for cell in row] for row in table.rows])
+        else:
+            canvas.write(area.trim(top=1), canvas.wrap([(table.empty, styles.normal)], area.width), 0.5)
+        self.draw_footer(canvas)
+
+    def _turn(self, by: int) -> None:
+        self._tab, self.cursor = (self._tab + by) % len(self._tables), 0
+
+    async def _replay(self) -> None:
+        if self._machine:
+            await self.context.go.replay(await self._machine.replay_file(self._tables[self._tab].races[self.cursor]))

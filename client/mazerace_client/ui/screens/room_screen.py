@@ -1,0 +1,181 @@
+"""What the screens of a room share: chat, the state of the link, and the ways to leave."""
+
+from msgspec.structs import replace
+
+from mazerace.protocol import messages as m
+from mazerace.text import MAX_CHAT
+from mazerace_client.net.link import COME_BACK_WITHIN
+from mazerace_client.player import now
+from mazerace_client.ui.app.context import ServerSession
+from mazerace_client.ui.drawing.canvas import Canvas, Line
+from mazerace_client.ui.drawing.chat import chat_line
+from mazerace_client.ui.drawing.widgets import draw_bar
+from mazerace_client.ui.screens.changing_rooms import may_change_room
+from mazerace_client.ui.screens.dialogs import Confirm, edited, typed_line, waiting
+from mazerace_client.ui.screens.host_actions import HostActions
+from mazerace_client.ui.screens.screen import NOTICE_TIME, Action, ListScreen
+
+HOST_LEAVING = "You are the host, so leaving stops the game for everyone. Leave?"
+_JUST_BEFORE = 300  # A line that came this soon before a screen did has not been read yet.
+_ARROWS = ("up", "down", "left", "right", "s-up", "s-down", "s-left", "s-right")
+
+
+class RoomScreen(ListScreen[bool]):
+    """Closes with True when the player leaves the server."""
+
+    def __init__(self, session: ServerSession, room: m.RoomState) -> None:
+        super().__init__(session.context)
+        self.session = session
+        self.player = session.player
+        self.shown_at = now()
+        self._room = room
+
+    @property
+    def room(self) -> m.RoomState:
+        return self.player.room or self._room
+
+    @property
+    def is_host(self) -> bool:
+        return self.room.host == self.room.you
+
+    @property
+    def is_match(self) -> bool:
+        return self.room.rules.rounds > 1
+
+    @property
+    def match_over(self) -> bool:
+        return self.is_match and self.room.round == self.room.rules.rounds and self.room.phase == "results"
+
+    @property
+    def mid_match(self) -> bool:
+        return self.is_match and self.room.round > 0 and not self.match_over
+
+    # Keys
+
+    def press(self, key: str) -> None:
+        session = self.session
+        if session.draft is None or key in _ARROWS:
+            super().press(key)
+        elif key in ("enter", "escape"):
+            if key == "enter" and session.draft.strip():
+                self.player.send(m.Say(session.draft))
+            session.draft = None
+        else:
+            session.draft = edited(session.draft, key, MAX_CHAT)
+
+    def actions(self) -> list[Action]:
+        return [self.help_action(), self.leave_action()]
+
+    def leave_action(self) -> Action:
+        return Action("leave", "leave", lambda: self.open(self._leave))
+
+    def chat_action(self) -> list[Action]:
+        return [] if self.room.alone else [Action("chat", "chat", self._start_typing)]
+
+    def between_races(self) -> list[Action]:
+        """What can be done by someone who is not running."""
+        records = Action("records", "records", lambda: self.open(self._records))
+        if self.session.private:
+            return [records]
+        alone = [] if self.room.alone else [Action("alone", "play alone here", lambda: self.open(self._play_alone))]
+        return [*alone, Action("rooms", "rooms", lambda: self.open(self._rooms)), records]
+
+    def ready_action(self, label: str) -> list[Action]:
+        seat = self.player.seat
+        if not seat or seat.slot is None:
+            return []
+        return [
+            Action("accept", "not ready" if seat.ready else label, lambda: self.player.send(m.Ready(not seat.ready)))
+        ]
+
+    @property
+    def hosting(self) -> HostActions:
+        return HostActions(self, self.player, self.room)
+
+    def _start_typing(self) -> None:
+        self.session.draft = ""
+
+    async def _leave(self) -> None:
+        way_back = self.session.way_back if self.room.alone and not self.session.private else None
+        question = None
+        if self.session.invitations and not way_back:
+            question = HOST_LEAVING
+        elif self.player.racing and self.player.zero is not None:
+            question = "Leave in the middle of the race?"
+        if question and not await Confirm(self.context, question).show():
+            return
+        if way_back:
+            self.session.way_back = None  # If that room will not have the player, the next press leaves the server.
+            await waiting(self.context, "Entering…", self.player.enter(way_back, self.session.watch))
+        else:
+            self.close(True)
+
+    async def _play_alone(self) -> None:
+        if await may_change_room(self.session):
+            room = self.room
+            keeps_going = sum(seat.kind == "person" for seat in room.seats) > 1
+            self.session.way_back = room.code if keeps_going else m.MAIN_ROOM
+            await waiting(
+                self.context, "Making a room…", self.player.create(replace(room.rules, bots=0, rounds=1), "alone")
+            )
+
+    async def _rooms(self) -> None:
+        await self.context.go.rooms(self.session)
+
+    async def _records(self) -> None:
+        page = await waiting(self.context, "Reading the records…", self.player.ask(m.AskRecords(), m.RecordsPage))
+        await self.context.go.records(page, self.session.private, leaders_first=True)
+
+    # Drawing
+
+    def draw_foot(self, canvas: Canvas, chat_shown: bool) -> None:
+        """Where there is no room for the chat, its latest line takes the footer's place for a while."""
+        styles, last, session = canvas.styles, canvas.area.height - 1, self.session
+        self.draw_footer(canvas)
+        fresh = session.chat_at + NOTICE_TIME - now()
+        if fresh > 0 and self.player.chat and not chat_shown and session.chat_at >= self.shown_at - _JUST_BEFORE:
+            canvas.again_in(fresh)
+            said = self.player.chat[-1]
+            if said.name and self.player.racing:  # One line, so that nobody can talk over a rival's maze.
+                draw_bar(canvas, last - (session.draft is not None), [chat_line(canvas, said)])
+            else:
+                self.draw_banner(canvas, chat_line(canvas, said))
+        if session.draft is not None:
+            line = [("Say: ", styles.accent), *typed_line(canvas, session.draft, canvas.area.width - 7)]
+            draw_bar(
+                canvas,
+                last,
+                [
+                    line,
+                    [("Enter", styles.strong), (" send", styles.dim)],
+                    [("Esc", styles.strong), (" cancel", styles.dim)],
+                ],
+            )
+        if (lost_at := self.player.link.lost_at) is not None:
+            canvas.again_in(1000)
+            left = max(round(lost_at + COME_BACK_WITHIN - now() / 1000), 0)
+            self.draw_banner(canvas, [(f"Connection lost. Reconnecting for {left} s more…", styles.bad)])
+
+    def round_label(self) -> str:
+        return f"Round {self.room.round}/{self.room.rules.rounds}" if self.is_match else ""
+
+    def waiting_line(self, canvas: Canvas, verb: str) -> Line:
+        """Who the next race is waiting for."""
+        styles, seat = canvas.styles, self.player.seat
+        others = [
+            s.name for s in self.room.seats if s.kind == "person" and s.slot is not None and (s.away or not s.ready)
+        ]
+        line = [(f"Waiting for {', '.join(others) or 'racers'}.", styles.dim)]
+        if self.room.phase == "race":
+            line = [("Making the maze…", styles.dim)]
+        elif seat and seat.slot is not None and not seat.ready:
+            line = [
+                ("Press ", styles.normal),
+                (self.context.keys.shown("accept"), styles.accent),
+                (f" {verb}.", styles.normal),
+            ]
+        if self.player.starts_at is not None:
+            left = max(self.player.starts_at - now(), 0)
+            canvas.again_in(left % 1000 + 1)
+            line = [(f"Starting in {-(-left // 1000)} s. ", styles.hint), *line]
+        return line

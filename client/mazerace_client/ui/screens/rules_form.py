@@ -1,0 +1,68 @@
+"""Choose the rules. The rows come from the rules themselves."""
+
+from msgspec.structs import replace
+
+from mazerace.game.rules import RULES, Rule, Rules
+from mazerace.generation.options import parse_size
+from mazerace_client.ui.app.context import AppContext
+from mazerace_client.ui.drawing.canvas import Canvas, Line
+from mazerace_client.ui.drawing.widgets import Column
+from mazerace_client.ui.screens.dialogs import Prompt
+from mazerace_client.ui.screens.screen import Action, ListScreen
+from mazerace_client.wording import rule_value
+
+_SIZES = ((9, 15), (13, 25), (16, 16), (19, 37), (29, 57), (41, 81), (101, 101), (201, 201), (501, 501))
+
+
+def _stepped(rule: Rule, rules: Rules, by: int) -> object:
+    value = getattr(rules, rule.name)
+    if rule.kind in (int, float):
+        step = 1 if rule.kind is int else 0.05
+        return rule.kind(min(max(round(value + by * step, 2), rule.low), rule.high))
+    options = sorted({*_SIZES, value}) if rule.kind is tuple else rule.choices or (False, True)
+    return options[(options.index(value) + by) % len(options)]
+
+
+class RulesForm(ListScreen[Rules]):
+    def __init__(self, context: AppContext, rules: Rules, verb: str, fixed: tuple[str, ...] = ()) -> None:
+        super().__init__(context)
+        self._rows = [rule for rule in RULES.values() if rule.name not in fixed]
+        self._rules = rules
+        self._verb = verb
+
+    def actions(self) -> list[Action]:
+        on_size = self._rows[self.cursor].kind is tuple
+        return [
+            Action("accept", self._verb, self._accept),
+            *self.cursor_actions(len(self._rows)),
+            Action("left", "change", lambda: self._change(-1), "←→"),
+            Action("right", "", lambda: self._change(1)),
+            *([Action("rules", "type a size", lambda: self.open(self._type_size))] if on_size else []),
+            *super().actions(),
+        ]
+
+    def draw(self, canvas: Canvas) -> None:
+        styles, area = canvas.styles, self.draw_header(canvas, "Rules")
+        rows: list[list[Line]] = []
+        for index, rule in enumerate(self._rows):
+            value, chosen = rule_value(getattr(self._rules, rule.name)).center(11), index == self.cursor
+            label = [(rule.name.replace("_", " ").capitalize(), styles.strong if chosen else styles.normal)]
+            rows.append([label, [(f"◂ {value} ▸", styles.accent) if chosen else (f"  {value}  ", styles.normal)]])
+        area = area.middle(area.width - 2, len(rows) + 3)
+        self.draw_list(canvas, area.trim(bottom=3), (Column(), Column()), rows)
+        canvas.write(
+            area.trim(top=area.height - 2), canvas.wrap([(self._rows[self.cursor].help, styles.dim)], area.width), 0.5
+        )
+        self.draw_footer(canvas)
+
+    def _accept(self) -> None:
+        self.context.rules = self._rules
+        self.close(self._rules)
+
+    def _change(self, by: int) -> None:
+        rule = self._rows[self.cursor]
+        self._rules = replace(self._rules, **{rule.name: _stepped(rule, self._rules, by)})
+
+    async def _type_size(self) -> None:
+        if text := await Prompt(self.context, RULES["size"].help, 12).show():
+            self._rules = replace(self._rules, size=parse_size(text))

@@ -1,0 +1,179 @@
+"""What all screens share: being shown, opening others, and keys that drive both the footer and the help."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from mazerace.errors import MazeraceError
+from mazerace_client.player import now
+from mazerace_client.ui.app.context import AppContext
+from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
+from mazerace_client.ui.drawing.widgets import Column, draw_bar, draw_box, draw_table
+
+T = TypeVar("T")
+
+NOTICE_TIME = 6000
+
+
+class Action(NamedTuple):
+    """`name` is an action of the keymap. With no label it is not listed. `keys` overrides how its keys are shown."""
+
+    name: str
+    label: str
+    do: Callable[[], object]
+    keys: str = ""
+    in_footer: bool = True
+
+
+class Screen(Generic[T]):
+    see_through = False
+
+    def __init__(self, context: AppContext) -> None:
+        self.context = context
+        self._result: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
+        self._task: asyncio.Task[None] | None = None
+        self._notice = "", 0, False
+
+    @property
+    def about(self) -> Sequence[str]:
+        """Paragraphs for the help."""
+        return ()
+
+    @property
+    def closed(self) -> bool:
+        return self._result.done()
+
+    @property
+    def takes_keys(self) -> bool:
+        return not self.closed and (not self._task or self._task.done())
+
+    def is_cancelled_by(self, key: str) -> bool:
+        return False
+
+    async def show(self) -> T | None:
+        """Stay on screen until closed. Whatever this screen opened closes with it."""
+        app = self.context.app
+        app.screens.append(self)
+        app.screens_changed()
+        try:
+            return await self._result
+        finally:
+            if self._task and not self._task.done():
+                self._task.cancel()
+                await asyncio.wait([self._task])
+            app.screens.remove(self)
+            app.screens_changed()
+
+    def close(self, result: T | None = None) -> None:
+        if not self.closed:
+            self._result.set_result(result)
+
+    def open(self, start: Callable[[], Coroutine[Any, Any, object]]) -> None:
+        """Run a task, which may show other screens. Keys wait until it ends, and its failure becomes a notice."""
+
+        async def run() -> None:
+            try:
+                await start()
+            except MazeraceError as error:
+                self.notify(str(error))
+            except Exception as fault:
+                if not self.closed:
+                    self._result.set_exception(fault)
+
+        self._notice = "", 0, False
+        self._task = asyncio.create_task(run())
+        self._task.add_done_callback(lambda _: self.context.app.screens_changed())
+
+    def notify(self, text: str, good: bool = False) -> None:
+        self._notice = text, now() + NOTICE_TIME + 40 * len(text), good
+        self.context.app.refresh()
+
+    def actions(self) -> list[Action]:
+        return [self.help_action(), Action("leave", "back", self.close)]
+
+    def help_action(self) -> Action:
+        return Action("help", "help", lambda: self.open(Help(self.context, self.about, self.actions()).show))
+
+    def press(self, key: str) -> None:
+        for action in self.actions():
+            if self.context.keys.means(key, action.name):
+                action.do()
+                return
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    def draw_header(self, canvas: Canvas, title: str, *facts: str) -> Area:
+        """Returns the space between the header and the footer."""
+        styles = canvas.styles
+        draw_bar(canvas, 0, [[(title, styles.accent)], *([(fact, styles.normal)] for fact in facts if fact)])
+        return canvas.area.trim(1, 1)
+
+    def draw_footer(self, canvas: Canvas) -> None:
+        hints = [self.hint(canvas, action) for action in self.actions() if action.label and action.in_footer]
+        draw_bar(canvas, canvas.area.height - 1, hints, keep_last=2)
+        text, until, good = self._notice
+        if now() < until:
+            canvas.again_in(until - now())
+            self.draw_banner(canvas, [(text, canvas.styles.good if good else canvas.styles.bad)])
+
+    def draw_banner(self, canvas: Canvas, line: Line) -> None:
+        lines = canvas.wrap(line, canvas.area.width - 2)
+        area = canvas.area.trim(top=max(canvas.area.height - 1 - len(lines), 1), bottom=1)
+        canvas.fill(area, canvas.styles.normal)
+        canvas.write(area.trim(left=1, right=1), lines)
+
+    def hint(self, canvas: Canvas, action: Action) -> Line:
+        keys = action.keys or self.context.keys.shown(action.name)
+        return [(keys, canvas.styles.strong), (f" {action.label}", canvas.styles.dim)]
+
+
+class Help(Screen[None]):
+    """The keys of the screen beneath, as they are bound now."""
+
+    see_through = True
+
+    def __init__(self, context: AppContext, about: Sequence[str], actions: list[Action]) -> None:
+        super().__init__(context)
+        self._about = about
+        self._listed = [action for action in actions if action.label and action.name != "help"]
+        self._first = 0
+
+    def press(self, key: str) -> None:
+        if key in ("up", "down"):
+            self._first = max(self._first + (1 if key == "down" else -1), 0)
+        else:
+            self.close()
+
+    def draw(self, canvas: Canvas) -> None:
+        styles, width = canvas.styles, min(canvas.area.width, 64)
+        keys = [action.keys or self.context.keys.shown(action.name, every=True) for action in self._listed]
+        indent = max(canvas.width([(key, styles.strong)]) for key in keys) + 2
+        lines: list[Line] = [
+            [(key.ljust(indent), styles.strong), (action.label, styles.normal)]
+            for key, action in zip(keys, self._listed, strict=True)
+        ]
+        for paragraph in self._about:
+            lines += [[], *canvas.wrap([(paragraph, styles.dim)], width - 4)]
+        inside = draw_box(canvas, canvas.area.trim(bottom=1).middle(width, len(lines) + 2), "Help")
+        self._first = min(self._first, len(lines) - inside.height)
+        canvas.write(inside, lines[self._first :])
+        scroll = [[("↑↓", styles.strong), (" more", styles.dim)]] if len(lines) > inside.height else []
+        draw_bar(canvas, canvas.area.height - 1, [*scroll, [("Any key", styles.strong), (" back", styles.dim)]])
+
+
+class ListScreen(Screen[T]):
+    """A screen with a cursor that moves through a list."""
+
+    cursor = 0
+
+    def cursor_actions(self, length: int, label: str = "choose") -> list[Action]:
+        self.cursor = max(min(self.cursor, length - 1), 0)
+
+        def step(by: int) -> None:
+            self.cursor = (self.cursor + by) % max(length, 1)
+
+        return [Action("up", label * (length > 1), lambda: step(-1), "↑↓"), Action("down", "", lambda: step(1))]
+
+    def draw_list(self, canvas: Canvas, area: Area, columns: Sequence[Column], rows: Sequence[Sequence[Line]]) -> None:
+        draw_table(canvas, area, columns, rows, min(self.cursor, len(rows) - 1), 0.5)

@@ -1,0 +1,120 @@
+"""The rooms' slow work, on the event loop: timers, making mazes, and the records."""
+
+import asyncio
+import time
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Any
+
+from mazerace.errors import MazeraceError
+from mazerace.game.course import Course
+from mazerace.protocol.messages import MAIN_ROOM
+from mazerace.work import Work
+from mazerace_server import clock, limits
+from mazerace_server.records.recorder import Recorder
+from mazerace_server.records.saving import SaveRace, SaveResult
+from mazerace_server.rooms.outbox import BuildMaze
+from mazerace_server.rooms.room import Room
+from mazerace_server.rooms.rooms import Rooms, Session
+
+_TURN = 0.0002  # Seconds of making mazes before the rooms are served again.
+_RECORDS_PAUSE = 0.02
+
+
+class JobRunner:
+    rooms: Rooms
+
+    def __init__(self, records: Path) -> None:
+        self.recorder = Recorder(records)
+        self._timers: dict[Room, asyncio.TimerHandle] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._small_mazes, self._large_mazes = asyncio.Lock(), asyncio.Lock()
+        self._unstored = 0
+        self._reading: set[Session] = set()
+
+    def wake(self, room: Room, at: int) -> None:
+        if timer := self._timers.pop(room, None):
+            timer.cancel()
+        if at != clock.NEVER:
+            self._timers[room] = asyncio.get_running_loop().call_later((at - clock.now()) / 1000, self._tick, room, at)
+
+    def run(self, room: Room, job: BuildMaze | SaveRace) -> None:
+        self._spawn(
+            self._build(room, job) if isinstance(job, BuildMaze) else self._save(room, job, self.recorder.save(job))
+        )
+
+    def send_records(self, session: Session) -> None:
+        if session not in self._reading:
+            self._reading.add(session)
+            self._spawn(self._send_records(session))
+
+    async def close(self) -> None:
+        """Wait for what is being stored."""
+        while self._tasks:
+            await asyncio.wait(self._tasks)
+        for timer in self._timers.values():
+            timer.cancel()
+        await self.recorder.close()
+
+    def _spawn(self, coroutine: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(coroutine)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def _tick(self, room: Room, at: int) -> None:
+        del self._timers[room]
+        if (now := clock.now()) < at:  # Timers are rounded, and may fire a little early.
+            self.wake(room, at)
+        else:
+            self.rooms.act(room, now, room.tick)
+
+    async def _build(self, room: Room, job: BuildMaze) -> None:
+        """Mazes queue, the small apart from the large, so no move waits longer however many are asked for."""
+        outcome: Course | Exception | None = None
+        async with self._large_mazes if job.squares > limits.LARGE_MAZE else self._small_mazes:
+            # Races that began faster than they could be stored would pile up, and every finish would wait behind them.
+            while job.wanted and self._unstored >= limits.UNSTORED:
+                await asyncio.sleep(_RECORDS_PAUSE)
+            while job.wanted and (outcome := _take_turn(job.work)) is None:
+                await asyncio.sleep(0)
+
+        def deliver(now: int) -> None:
+            if isinstance(outcome, Course | MazeraceError):
+                job.done(outcome, now)
+            elif outcome:
+                raise outcome
+
+        if job.wanted:
+            self.rooms.act(room, clock.now(), deliver)
+
+    async def _save(self, room: Room, job: SaveRace, storing: asyncio.Future[SaveResult]) -> None:
+        self._unstored += 1
+        await asyncio.wait([storing])
+        self._unstored -= 1
+        self.rooms.act(room, clock.now(), lambda now: job.done(storing.result(), now))
+
+    async def _send_records(self, session: Session) -> None:
+        room, name = (
+            (session.place[0], session.place[1].name)
+            if session.place
+            else (self.rooms.by_code[MAIN_ROOM], session.name)
+        )
+        try:
+            session.send(await self.recorder.page(name, room.rules, room.source))
+        finally:
+            self._reading.discard(session)
+
+
+def _take_turn(work: Work[Course]) -> Course | Exception | None:
+    """What came of the work, or None if there is more to do."""
+    until = time.perf_counter() + _TURN
+    try:
+        next(work)
+        while time.perf_counter() < until:
+            next(work)
+    except StopIteration as stop:
+        course: Course = stop.value
+        return course
+    except Exception as error:
+        return error
+    return None

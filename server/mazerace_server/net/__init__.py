@@ -1,0 +1,1 @@
+"""Sockets: listening, websocket connections, and announcing the game on the LAN."""

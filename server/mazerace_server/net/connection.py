@@ -1,0 +1,259 @@
+"""One websocket, on websockets' sans-I/O protocol: frames in, checked commands to the rooms, and reports out."""
+
+import asyncio
+import hmac
+import ipaddress
+import logging
+import socket
+from contextlib import suppress
+from http import HTTPStatus
+from typing import cast
+
+from websockets.exceptions import PayloadTooBig
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+from mazerace.errors import BadMessage, Refusal
+from mazerace.protocol import messages as m
+from mazerace.protocol import wire
+from mazerace_server import clock, limits
+from mazerace_server.limits import Bucket, counted_as
+from mazerace_server.net.connections import Connections
+from mazerace_server.rooms.rooms import Session
+
+RELAY_HEADER = "X-Mazerace-Relay"
+FORWARDED_HEADER = "X-Forwarded-For"
+LINGER = 500  # Closing a socket with unread data would reset it, and the peer might never read why.
+_CHUNK = 2048  # A flood is parsed a little at a time, so that it is caught before it has cost much.
+_STATUSES = {
+    "no hello": HTTPStatus.REQUEST_TIMEOUT,
+    "too large": HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE,
+    "stopped": HTTPStatus.SERVICE_UNAVAILABLE,
+}
+
+# At debug level websockets logs every frame, and so every password and token.
+_quiet = logging.Logger("mazerace.frames", logging.ERROR)
+
+
+class Connection(asyncio.Protocol):
+    __slots__ = (
+        *("_closed_at", "_fragments", "_frames", "_heard_at", "_session", "_opened_at"),
+        *("_connections", "_protocol", "_transport", "_unwelcomed_bytes", "address"),
+    )
+
+    def __init__(self, connections: Connections) -> None:
+        self._connections = connections
+        self._protocol = ServerProtocol(origins=[None], max_size=wire.MAX_COMMAND_BYTES, logger=_quiet)
+        self._session: Session | None = None
+        self._frames = Bucket(limits.FRAMES)
+        self._fragments = b""
+        self._unwelcomed_bytes = 0
+        self._opened_at = self._heard_at = clock.now()
+        self._closed_at: int | None = None
+        self.address = ""
+
+    # From asyncio
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._connections.open.add(self)
+        with suppress(OSError):  # uvloop does this itself, but asyncio not for sockets from `socket.create_server`.
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        peer = transport.get_extra_info("peername")
+        if peer and not self._behind_proxy(address := counted_as(peer[0])):
+            self._admit(address)
+        # Only those who were not let in make way, or a crowd of them would keep everyone out.
+        if not peer or (not self.address and len(self._connections.open) > limits.SOCKETS):
+            self.abort()
+
+    def data_received(self, data: bytes) -> None:
+        now = self._heard_at = clock.now()
+        for start in range(0, len(data), _CHUNK):
+            if self._closed_at is not None:
+                return self._ignore(len(data) - start)
+            self._read(data[start : start + _CHUNK], now)
+        return None
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._connections.open.discard(self)
+        self._closed_at = clock.now()
+        self._admit_nobody()
+        self._let_go(keep_seat=True)
+
+    # From the rooms and the server
+
+    def send(self, report: m.Report) -> None:
+        if self._closed_at is None:
+            self._write(self._connections.frame(report))
+
+    def refuse(self, refusal: Refusal) -> None:
+        self._session = None
+        if self._closed_at is not None:
+            return
+        protocol = self._protocol
+        if protocol.state is not State.CONNECTING:
+            self.send(m.Refused(refusal.code, str(refusal), final=True))
+            protocol.fail(CloseCode.POLICY_VIOLATION, refusal.code)
+        elif not protocol.eof_sent:
+            status = _STATUSES.get(refusal.code, HTTPStatus.TOO_MANY_REQUESTS)
+            protocol.send_response(protocol.reject(status, f"{refusal}\n"))
+        self._flush()
+
+    def sweep(self, now: int) -> None:
+        if self._closed_at is not None:
+            if now - self._closed_at >= LINGER:
+                self.abort()
+        elif not self._session:
+            if now - self._opened_at >= limits.HELLO_TIME:
+                self.refuse(Refusal("no hello", f"No hello came within {limits.HELLO_TIME // 1000} seconds."))
+        elif now - self._heard_at >= limits.SILENCE:
+            self.abort()
+        elif now - self._heard_at >= limits.PING_AFTER:
+            self._protocol.send_ping(b"")
+            self._flush()
+
+    def unread(self) -> int:
+        """Bytes that wait here because the peer is not taking them."""
+        return self._transport.get_write_buffer_size()
+
+    def abort(self) -> None:
+        self._closed_at = clock.now()
+        self._transport.abort()
+
+    # Reading
+
+    def _read(self, data: bytes, now: int) -> None:
+        protocol = self._protocol
+        try:
+            if not self._session:
+                self._unwelcomed_bytes += len(data)
+                if self._unwelcomed_bytes > limits.HELLO_BYTES:
+                    raise Refusal("too large", f"A hello must come within {limits.HELLO_BYTES} bytes.")
+            protocol.receive_data(data)
+            for event in protocol.events_received():
+                if self._closed_at is not None:
+                    return
+                if isinstance(event, Frame):
+                    self._take_frame(event, now)
+                elif isinstance(event, Request):
+                    self._answer(event, now)
+            if isinstance(protocol.parser_exc, PayloadTooBig):
+                raise Refusal("too large", f"A message holds at most {wire.MAX_COMMAND_BYTES} bytes.")
+            if protocol.parser_exc:
+                raise BadMessage("That was not a well-formed websocket frame.")
+        except (Refusal, BadMessage) as error:
+            self._let_go(keep_seat=False)
+            self.refuse(error if isinstance(error, Refusal) else Refusal("bad message", str(error)))
+        if protocol.writes:
+            self._flush()
+
+    def _ignore(self, count: int) -> None:
+        """Reading on after the end shows when the peer has gone too, but a flood is not worth reading."""
+        self._unwelcomed_bytes += count
+        if self._unwelcomed_bytes > limits.HELLO_BYTES and not self._transport.is_closing():
+            self._transport.pause_reading()
+
+    def _answer(self, request: Request, now: int) -> None:
+        if self._protocol.writes:  # Frames came before the handshake was answered, and some have had replies.
+            self.abort()
+            return
+        self._trace(request)
+        if self._connections.limiter.flooded_lately(self.address, now):
+            # A flooder would come straight back. It is slowed and not barred, since others may share its address.
+            asyncio.get_running_loop().call_later(limits.FLOOD_DELAY / 1000, self._respond, request)
+        else:
+            self._respond(request)
+
+    def _respond(self, request: Request) -> None:
+        if self._closed_at is not None:
+            return
+        if request.path == "/health":
+            self._protocol.send_response(self._protocol.reject(HTTPStatus.OK, "ok\n"))
+        else:
+            self._protocol.send_response(self._protocol.accept(request))
+        self._flush()
+
+    def _take_frame(self, frame: Frame, now: int) -> None:
+        if not self._session and self._protocol.state is State.CONNECTING:
+            raise BadMessage("A frame came before the handshake was answered.")
+        if not self._frames.take(now):
+            self._connections.limiter.note_flood(self.address, now)
+            raise Refusal("too fast", f"More than {limits.FRAMES.a_second} messages a second were sent.")
+        if frame.opcode is Opcode.TEXT:
+            raise BadMessage("Mazerace speaks msgpack in binary frames, and that was text.")
+        if frame.opcode is not Opcode.BINARY and frame.opcode is not Opcode.CONT:
+            return
+        self._fragments += frame.data
+        if not frame.fin:
+            return
+        command, self._fragments = wire.decode_command(self._fragments), b""
+        if self._session and type(command) is not m.Hello:
+            self._connections.rooms.hear(self._session, command, now)
+        elif not self._session and type(command) is m.Hello:
+            self._session = self._connections.rooms.open_session(self, command, now)
+        else:
+            raise BadMessage("A connection begins with one hello, and has no other.")
+
+    # Addresses
+
+    def _behind_proxy(self, address: str) -> bool:
+        return self._connections.proxied and "/" not in address and ipaddress.ip_address(address).is_loopback
+
+    def _trace(self, request: Request) -> None:
+        """Count a connection that a proxy or the SSH listener passed on by the address that it came from."""
+        key = self._connections.relay_key
+        offered = "".join(request.headers.get_all(RELAY_HEADER)).encode(errors="replace")
+        if self.address and not (key and hmac.compare_digest(offered, key.encode())):
+            return
+        try:
+            address = counted_as(",".join(request.headers.get_all(FORWARDED_HEADER)).rpartition(",")[2].strip())
+        except ValueError:
+            address = self.address or "proxy"
+        self._admit_nobody()
+        self._admit(address)
+
+    def _admit(self, address: str) -> None:
+        try:
+            self._connections.limiter.admit(address, clock.now())
+            self.address = address
+        except Refusal as refusal:
+            self.refuse(refusal)
+
+    def _admit_nobody(self) -> None:
+        if self.address:
+            self._connections.limiter.release(self.address)
+            self.address = ""
+
+    # Writing and closing
+
+    def _write(self, data: bytes) -> None:
+        transport = self._transport
+        if transport.is_closing() or transport.get_write_buffer_size() > limits.UNREAD_BYTES:
+            self.abort()
+        else:
+            transport.write(data)
+
+    def _flush(self) -> None:
+        """Write what the protocol has to say. It ends with an empty write when the connection is over."""
+        transport, protocol = self._transport, self._protocol
+        for data in protocol.data_to_send():
+            if transport.is_closing() or self._closed_at is not None:
+                return
+            if data:
+                self._write(data)
+                continue
+            self._closed_at = clock.now()
+            goodbye = protocol.close_rcvd and protocol.close_rcvd.code != CloseCode.INTERNAL_ERROR
+            self._let_go(keep_seat=not goodbye)
+            if protocol.close_rcvd:
+                transport.close()
+            else:
+                with suppress(OSError):  # The peer may have reset the connection already.
+                    transport.write_eof()
+
+    def _let_go(self, keep_seat: bool) -> None:
+        session, self._session = self._session, None
+        if session:
+            (self._connections.rooms.drop if keep_seat else self._connections.rooms.close_session)(session, clock.now())

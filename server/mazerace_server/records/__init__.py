@@ -1,0 +1,1 @@
+"""The races that a server has run, stored in SQLite."""

@@ -1,0 +1,299 @@
+"""A room: lobby, race, results, and again. It takes a command and the time, and leaves what follows in its outbox."""
+
+import logging
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from math import prod
+from random import Random
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from mazerace.errors import MazeraceError, Refusal
+from mazerace.game.course import DAILY_RULES, Course, MazeSource, build_course
+from mazerace.game.rules import DEFAULT, Rules
+from mazerace.protocol import messages as m
+from mazerace.replays.file import Run
+from mazerace.text import MAX_CHAT, MAX_NAME, tidy
+from mazerace_server.clock import NEVER
+from mazerace_server.records.saving import SaveResult
+from mazerace_server.rooms.bots import SKILLS, Bot, Ghost
+from mazerace_server.rooms.chat import ChatLog
+from mazerace_server.rooms.outbox import BuildMaze, Evict, Outbox, Seat
+from mazerace_server.rooms.round import COUNTDOWN, Round
+from mazerace_server.rooms.seating import Seating
+
+BETWEEN_ROUNDS = 20_000
+LAST_CALL = 60_000  # Once most are ready, the rest have this long, so that an absent host cannot hold the room.
+
+log = logging.getLogger("mazerace")
+
+
+class Setup(Struct, frozen=True):
+    """What a room starts with."""
+
+    rules: Rules = DEFAULT
+    source: MazeSource = field(default_factory=MazeSource)
+    alone: bool = False
+    listed: bool = True
+    ghost: Run | None = None
+
+
+class Room:
+    """Methods that a person's command reaches raise Refusal."""
+
+    def __init__(self, code: str, setup: Setup, random: Random) -> None:
+        self.code = code
+        self.setup = setup
+        self.rules, self.source = setup.rules, setup.source
+        self.outbox = Outbox()
+        self.seats = Seating(self.outbox.reports)
+        self.phase: m.Phase = "lobby"
+        self.round: Round | None = None
+        self._round_number = 0
+        self._races = count(1)
+        self._random = random
+        self._chat = ChatLog()
+        self._building: BuildMaze | None = None
+        self._starts_at = NEVER
+        self._removed: deque[Seat] = deque(maxlen=m.MAX_SEATS)
+        self._records_problem = ""
+
+    @property
+    def due(self) -> int:
+        """When `tick` next has something to do."""
+        return self.round.due if self.round and self.phase == "race" else self._starts_at
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return size_of(self.source, self.rules)
+
+    @property
+    def squares(self) -> int:
+        """The size of its maze, or of a larger one that is still being checked."""
+        return max(prod(self.size), self._building.squares if self._building else 0)
+
+    def tick(self, now: int) -> None:
+        if self.round and self.phase == "race":
+            self.round.tick(now)
+        elif now >= self._starts_at:
+            self._begin([seat for seat in self.seats.players if seat.ready or self._in_match], now)
+
+    # Coming and going
+
+    def enter(self, name: str, now: int, *, numbered: bool = False, watch: bool = False, token: str = "") -> Seat:
+        # The token tells apart those who share a name and were given numbers.
+        if any(gone.name.casefold() == name.casefold() or (token and gone.token == token) for gone in self._removed):
+            raise Refusal("removed", "The host removed you from this room: enter another, or make one.")
+        seat = self.seats.add_person(name, numbered, watch)
+        seat.token = token
+        log.info("%s: %s %s", self.code, seat.name, "is watching" if watch else "joined")
+        if self.setup.alone:
+            seat.ready = True
+            if ghost := self.setup.ghost:
+                self.seats.add(f"{tidy(ghost.entrant.name)[:MAX_NAME]}'s ghost", "ghost")
+        elif not watch and self.round and not self.round.started:
+            self._to_lobby()
+        self._update(now)
+        if self.round and self.phase == "race":
+            self.round.show(seat, now)
+        return seat
+
+    def leave(self, seat: Seat, now: int) -> None:
+        log.info("%s: %s left", self.code, seat.name)
+        self.seats.remove(seat)
+        if self.round:
+            self.round.leave(seat, now)
+        if not self.seats.players:
+            self.stop(now)
+        self._update(now)
+
+    def drop(self, seat: Seat, now: int) -> None:
+        seat.away = True
+        self._update(now)
+
+    def resume(self, seat: Seat, now: int) -> None:
+        seat.away = False
+        self._update(now)
+        self._chat.repeat(seat)
+        if self.round and seat in self.round.visibility.viewers:
+            self.round.show(seat, now)
+
+    def stop(self, now: int) -> None:
+        """End any race where it stands, keeping its results."""
+        if self.round:
+            self.round.end(now)
+        self._to_lobby()
+
+    # Commands
+
+    def handle(self, seat: Seat, command: m.Command, now: int) -> None:
+        match command:
+            case m.Move() if self.round:
+                self.round.move(seat, command, now)
+            case m.AskHint() if self.round:
+                self.round.hint(seat, now)
+            case m.GiveUp() if self.round:
+                self.round.give_up(seat, now)
+            case m.Say() if text := tidy(command.text)[:MAX_CHAT]:  # Tidying can make one character three.
+                self._say(seat, text)
+            case m.Ready() if self.phase != "race" and seat.slot is not None:
+                seat.ready = command.ready
+                self._update(now)
+            case m.AskReplay():
+                if not (self.round and self.round.file):
+                    raise Refusal("no replay", "There is no finished race to replay here.")
+                seat.tell(m.ReplayFile(self.round.file))
+            case m.SetRules() | m.SetMaze() | m.StartNow() | m.Remove():
+                self._host_command(seat, command, now)
+
+    def _host_command(self, seat: Seat, command: m.Command, now: int) -> None:
+        if seat is not self.seats.host:
+            raise Refusal("not host", "Only the room's host can do that.")
+        if self.phase == "race" and not isinstance(command, m.Remove):
+            raise Refusal("racing", "That has to wait until the race is over.")
+        match command:
+            case m.Remove():
+                self._remove(command.seat, now)
+            case m.StartNow() if not self._building:
+                self._begin([player for player in self.seats.players if player.ready or player is seat], now)
+            case m.SetRules():
+                self._change(command.rules, MazeSource() if self.source.daily else self.source, now)
+            case m.SetMaze(source=MazeSource(daily=True)):
+                self._change(DAILY_RULES, MazeSource(daily=True), now)
+            case m.SetMaze(source=MazeSource(maze=None)):
+                self._change(self.rules, command.source, now)
+            case m.SetMaze():
+                self._to_lobby()
+                self._build(command.source, partial(self._checked, seat, command.source))
+                self._update(now)
+
+    def _remove(self, seat_id: int, now: int) -> None:
+        seat = next((seat for seat in self.seats if seat.id == seat_id and seat is not self.seats.host), None)
+        if seat and seat.kind == "person":
+            self._removed.append(seat)
+            self.outbox.jobs.append(Evict(seat, "The host removed you from the room."))
+        elif seat and seat.kind == "bot" and self.phase != "race":
+            self.seats.remove(seat)
+            self.rules = replace(self.rules, bots=sum(other.kind == "bot" for other in self.seats))
+            self._update(now)
+
+    def _say(self, speaker: Seat, text: str) -> None:
+        listeners = self.seats.people
+        if self.phase == "race" and self.round and self.round.sees_all(speaker):
+            listeners = list(filter(self.round.sees_all, listeners))
+        self._chat.say(speaker, text, listeners)
+
+    def _change(self, rules: Rules, source: MazeSource, now: int) -> None:
+        checking = self._building if source is self.source else None  # New rules do not cancel an upload.
+        self.rules, self.source = rules, source
+        self._to_lobby(keep=checking)
+        self._update(now)
+
+    def _checked(self, sender: Seat, source: MazeSource, course: Course | MazeraceError, now: int) -> None:
+        self._building = None
+        if isinstance(course, MazeraceError):
+            sender.tell(m.Refused("bad maze", str(course)))
+        else:
+            self.source = source
+        self._update(now)
+
+    # From lobby to race to results
+
+    @property
+    def _in_match(self) -> bool:
+        return 0 < self._round_number < self.rules.rounds
+
+    def _to_lobby(self, keep: BuildMaze | None = None) -> None:
+        if self._building and self._building is not keep:
+            self._building.wanted = False
+        self.phase, self.round, self._round_number, self._building, self._starts_at = "lobby", None, 0, keep, NEVER
+        for seat in self.seats:
+            seat.ready, seat.points = False, 0
+
+    def _update(self, now: int) -> None:
+        """Start a race if it is time, and tell everyone how the room stands."""
+        players = self.seats.players
+        if self.phase != "race":
+            self.seats.fill_with_bots(self.rules.bots)
+            ready = sum(seat.ready and not seat.away for seat in players)
+            if self._building or not players:
+                self._starts_at = NEVER
+            elif ready == len(players):
+                return self._begin(players, now)
+            elif self._in_match and len(players) > 1:
+                self._starts_at = min(self._starts_at, now + BETWEEN_ROUNDS)
+            else:
+                self._starts_at = min(self._starts_at, now + LAST_CALL) if 2 * ready > len(players) else NEVER
+        return self._show(now)
+
+    def _show(self, now: int) -> None:
+        seats = [m.SeatInfo(s.id, s.name, s.kind, s.slot, s.ready, s.away, s.points) for s in self.seats]
+        host = self.seats.host
+        starts_in = None if self._starts_at == NEVER else max(self._starts_at - now, 0)
+        course = self.rules, self.source.origin, self.size, self._round_number, self.setup.alone, starts_in
+        for seat in self.seats.people:
+            seat.tell(m.RoomState(self.code, self.phase, seat.id, host.id if host else None, seats, *course))
+
+    def _build(self, source: MazeSource, done: Callable[[Course | MazeraceError, int], None]) -> None:
+        self._building = BuildMaze(
+            build_course(source, self.rules, self._round_number), prod(size_of(source, self.rules)), done
+        )
+        self.outbox.jobs.append(self._building)
+
+    def _begin(self, players: list[Seat], now: int) -> None:
+        if not self._in_match:
+            self._to_lobby()
+        self._round_number += 1
+        self.phase, self.round, self._starts_at = "race", None, NEVER
+        self._build(self.source, partial(self._built, players))
+        self._show(now)
+
+    def _built(self, called: list[Seat], course: Course | MazeraceError, now: int) -> None:
+        self._building = None
+        if isinstance(course, MazeraceError):
+            raise course  # A room holds only mazes that were checked.
+        racers = [seat for seat in self.seats if seat in called or seat.kind != "person"]
+        if not any(seat.kind == "person" for seat in racers):
+            self._to_lobby()
+            return self._update(now)
+        for seat in racers:
+            seat.ready = False
+            if seat.kind == "bot":
+                seat.driver = Bot(SKILLS[self.rules.bot_level], self._random)
+            elif seat.kind == "ghost" and self.setup.ghost:
+                seat.driver = Ghost(self.setup.ghost)
+        self.round = Round(next(self._races), course, self.rules, racers, self.outbox, self._stored)
+        log.info("%s: round %d starts with %s", self.code, self._round_number, ", ".join(s.name for s in racers))
+        if len(racers) > 1 or len(self.seats.players) > 1:
+            self.round.start_clock(now, COUNTDOWN)
+        for seat in self.seats:
+            self.round.show(seat, now)
+        return None
+
+    def _stored(self, round: Round, saved: SaveResult, now: int) -> None:
+        if saved.problem and saved.problem != self._records_problem:
+            self._chat.say(None, f"This race is not being recorded. {saved.problem}", self.seats.people)
+        self._records_problem = saved.problem
+        if not round.results:
+            return
+        ranked = sorted(
+            zip(round.visibility.runners, round.results.racers, strict=True), key=lambda r: r[1].outcome.place
+        )
+        log.info("%s: results: %s", self.code, ", ".join(_summary(runner.seat, result) for runner, result in ranked))
+        if round is self.round:
+            for runner, result in ranked:
+                runner.seat.points += result.points
+            self.phase = "results"
+            self._update(now)
+
+
+def size_of(source: MazeSource, rules: Rules) -> tuple[int, int]:
+    return (source.maze.rows, source.maze.cols) if source.maze else rules.size
+
+
+def _summary(seat: Seat, result: m.Result) -> str:
+    time = result.outcome.time
+    return f"{result.outcome.place}. {seat.name} ({'did not finish' if time is None else f'{time / 1000:.2f} s'})"

@@ -1,0 +1,300 @@
+"""The hall: everyone on the server, and the rooms that they move between. Like a room, it does no I/O."""
+
+import hmac
+import logging
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import prod
+from random import Random
+from typing import Protocol
+
+from mazerace.errors import BadInput, Refusal
+from mazerace.protocol import messages as m
+from mazerace.text import checked_name, tidy
+from mazerace_server import limits
+from mazerace_server.clock import NEVER
+from mazerace_server.limits import Bucket, Buckets, Quota
+from mazerace_server.records.saving import SaveRace
+from mazerace_server.rooms.outbox import BuildMaze, Evict, Seat
+from mazerace_server.rooms.room import Room, Setup, size_of
+
+CODE_LETTERS = "ACDEFHJKMNPRTWXY3479"  # No two of these look alike.
+CODE_LENGTH = 4
+_FAULT = "A fault on the server ended this room: enter another, or make one."
+
+log = logging.getLogger("mazerace")
+
+
+class Peer(Protocol):
+    address: str
+
+    def send(self, report: m.Report) -> None: ...
+
+    def refuse(self, refusal: Refusal) -> None:
+        """Say why, and close. The link then tells the hall no more."""
+
+
+@dataclass(eq=False, slots=True)
+class Session:
+    """Someone who has said hello. The token lets them take up their seat again on a new link."""
+
+    name: str
+    numbered: bool
+    address: str
+    peer: Peer | None
+    token: str = field(default_factory=secrets.token_urlsafe, repr=False)
+    place: tuple[Room, Seat] | None = None
+    heard: int = 0
+    expires: int = NEVER
+    requests: Bucket = field(default_factory=lambda: Bucket(limits.REQUESTS))
+    chatting: Bucket = field(default_factory=lambda: Bucket(limits.CHATTING))
+
+    def send(self, report: m.Report) -> None:
+        if self.peer:
+            self.peer.send(report)
+
+
+class JobRunner(Protocol):
+    """Does what takes time. It comes back through `Hall.act`."""
+
+    def wake(self, room: Room, at: int) -> None: ...
+
+    def run(self, room: Room, job: BuildMaze | SaveRace) -> None: ...
+
+    def send_records(self, session: Session) -> None: ...
+
+
+class Rooms:
+    def __init__(self, main: Setup, password: str, jobs: JobRunner, random: Random | None = None) -> None:
+        self._main = main
+        self._password = password.encode()
+        self._jobs = jobs
+        self._random = random or Random()
+        self.sessions: dict[str, Session] = {}
+        self.by_code = {m.MAIN_ROOM: Room(m.MAIN_ROOM, main, self._random)}
+        self._seated: dict[Seat, Session] = {}
+        self._makers: dict[Room, str] = {}
+        self._session_quota = Quota("players", limits.CONNECTIONS, limits.CONNECTIONS_EACH)
+        self._room_quota = Quota("rooms", limits.ROOMS, limits.ROOMS_EACH)
+        self._bot_quota = Quota("bots", limits.BOTS, limits.BOTS_EACH)
+        self._large_quota = Quota("large mazes", limits.LARGE_ROOMS, limits.LARGE_ROOMS_EACH)
+        self._guesses = Buckets(limits.GUESSING)
+
+    # Links
+
+    def open_session(self, peer: Peer, hello: m.Hello, now: int) -> Session:
+        """Raises Refusal."""
+        session = self._returning(hello.token) if hello.token else self._newcomer(peer, hello, now)
+        if session.peer:
+            session.peer.refuse(Refusal("replaced", "Your seat was taken up on another connection."))
+        session.peer, session.expires = peer, NEVER
+        peer.send(m.Welcome(session.token, session.heard))
+        if session.place:
+            room, seat = session.place
+            self.act(room, now, room.resume, seat)
+        elif hello.token:
+            peer.send(m.Outside(""))
+        return session
+
+    def drop(self, session: Session, now: int) -> None:
+        """The link broke, so keep the seat for a while."""
+        session.peer, session.expires = None, now + limits.SEAT_KEPT
+        if session.place:
+            room, seat = session.place
+            self.act(room, now, room.drop, seat)
+
+    def close_session(self, session: Session, now: int) -> None:
+        session.peer = None
+        del self.sessions[session.token]
+        self._session_quota.release(session.address)
+        self._unseat(session, now)
+
+    def sweep(self, now: int) -> None:
+        self._guesses.sweep(now)
+        for session in [session for session in self.sessions.values() if session.expires <= now]:
+            self.close_session(session, now)
+
+    def close(self, now: int) -> None:
+        for room in list(self.by_code.values()):
+            self.act(room, now, room.stop)
+
+    def _returning(self, token: str) -> Session:
+        if token not in self.sessions:
+            raise Refusal("seat gone", "The server no longer has your seat: join again.")
+        return self.sessions[token]
+
+    def _newcomer(self, peer: Peer, hello: m.Hello, now: int) -> Session:
+        if self._password:
+            if not hello.password:
+                raise Refusal("password", "This server needs a password: give it with --password.")
+            self._allow_guess(peer.address, now)
+            if not hmac.compare_digest(hello.password.encode(), self._password):
+                self._guesses.take(peer.address, now)
+                raise Refusal("password", "That is not this server's password: ask its host.")
+        try:
+            name = checked_name(hello.name)
+        except BadInput as error:
+            raise Refusal("bad name", str(error)) from error
+        self._session_quota.take(peer.address)
+        session = Session(name, hello.numbered, peer.address, None)
+        self.sessions[session.token] = session
+        return session
+
+    def _allow_guess(self, address: str, now: int) -> None:
+        if self._guesses.empty(address, now):
+            raise Refusal("guesses", "There have been too many wrong guesses from your address: wait a minute.")
+
+    # Commands
+
+    def hear(self, session: Session, command: m.Command, now: int) -> None:
+        try:
+            if type(command) is not m.Move and not self._request(session, command, now):
+                return
+            if session.place:
+                room, seat = session.place
+                self.act(room, now, room.handle, seat, command)
+        except Refusal as refusal:
+            session.send(m.Refused(refusal.code, str(refusal)))
+
+    def _request(self, session: Session, command: m.Command, now: int) -> bool:
+        """Check and do the hall's part of a command. Returns whether the member's room has a part too."""
+        session.heard += 1
+        if not session.requests.take(now):
+            raise Refusal("too fast", "That is too many requests at once: wait a moment.")
+        here = session.place[0] if session.place else None
+        match command:
+            case m.Enter():
+                self._seat(session, self._find(command.code, session, now), command.watch, now)
+            case m.Create():
+                self._create(session, command, now)
+            case m.AskRooms():
+                session.send(self._listing())
+            case m.AskRecords():
+                self._jobs.send_records(session)
+            case m.Say() if not session.chatting.take(now):
+                raise Refusal("too fast", "You are chatting too fast: wait a moment.")
+            case m.SetRules(rules=rules) if here:
+                self._check_quotas(rules.bots, prod(rules.size), self._makers.get(here), here)
+                return True
+            case m.SetMaze(source=source) if here:
+                self._check_quotas(0, prod(size_of(source, here.rules)), self._makers.get(here), here)
+                return True
+            case _:
+                return True
+        return False
+
+    def _find(self, code: str, session: Session, now: int) -> Room:
+        room = self.by_code.get(code.strip().upper())
+        if not (room and room.setup.listed):
+            self._allow_guess(session.address, now)
+        if not room or (room.setup.alone and room.seats.people):
+            self._guesses.take(session.address, now)
+            raise Refusal("no room", f"There is no room {tidy(code)[:12]} here: check the code with its host.")
+        return room
+
+    def _create(self, session: Session, command: m.Create, now: int) -> None:
+        self._check_quotas(command.rules.bots, prod(command.rules.size), session.address)
+        self._room_quota.take(session.address)
+        code = m.MAIN_ROOM
+        while code in self.by_code:
+            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+        setup = Setup(command.rules, alone=command.access == "alone", listed=command.access == "listed")
+        room = self.by_code[code] = Room(code, setup, self._random)
+        self._makers[room] = session.address
+        self._seat(session, room, False, now)
+
+    def _check_quotas(self, bots: int, squares: int, maker: str | None, room: Room | None = None) -> None:
+        """Bots cost time and large mazes cost memory, so all rooms share a store of each."""
+
+        def check(quota: Quota, wanted: int, held: Callable[[Room], int]) -> None:
+            others = [other for other in self.by_code.values() if other is not room]
+            own = [other for other in others if self._makers.get(other) == maker]
+            quota.check(wanted + sum(map(held, others)), wanted + sum(map(held, own)))
+
+        if bots:
+            check(self._bot_quota, bots, lambda other: other.rules.bots)
+        if squares > limits.LARGE_MAZE:
+            check(self._large_quota, 1, lambda other: other.squares > limits.LARGE_MAZE)
+
+    def _listing(self) -> m.RoomList:
+        listed = [room for room in self.by_code.values() if room.setup.listed][: m.MAX_ROWS]
+        return m.RoomList([_describe(room) for room in listed])
+
+    # Rooms
+
+    def _seat(self, session: Session, room: Room, watch: bool, now: int) -> None:
+        """A refusal leaves the member where they were."""
+        if session.place and session.place[0] is room:
+            return
+
+        def enter(now: int) -> None:
+            seat = room.enter(session.name, now, numbered=session.numbered, watch=watch, token=session.token)
+            self._unseat(session, now)
+            session.place, self._seated[seat] = (room, seat), session
+
+        self.act(room, now, enter)
+        if self.by_code.get(room.code) is not room:
+            raise Refusal("fault", _FAULT)
+
+    def _unseat(self, session: Session, now: int) -> None:
+        if session.place:
+            (room, seat), session.place = session.place, None
+            del self._seated[seat]
+            self.act(room, now, room.leave, seat)
+
+    def act(self, room: Room, now: int, method: Callable[..., object], *args: object) -> None:
+        """Call `method(*args, now)` and carry out all that the room then asks for. A fault ends that room alone."""
+        due, outbox = room.due, room.outbox
+        try:
+            method(*args, now)
+        except Refusal:
+            raise
+        except Exception:
+            log.exception("%s: a fault ended this room", room.code)
+            self._abandon(room, now)
+        finally:
+            for seat, report in outbox.reports:
+                if session := self._seated.get(seat):
+                    session.send(report)
+            outbox.reports.clear()
+            if room.due != due and self.by_code.get(room.code) is room:
+                self._jobs.wake(room, room.due)
+            while outbox.jobs:
+                self._carry_out(room, outbox.jobs.pop(0), now)
+        if method == room.leave and not room.seats.people:
+            self._delete(room)
+
+    def _carry_out(self, room: Room, job: BuildMaze | SaveRace | Evict, now: int) -> None:
+        if not isinstance(job, Evict):
+            self._jobs.run(room, job)
+        elif session := self._seated.get(job.seat):
+            self._unseat(session, now)
+            session.send(m.Outside(job.text))
+
+    def _abandon(self, room: Room, now: int) -> None:
+        room.outbox.reports.clear()
+        for seat in room.seats:
+            if session := self._seated.pop(seat, None):
+                session.place = None
+                session.send(m.Outside(_FAULT))
+        try:
+            room.stop(now)
+        except Exception:
+            log.exception("%s: its race could not be stored", room.code)
+        self._delete(room)
+
+    def _delete(self, room: Room) -> None:
+        if self.by_code.get(room.code) is not room:
+            return
+        self._jobs.wake(room, NEVER)
+        if room.code == m.MAIN_ROOM:
+            self.by_code[room.code] = Room(room.code, self._main, self._random)
+        else:
+            del self.by_code[room.code]
+            self._room_quota.release(self._makers.pop(room))
+
+
+def _describe(room: Room) -> m.RoomInfo:
+    host = room.seats.host
+    return m.RoomInfo(room.code, host.name if host else "", len(room.seats.players), room.phase, room.rules, room.size)

@@ -1,0 +1,1 @@
+"""Racers with nobody at the keys."""

@@ -1,0 +1,1 @@
+"""A reader for each form of maze that is written as text."""

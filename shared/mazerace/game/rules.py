@@ -1,0 +1,62 @@
+"""The rules of a race. Each is declared once, here: flags, menus, settings and the server's checks all follow."""
+
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+
+from msgspec import Meta, Struct
+
+from mazerace.generation.options import DEFAULT_LOOPS, DEFAULT_SIZE, DEFAULT_STYLE, MIN_SIDE, MazeStyle
+from mazerace.maze import MAX_RACE_SIDE
+
+MAX_RACERS = 16
+
+Fog = Literal["hard", "medium", "easy", "torch", "off"]
+Hints = Literal["steps", "map", "off"]
+BotLevel = Literal["easy", "medium", "hard"]
+Side = Annotated[int, Meta(ge=MIN_SIDE, le=MAX_RACE_SIDE)]
+
+
+class Rules(Struct, frozen=True, forbid_unknown_fields=True):
+    """What everyone in a room may know. The seed is no rule, because it gives the maze away."""
+
+    size: Annotated[tuple[Side, Side], Meta(description="Squares a side: N or ROWSxCOLS.")] = DEFAULT_SIZE
+    style: Annotated[MazeStyle, Meta(description="No bias, long corridors, many dead ends, or random walls.")] = (
+        DEFAULT_STYLE
+    )
+    loops: Annotated[float, Meta(ge=0, le=1, description="Share of dead ends opened, for more ways through.")] = (
+        DEFAULT_LOOPS
+    )
+    fog: Annotated[Fog, Meta(description="You see your own square, 3x3, 5x5, a line of sight, or all.")] = "easy"
+    memory: Annotated[bool, Meta(description="Squares once seen stay on screen.")] = True
+    hints: Annotated[Hints, Meta(description="A hint lights the next steps, or shows the whole map.")] = "steps"
+    pace: Annotated[int, Meta(ge=4, le=30, description="Moves a second that a racer may make.")] = 10
+    rounds: Annotated[int, Meta(ge=1, le=25, description="Races in a match.")] = 1
+    bots: Annotated[int, Meta(ge=0, le=MAX_RACERS - 1, description="Bots that join the race.")] = 0
+    bot_level: Annotated[BotLevel, Meta(description="Bots wander, head for the exit, or plan ahead.")] = "medium"
+    open_view: Annotated[bool, Meta(description="Watchers see the whole maze during a race.")] = False
+
+
+SHAPE = ("size", "style", "loops")  # The rules that say how a maze is made, and so do not apply to a file.
+DEFAULT = Rules()
+CLASSIC = Rules(size=(16, 16), style="scatter", loops=0.0, memory=False, hints="map")
+
+
+class Rule(NamedTuple):
+    """One field of Rules, as flags and menus need it. `kind` is tuple, str, bool, int or float."""
+
+    name: str
+    help: str
+    default: Any
+    kind: type
+    choices: tuple[str, ...]
+    low: Any
+    high: Any
+
+
+def _describe(name: str, annotation: Any) -> Rule:
+    base, meta = get_args(annotation)
+    choices = get_args(base) if get_origin(base) is Literal else ()
+    default = getattr(DEFAULT, name)
+    return Rule(name, meta.description, default, type(default), choices, meta.ge, meta.le)
+
+
+RULES = {name: _describe(name, Rules.__annotations__[name]) for name in Rules.__struct_fields__}

@@ -1,0 +1,289 @@
+"""Every message of the protocol, declared once for both sides. docs/protocol.md explains them."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from mazerace.game.course import MazeSource, Origin, Seed
+from mazerace.game.packed_maze import Exits, PackedMaze, Side, Square
+from mazerace.game.race import Count, HintTerms
+from mazerace.game.rules import MAX_RACERS, Rules
+from mazerace.replays.file import Entrant, Kind, Name, Outcome, Slot
+from mazerace.text import MAX_CHAT
+
+VERSION = 1
+DEFAULT_PORT = 8765
+SERVICE = "_mazerace._tcp.local."
+MAIN_ROOM = "MAIN"
+CLOSENESS = 8
+MAX_SEATS = 64
+MAX_ROWS = 100
+
+Text = Annotated[str, Meta(max_length=500)]
+RacerIndex = Annotated[int, Meta(ge=0, lt=MAX_RACERS)]  # An index into the entrants of `Start`.
+Phase = Literal["lobby", "race", "results"]
+Status = Literal["running", "away", "finished", "out"]
+
+
+class Message(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
+    """On the wire: a msgpack array of the tag and then the fields, in order."""
+
+
+class Command(Message):
+    """From a client."""
+
+
+class Hello(Command, tag="hello"):
+    version: int
+    name: Text
+    password: Text = ""
+    token: Text = ""
+    numbered: bool = False  # If the name is taken in a room, add a number to it.
+
+
+class Enter(Command, tag="enter"):
+    code: Text = MAIN_ROOM
+    watch: bool = False
+
+
+class Create(Command, tag="create"):
+    rules: Rules
+    access: Literal["listed", "unlisted", "alone"] = "listed"
+
+
+class AskRooms(Command, tag="rooms?"):
+    pass
+
+
+class AskRecords(Command, tag="records?"):
+    pass
+
+
+class AskReplay(Command, tag="replay?"):
+    pass
+
+
+class SetRules(Command, tag="rules"):
+    rules: Rules
+
+
+class SetMaze(Command, tag="maze"):
+    source: MazeSource
+
+
+class Ready(Command, tag="ready"):
+    ready: bool = True
+
+
+class StartNow(Command, tag="now"):
+    pass
+
+
+class Remove(Command, tag="remove"):
+    seat: Count
+
+
+class Move(Command, tag="move"):
+    number: Count
+    direction: Annotated[int, Meta(ge=0, le=3)]
+
+
+class AskHint(Command, tag="hint?"):
+    pass
+
+
+class GiveUp(Command, tag="give up"):
+    pass
+
+
+class Say(Command, tag="say"):
+    text: Annotated[str, Meta(max_length=MAX_CHAT)]
+
+
+class Report(Message):
+    """From the server."""
+
+
+class Welcome(Report, tag="welcome"):
+    token: Text
+    heard: Count  # Commands taken on this token, not counting moves and hellos.
+
+
+class Refused(Report, tag="refused"):
+    code: Text
+    text: Text
+    final: bool = False  # The connection is being closed, and coming back will not help.
+
+
+class Outside(Report, tag="outside"):
+    text: Text
+
+
+class SeatInfo(Struct, frozen=True):
+    seat: Count
+    name: Name
+    kind: Kind
+    slot: Slot | None  # None for a watcher.
+    ready: bool
+    away: bool
+    points: Count
+
+
+class RoomState(Report, tag="room"):
+    code: Text
+    phase: Phase
+    you: Count
+    host: Count | None
+    seats: Annotated[list[SeatInfo], Meta(max_length=MAX_SEATS)]
+    rules: Rules
+    origin: Origin
+    size: tuple[Side, Side]
+    round: Count
+    alone: bool
+    starts_in: Count | None
+
+
+class RoomInfo(Struct, frozen=True):
+    code: Text
+    host: Name
+    racers: Count
+    phase: Phase
+    rules: Rules
+    size: tuple[Side, Side]
+
+
+class RoomList(Report, tag="rooms"):
+    rooms: Annotated[list[RoomInfo], Meta(max_length=MAX_ROWS)]
+
+
+class Chat(Report, tag="chat"):
+    number: Count
+    name: Name  # Empty for a word from the room itself.
+    slot: Slot | None
+    text: Text
+
+
+class Start(Report, tag="start"):
+    """A race begins, or is joined, or is resumed: forget what was known of it."""
+
+    race: Count  # Counts the races of one room.
+    rows: Side
+    cols: Side
+    start: Square
+    exits: Exits
+    rules: Rules
+    terms: HintTerms
+    entrants: Annotated[list[Entrant], Meta(min_length=1, max_length=MAX_RACERS)]
+    you: RacerIndex | None = None
+    square: Square | None = None
+    known: bytes = b""
+    last_move: Count = 0
+    steps: Count = 0
+    hints: Count = 0
+
+
+class Clock(Report, tag="clock"):
+    elapsed: Annotated[int, Meta(ge=-60_000, lt=2**31)] | None  # Negative in the countdown; None until the first move.
+    deadline: Count | None
+
+
+class Moved(Report, tag="moved"):
+    number: Count
+    square: Square
+    steps: Count
+    floors: list[Square]
+    walls: list[Square]
+
+
+class Rival(Report, tag="rival"):
+    racer: RacerIndex
+    square: Square | None
+
+
+class Hinted(Report, tag="hint"):
+    square: Square
+    way: bytes
+    hints: Count
+    maze: PackedMaze | None = None
+
+
+class Standing(Struct, frozen=True, array_like=True):
+    status: Status
+    closeness: Annotated[int, Meta(ge=0, le=CLOSENESS)]
+    place: Count | None = None
+    time: Count | None = None
+
+
+class Standings(Report, tag="standings"):
+    racers: Annotated[list[Standing], Meta(max_length=MAX_RACERS)]
+
+
+class Finished(Report, tag="finished"):
+    place: Count
+    time: Count
+
+
+class Opened(Report, tag="opened"):
+    maze: PackedMaze
+
+
+class Verdict(Struct, frozen=True):
+    """What the records made of a run. With no marks it ranks."""
+
+    marks: Annotated[list[Text], Meta(max_length=8)]
+    best: bool = False
+    former_best: Count | None = None
+
+
+class Result(Struct, frozen=True):
+    outcome: Outcome
+    points: Count
+    trail: bytes
+    verdict: Verdict | None
+
+
+class Results(Report, tag="results"):
+    maze: PackedMaze
+    way: bytes
+    seed: Seed | None
+    day: Text
+    racers: Annotated[list[Result], Meta(max_length=MAX_RACERS)]
+    record: Count | None
+
+
+class ReplayFile(Report, tag="replay"):
+    data: bytes
+
+
+class PastRacer(Struct, frozen=True):
+    name: Name
+    kind: Kind
+    place: Count | None
+    time: Count | None
+    steps: Count
+    hints: Count
+    marks: Annotated[list[Text], Meta(max_length=8)]
+
+
+class PastRace(Struct, frozen=True):
+    id: Count
+    played: Text
+    board: Text
+    rules: Rules
+    seed: Seed | None
+    racing: bool
+    racers: Annotated[list[PastRacer], Meta(max_length=MAX_RACERS)]
+
+
+class Best(Struct, frozen=True):
+    board: Text
+    name: Name
+    time: Count
+    race: Count
+
+
+class RecordsPage(Report, tag="records"):
+    history: Annotated[list[PastRace], Meta(max_length=MAX_ROWS)]
+    bests: Annotated[list[Best], Meta(max_length=MAX_ROWS)]
+    board: Text
+    leaders: Annotated[list[Best], Meta(max_length=MAX_ROWS)]

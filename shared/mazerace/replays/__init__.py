@@ -1,0 +1,1 @@
+"""Races as they are stored, and played back."""

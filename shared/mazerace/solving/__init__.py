@@ -1,0 +1,1 @@
+"""Find the way through a maze."""

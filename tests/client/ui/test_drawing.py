@@ -1,0 +1,72 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from wcwidth import wcswidth
+
+from mazerace.game.known_map import all_known
+from mazerace_client.ui.drawing.board import Camera, Scene, draw_board
+from mazerace_client.ui.drawing.canvas import Area, Canvas
+from mazerace_client.ui.drawing.overview import draw_overview
+from mazerace_client.ui.drawing.styles import Styles
+from mazerace_client.ui.drawing.theme import PALETTES, Theme, Tile
+from mazerace_client.ui.drawing.widgets import Column, draw_table
+
+PLAIN = Styles(Theme("plain", ascii=True))
+
+
+def lines(canvas):
+    return ["".join(cell.char for cell in row) for row in canvas.rows]
+
+
+@pytest.mark.parametrize("ascii", [False, True])
+@pytest.mark.parametrize("name", PALETTES)
+def test_lit_remembered_and_unseen_differ_and_each_racer_has_its_own_glyph(name, ascii):
+    theme = Theme(name, ascii)
+    kinds = (Tile.UNSEEN, Tile.FLOOR, Tile.WALL, Tile.WALL_LIT, Tile.TRAIL, Tile.HINT, Tile.EXIT)
+    assert len({theme.tiles[kind] for kind in kinds}) == len(kinds)
+    assert len({theme.glyph(slot) for slot in range(16)} - {theme.tiles[kind].text[0] for kind in kinds}) == 16
+    assert all(wcswidth(look.text) == 2 and (look.text.isascii() or not ascii) for look in theme.tiles.values())
+
+
+@pytest.mark.parametrize(("memory", "row"), [(True, "++. . ++. @<##: ++"), (False, "++: : :   @<##: ++")])
+def test_without_memory_only_what_is_lit_shows(memory, row):
+    canvas = Canvas(18, 3, PLAIN)
+    tiles = bytes([Tile.TRAIL, Tile.TRAIL, Tile.WALL, Tile.TRAIL, Tile.TRAIL, Tile.WALL, Tile.UNSEEN])
+    draw_board(canvas, canvas.area, Scene(1, 7, tiles, {4: Tile.YOU}, {3, 4, 5}, memory), Camera(), 4)
+    assert lines(canvas)[1] == row
+
+
+def test_the_camera_keeps_the_racer_in_view_and_seldom_moves():
+    camera, scene, lefts = Camera(), Scene(5, 200, bytes(1000), {}), set()
+    for col in range(200):
+        camera.follow(scene, col, 7, 40)
+        assert camera.left <= col - 1 and col + 1 < camera.left + 40
+        lefts.add(camera.left)
+    assert len(lefts) < 20
+
+
+def test_a_shrunken_map_keeps_the_way_and_the_marks():
+    tiles = all_known(bytes(90 * 90))
+    tiles[90 * 45 : 90 * 46] = [Tile.HINT] * 90
+    canvas = Canvas(12, 12, PLAIN)
+    draw_overview(canvas, canvas.area, Scene(90, 90, tiles, {90 * 90 - 1: Tile.EXIT}))
+    assert (lines(canvas)[6], lines(canvas)[10]) == ("#**********#", "#         E#")
+
+
+def test_columns_line_up_with_wide_names():
+    canvas = Canvas(20, 2, PLAIN)
+    draw_table(
+        canvas, canvas.area, (Column(), Column()), [[[(name, "")], [("|", "")]] for name in ("李小龙", "Zoe\u0308")]
+    )
+    assert [wcswidth(line.partition("|")[0]) for line in lines(canvas)] == [8, 8]
+
+
+@settings(derandomize=True)
+@given(st.lists(st.tuples(st.integers(0, 11), st.integers(0, 12), st.text("a 李\x1b\u202e\u0301\x9b🐭")), max_size=4))
+def test_whatever_is_written_a_row_keeps_its_width_and_holds_no_controls(writes):
+    canvas = Canvas(12, 1, PLAIN)
+    for x, width, text in writes:
+        canvas.write(Area(x, 0, min(width, 12 - x), 1), [[(text, "")]])
+        assert all(canvas.width(part) <= max(width, 2) for part in canvas.wrap([(text, "")], max(width, 2)))
+    (line,) = lines(canvas)
+    assert wcswidth(line) == 12 and line.isprintable()

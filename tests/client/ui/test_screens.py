@@ -1,0 +1,161 @@
+"""Random keys and window sizes on the real screens, against a real server. Any fault in drawing or keys is raised."""
+
+import asyncio
+import io
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from random import Random
+
+import pytest
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.data_structures import Size
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from mazerace.errors import MazeraceError
+from mazerace.game.course import MazeSource
+from mazerace.game.rules import RULES, Rules
+from mazerace.protocol import messages as m
+from mazerace_client.hosting.listening import Listening
+from mazerace_client.hosting.this_machine import ThisMachine
+from mazerace_client.net import discovery
+from mazerace_client.ui.app.context import AppContext, ServerAddress
+from mazerace_client.ui.app.terminal_app import TerminalApp
+from mazerace_client.ui.navigation import Navigation
+from mazerace_client.ui.screens.menu import MainMenu
+from mazerace_server.rooms import room
+from tests.support.online import eventually, local_server
+from tests.support.terminal import ARROWS, DOWN, UP
+
+KEYS = [*ARROWS * 5, *"\r\r\r\r\r\t tmxxyyyc?qefnopbrgv+-SD李", "\x7f", "\x1b[1;2B", "\x1b[200~pasted\x07\x1b[201~"]
+SIZES = [Size(12, 40), Size(16, 50), Size(24, 80), Size(13, 131), Size(50, 41), Size(40, 150), Size(1, 1)]
+
+
+class Loopback(ThisMachine):
+    @asynccontextmanager
+    async def host(self, rules, source, name):
+        async with local_server(size=(5, 5), pace=30, bots=1) as server:
+            yield ServerAddress(server.url, "", ("mazerace join somewhere", "ssh -p 2222 NAME@somewhere"))
+
+
+@asynccontextmanager
+async def running(seed, flow):
+    """Runs `flow` again and again. Gives a way to press keys, one to resize, and the name of the screen on top."""
+    random, size = Random(seed), [SIZES[2]]
+
+    async def again_and_again(context):
+        while True:
+            with suppress(MazeraceError):  # A sentence is a proper way to end.
+                await flow(context)
+            await asyncio.sleep(0)
+
+    with create_pipe_input() as keys:
+        output = Vt100_Output(io.StringIO(), lambda: size[0], enable_cpr=False)
+        with create_app_session(keys, output):
+            app = TerminalApp(
+                keys, output, random.choice(["dark", "light", "plain"]), seed % 3 == 0, ColorDepth.DEPTH_8_BIT
+            )
+            context = AppContext(
+                app, Navigation, random.choice(["Bartholomew-Montague", "李" * 20]), machine=Loopback(Listening())
+            )
+            playing = asyncio.create_task(app.run(again_and_again(context)))
+
+            def top():
+                assert not playing.done(), playing.result()
+                return type(app.screens[-1]).__name__ if app.screens else None
+
+            try:
+                yield keys.send_text, partial(size.__setitem__, 0), top
+                top()
+            finally:
+                app.quit()
+                await playing
+
+
+async def monkey(seed, flow, *script):
+    """Each step of the script is keys and the screen that they lead to. Then come 400 random keys."""
+    random = Random(seed)
+    async with running(seed, flow) as (press, resize, top):
+        for keys, screen in script:
+            press(keys)
+            for size in SIZES:
+                await eventually(lambda screen=screen: top() == screen)
+                resize(size)
+        for _ in range(400):
+            await asyncio.sleep(0.004)
+            press(random.choice(KEYS))
+            if random.random() < 0.1:
+                resize(random.choice(SIZES))
+
+
+@pytest.fixture(autouse=True)
+def quick_and_local(monkeypatch, tmp_path):
+    async def browse(show):
+        """The LAN is left alone."""
+
+    monkeypatch.setattr(discovery, "browse", browse)
+    join = Navigation.join
+
+    async def join_only_here(self, address, *args, **options):
+        """Random keys may spell any address."""
+        if address.startswith("ws://127.0.0.1:"):
+            await join(self, address, *args, **options)
+
+    monkeypatch.setattr(Navigation, "join", join_only_here)
+    monkeypatch.setattr(room, "COUNTDOWN", 50)
+    monkeypatch.chdir(tmp_path)
+
+
+def small_rules(seed):
+    random = Random(seed)
+    chosen = {name: random.choice(RULES[name].choices) for name in ("fog", "hints")}
+    return chosen | {"size": (5, 5), "pace": 30, "rounds": 2, "bots": random.choice([0, 15]), "memory": seed % 2 == 0}
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_the_menu(seed, caplog):
+    await monkey(seed, lambda context: MainMenu(context).show(), ("", "MainMenu"), ("?", "Help"))
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_playing_alone(seed, caplog):
+    rules = Rules(**small_rules(seed))
+    await monkey(
+        seed, lambda context: context.go.play_alone(rules, MazeSource()), ("", "RaceScreen"), ("xy", "ResultsScreen")
+    )
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_sharing_a_server(seed, caplog):
+    async with local_server(**small_rules(seed), open_view=bool(seed % 2)) as server:
+        flows = [
+            lambda context, watch=watch: context.go.join(server.url, watch=watch) for watch in (False, False, True)
+        ]
+        await asyncio.gather(*(monkey(seed * 3 + n, flow) for n, flow in enumerate(flows)))
+    assert not caplog.records
+
+
+async def test_keys_typed_ahead_wait_for_the_screen_that_is_coming_however_long_it_takes(monkeypatch):
+    async def slow_records(self):
+        await disk.wait()
+        return m.RecordsPage([], [], "", [])
+
+    disk = asyncio.Event()
+    monkeypatch.setattr(Loopback, "records", slow_records)
+    async with running(1, lambda context: MainMenu(context).show()) as (press, _, top):
+        press(f"{UP * 3}\rq{DOWN}\r")  # Records, back again, and then the name.
+        await eventually(lambda: top() == "_Wait")
+        disk.set()
+        await eventually(lambda: top() == "Prompt")
+
+
+async def test_cancelling_a_wait_drops_the_keys_that_were_typed_ahead(monkeypatch):
+    monkeypatch.setattr(Loopback, "records", lambda self: asyncio.Event().wait())
+    async with running(1, lambda context: MainMenu(context).show()) as (press, _, top):
+        press(f"{UP * 3}\r{DOWN}\r")
+        await eventually(lambda: top() == "_Wait")
+        press("q?")
+        await eventually(lambda: top() == "Help")

@@ -1,0 +1,71 @@
+import pytest
+
+from mazerace.game.known_map import UNSEEN
+from mazerace.protocol import messages as m
+from mazerace.protocol import wire
+from tests.support.fog_auditor import Auditor, could_see
+from tests.support.offline import World
+from tests.support.random_races import random_race
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_every_report_holds_only_what_its_reader_may_know(seed, caplog):
+    """Racers, watchers, late arrivals and resumed seats alike."""
+    auditors = []
+
+    def audit(world, person):
+        auditors.append(auditor := Auditor(lambda: world.room.round))
+        hear = person.send
+
+        def send(report):
+            round = world.room.round
+            if round and not round.race.over:
+                assert round.race.course.seed.to_bytes(8) not in wire.encode(report)
+            auditor(wire.decode_report(wire.encode(report)))
+            hear(report)
+
+        person.send = send
+
+    random_race(seed, audit)
+    assert all(auditor.checked for auditor in auditors)
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("fog", ["hard", "medium", "easy", "off"])
+def test_a_racer_is_told_all_that_it_can_see_and_exactly_the_rivals_there(fog):
+    world = World(seed=11, size=(9, 9), fog=fog)
+    mei, sam = world.start("Mei", "Sam")
+    course = world.room.round.race.course
+    for number, direction in enumerate(course.way[:-1]):
+        mei.walk([direction])
+        if number % 2:
+            sam.walk([course.way[number // 2]])
+        for person, rival in ((mei, sam), (sam, mei)):
+            sight = could_see(course.maze, fog, person.view.square)
+            assert all(person.view.known.squares[square] != UNSEEN for square in sight)
+            assert person.view.rivals == ({rival.view.you: rival.view.square} if rival.view.square in sight else {})
+
+
+def test_live_standings_go_by_the_straight_line_and_not_the_true_distance():
+    world = World(
+        """
+        S.......#E
+        .########.
+        ..........
+        """
+    )
+    lured, right = world.start("Lured", "Right")
+    lured.walk("RRRRRRR")
+    right.walk("DDRR")
+    world.wait(500)
+    assert [standing.closeness for standing in right.view.standings] == [6, 1]
+
+
+@pytest.mark.parametrize("open_view", [False, True])
+def test_watchers_see_the_maze_only_if_the_host_opens_the_view(open_view):
+    world = World(seed=1, open_view=open_view)
+    mei, _ = world.start("Mei", "Sam")
+    watcher = world.join("Eye", watch=True)
+    mei.walk(world.room.round.race.course.way[:3])
+    assert bool(watcher.all(m.Opened)) == open_view
+    assert watcher.view.rivals == ({0: mei.view.square, 1: 0} if open_view else {})

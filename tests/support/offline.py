@@ -1,0 +1,174 @@
+"""A whole server with no sockets, on a clock that the test turns. Every message still crosses the real wire format."""
+
+from itertools import count
+from random import Random
+
+from mazerace.errors import MazeraceError
+from mazerace.game.course import MazeSource
+from mazerace.game.packed_maze import PackedMaze
+from mazerace.game.rules import Rules
+from mazerace.maze import Maze
+from mazerace.protocol import messages as m
+from mazerace.protocol import wire
+from mazerace.protocol.race_view import RaceView
+from mazerace.replays.file import to_bytes
+from mazerace.work import finish
+from mazerace_server.clock import NEVER
+from mazerace_server.records.saving import SaveResult
+from mazerace_server.rooms.outbox import BuildMaze
+from mazerace_server.rooms.room import Setup
+from mazerace_server.rooms.rooms import Rooms
+from mazerace_server.rooms.round import COUNTDOWN
+
+LETTERS = "UDRL"
+
+
+def drawn(picture):
+    """A maze from a picture of #, S, E and dots."""
+    rows = picture.split()
+    flat = "".join(rows)
+    ends = [[divmod(at, len(rows[0])) for at, char in enumerate(flat) if char == end] for end in "SE"]
+    return Maze(len(rows), len(rows[0]), bytes(char == "#" for char in flat), ends[0][0], tuple(ends[1]))
+
+
+def source_of(picture):
+    return MazeSource(maze=PackedMaze.of(drawn(picture)))
+
+
+class World:
+    """The hall's backstage. Jobs wait in `jobs` until `work()`, which every step calls unless `stalled` is set."""
+
+    def __init__(self, picture=None, *, seed=None, password="", records=None, setup=None, **rules):
+        source = source_of(picture) if picture else MazeSource(seed=seed)
+        self.now = 1_000_000
+        self.jobs, self.alarms, self.kept = [], {}, []
+        self.stalled = False
+        self.records = records
+        self.rooms = Rooms(setup or Setup(Rules(**rules), source), password, self, Random(0))
+
+    @property
+    def room(self):
+        return self.rooms.by_code[m.MAIN_ROOM]
+
+    def wake(self, room, at):
+        self.alarms[room] = at
+        if at == NEVER:
+            del self.alarms[room]
+
+    def run(self, room, job):
+        self.jobs.append((room, job))
+
+    def send_records(self, session):
+        session.send(m.RecordsPage([], [], "", []))
+
+    def work(self):
+        while self.jobs and not self.stalled:
+            room, job = self.jobs.pop(0)
+            if not isinstance(job, BuildMaze):
+                self.rooms.act(room, self.now, job.done, self._store(job))
+            elif job.wanted:
+                try:
+                    course = finish(job.work)
+                except MazeraceError as error:
+                    course = error
+                self.rooms.act(room, self.now, job.done, course)
+
+    def _store(self, job):
+        self.kept.append(job.replay)
+        file = to_bytes(job.replay)
+        verdicts = self.records and self.records.store(job.record, job.replay, file, job.over)
+        return SaveResult(file, job.record.id, verdicts)
+
+    def wait(self, milliseconds):
+        end = self.now + milliseconds
+        while self.alarms and min(self.alarms.values()) <= end:
+            room = min(self.alarms, key=self.alarms.get)
+            self.now = max(self.now, self.alarms.pop(room))
+            self.rooms.act(room, self.now, room.tick)
+            self.work()
+        self.now = end
+        self.rooms.sweep(end)
+        self.work()
+
+    def join(self, name, room=m.MAIN_ROOM, watch=False, **hello):
+        person = Person(self, name, **hello)
+        if room:
+            person.do(m.Enter(room, watch))
+        return person
+
+    def start(self, *names):
+        """These people join, say ready, and sit out any countdown."""
+        people = [self.join(name) for name in names]
+        for person in people:
+            person.do(m.Ready())
+        self.wait(COUNTDOWN if self.room.round.started else 0)
+        return people
+
+
+class Person:
+    """One link to the hall, and all that it has been told."""
+
+    def __init__(self, world, name, address="192.0.2.1", **hello):
+        self.world, self.name, self.address = world, name, address
+        self.heard = []
+        self.room = self.view = self.closed_by = None
+        self._numbers = count(1)
+        self.session = world.rooms.open_session(self, m.Hello(m.VERSION, name, **hello), world.now)
+
+    def send(self, report):
+        report = wire.decode_report(wire.encode(report))
+        self.heard.append(report)
+        if isinstance(report, m.RoomState | m.Outside):
+            self.room = report if isinstance(report, m.RoomState) else None
+        elif isinstance(report, m.Start):
+            self.view = RaceView(report)
+        elif self.view:
+            self.view.hear(report)
+
+    def refuse(self, refusal):
+        self.closed_by = refusal
+
+    def do(self, command):
+        self.world.rooms.hear(self.session, wire.decode_command(wire.encode(command)), self.world.now)
+        self.world.work()
+
+    def move(self, direction):
+        self.do(m.Move(next(self._numbers), int(direction)))
+
+    def walk(self, way, every=100):
+        """`way` is letters such as "RRD", or the bytes of a hint."""
+        for step in way:
+            self.move(LETTERS.index(step) if isinstance(step, str) else step)
+            self.world.wait(every)
+
+    def escape(self):
+        room, _ = self.session.place
+        self.walk(room.round.race.course.field.way(self.view.square), -(-1000 // room.rules.pace))
+
+    def drop(self):
+        self.world.rooms.drop(self.session, self.world.now)
+        self.world.work()
+
+    def resume(self):
+        self.session = self.world.rooms.open_session(
+            self, m.Hello(m.VERSION, self.name, token=self.session.token), self.world.now
+        )
+        self.world.work()
+
+    def leave(self):
+        self.world.rooms.close_session(self.session, self.world.now)
+        self.world.work()
+
+    def all(self, kind):
+        return [report for report in self.heard if isinstance(report, kind)]
+
+    def last(self, kind):
+        return next(reversed(self.all(kind)), None)
+
+    @property
+    def at(self):
+        return self.view.known.position(self.view.square)
+
+    @property
+    def names(self):
+        return [seat.name for seat in self.room.seats]

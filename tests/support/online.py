@@ -1,0 +1,119 @@
+"""Real servers on loopback, and a link to them that can be slowed or cut."""
+
+import asyncio
+import signal
+import subprocess
+import time
+from contextlib import asynccontextmanager, contextmanager, suppress
+from random import Random
+
+from mazerace.game.course import MazeSource
+from mazerace.game.rules import Rules
+from mazerace_client import folders
+from mazerace_server.rooms.room import Setup
+from mazerace_server.server import Config, Server
+from tests.support.offline import source_of
+from tests.support.terminal import MAZERACE, TIMEOUT
+
+
+def local_server(picture=None, *, seed=None, password="", proxied=False, **rules):
+    """A server in this process, for `async with`."""
+    setup = Setup(Rules(**rules), source_of(picture) if picture else MazeSource(seed=seed))
+    return Server(Config(folders.records_file(), setup, port=0, password=password, proxied=proxied))
+
+
+@contextmanager
+def serve_command(*flags, stderr=subprocess.DEVNULL, prefix=(), host="127.0.0.1"):
+    """The real `mazerace serve`. The process has `url` and `port`."""
+    command = [*prefix, MAZERACE, "serve", "--host", host, "--port", "0", *map(str, flags)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True) as process:
+        try:
+            line = process.stdout.readline()
+            assert line.startswith("Listening on ws://"), line
+            process.url = line.split()[-1]
+            process.port = int(process.url.rpartition(":")[2])
+            yield process
+        finally:
+            process.send_signal(signal.SIGTERM)
+            try:
+                process.wait(TIMEOUT)
+            finally:
+                process.kill()
+
+
+async def eventually(condition, seconds=TIMEOUT):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        await asyncio.sleep(0.01)
+
+
+async def escape(player):
+    """Walk to the exit by hints, which are free for a racer alone."""
+    while player.racing:
+        for square in await player.hint():
+            await player.move(next(direction for direction, to in player.ways().items() if to == square))
+
+
+class Relay:
+    """Passes bytes to a port and back, in order, each way after `delay` plus up to `jitter` seconds."""
+
+    def __init__(self, port, delay=0.0, jitter=0.0):
+        self._port, self._delay, self._jitter = port, delay, jitter
+        self._random = Random(1)
+        self._up = True
+        self._era = 0
+        self._writers, self._tasks = set(), set()
+
+    def go_silent(self):
+        """Lose everything, as Wi-Fi does, with no word to either end. Connections open now never work again."""
+        self._up = False
+        self._era += 1
+
+    def cut(self):
+        self.go_silent()
+        for writer in self._writers:
+            writer.transport.abort()
+
+    def mend(self):
+        self._up = True
+
+    async def _serve(self, reader, writer):
+        self._tasks.add(asyncio.current_task())
+        self._writers.add(writer)
+        if not self._up:
+            return writer.transport.abort()
+        with suppress(OSError, asyncio.CancelledError):
+            far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._port)
+            self._writers.add(far_writer)
+            await asyncio.gather(self._pass(reader, far_writer, self._era), self._pass(far_reader, writer, self._era))
+        return None
+
+    async def _pass(self, reader, writer, era):
+        loop, due = asyncio.get_running_loop(), 0.0
+
+        def deliver(data):
+            if era == self._era and not writer.is_closing():
+                writer.write(data) if data else writer.close()
+
+        while True:
+            data = b""
+            with suppress(OSError):
+                data = await reader.read(65536)
+            due = max(due + 1e-6, loop.time() + self._delay + self._random.uniform(0, self._jitter))
+            loop.call_at(due, deliver, data)
+            if not data:
+                return
+
+    @asynccontextmanager
+    async def open(self):
+        listener = await asyncio.start_server(self._serve, "127.0.0.1", 0)
+        self.url = f"ws://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
+        try:
+            yield self
+        finally:
+            listener.close()
+            self.cut()
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)

@@ -1,0 +1,49 @@
+"""Races with random rules, in which people stumble about, take hints, drop, come late and give up."""
+
+from random import Random
+
+from mazerace.game.rules import RULES
+from mazerace.protocol import messages as m
+from tests.support.offline import World
+
+
+def random_race(seed, on_person=lambda world, person: None, records=None):
+    """Returns the world and everyone in it, once the results are out."""
+    random = Random(seed)
+    rules = {name: random.choice(RULES[name].choices) for name in ("style", "fog", "hints", "bot_level")}
+    rules |= {"size": (random.randint(5, 14), random.randint(5, 20)), "pace": random.randint(4, 30)}
+    rules |= {"bots": random.randint(0, 2), "memory": random.random() < 0.7, "open_view": random.random() < 0.2}
+    world, people = World(seed=random.getrandbits(64), records=records, **rules), []
+
+    def arrive(watch):
+        people.append(person := world.join(f"P{len(people)}", room=None))
+        on_person(world, person)
+        person.do(m.Enter(watch=watch))
+
+    for _ in range(random.randint(1, 4)):
+        arrive(watch=False)
+    arrive(watch=True)
+    for person in people:
+        person.do(m.Ready())
+    people[0].move(0)
+    while world.room.phase != "results":
+        person, luck = random.choice(people), random.random()
+        if not person.session.peer:
+            person.resume()
+        elif luck < 0.01 and len(people) < 8:
+            arrive(watch=random.random() < 0.5)
+        elif luck < 0.02:
+            person.drop()
+        elif luck < 0.022:
+            person.do(m.GiveUp())
+        elif luck < 0.05:
+            person.do(random.choice([m.AskHint(), m.AskHint(), m.AskReplay(), m.AskRooms()]))
+        elif luck < 0.5 and person.view.running:
+            person.move(world.room.round.race.course.field.way(person.view.square, 1)[0])
+        else:
+            person.move(random.randrange(4))
+        world.wait(random.choice([0, 0, 10, 60, 200]))
+    for person in people:
+        if not person.session.peer:
+            person.resume()
+    return world, people
