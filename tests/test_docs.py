@@ -42,3 +42,9 @@ def test_links_lead_somewhere(path):
         if heading:
             titles = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
             assert heading in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+
+
+def test_every_path_on_the_architecture_page_exists():
+    roots = [ROOT, *ROOT.glob("*/mazerace*")]
+    for name in re.findall(r"`([\w./]+(?:\.py|\.md|\.toml|/))`", page("architecture.md")):
+        assert any((root / name).exists() for root in roots), name

@@ -1,17 +1,18 @@
 """The headless player: a connection, what is known of the room and the race, and prediction. It has no UI."""
 
 import asyncio
-import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from itertools import count
 from typing import Literal, Self, TypeVar
 
+from mazerace.clock import now
 from mazerace.errors import MazeraceError, NoConnection, Refusal
 from mazerace.game.rules import Rules
 from mazerace.maze import Direction, Position
 from mazerace.protocol import messages as m
 from mazerace.protocol.race_view import RaceView
+from mazerace.protocol.wire import tag_of
 from mazerace.text import tidy
 from mazerace_client.net.address import to_url
 from mazerace_client.net.link import COME_BACK_WITHIN, Link
@@ -21,10 +22,6 @@ R = TypeVar("R", bound=m.Report)
 
 CHAT_KEPT = 100
 _EARLY_PRESS = 400  # A key pressed this many milliseconds before the start counts.
-
-
-def now() -> int:
-    return time.monotonic_ns() // 1_000_000
 
 
 class Player:
@@ -113,12 +110,13 @@ class Player:
 
     async def enter(self, code: str = m.MAIN_ROOM, watch: bool = False) -> None:
         """Raises Refusal."""
-        if not self.room or self.room.code != code.strip().upper():
-            await self._change_room(m.Enter(tidy(code)[:20], watch))
+        code = tidy(code)[:20].upper()
+        await self.ask(m.Enter(code, watch), m.RoomState, lambda room: room.code == code)
 
     async def create(self, rules: Rules, access: Literal["listed", "unlisted", "alone"] = "listed") -> None:
         """Make a room and enter it. Raises Refusal."""
-        await self._change_room(m.Create(rules, access))
+        before = self.room.code if self.room else None
+        await self.ask(m.Create(rules, access), m.RoomState, lambda room: room.code != before)
 
     async def next_race(self) -> None:
         """Say ready, once any race under way is over, and wait until this player may move."""
@@ -140,10 +138,12 @@ class Player:
 
     async def hint(self) -> list[Position]:
         """Take a hint, and return the squares that it lights. Returns [] if there is none to be had."""
+        steering = self._steering()
+        if steering.hints_left == 0:
+            return []
         self.want_hint()
-        await self.until(lambda: not self.racing or not self._steering().hint_due)
-        view = self._steering().view
-        return [view.known.position(square) for square in view.hint]
+        await self.until(lambda: not self.racing or not steering.hint_due)
+        return [steering.view.known.position(square) for square in steering.hint] if steering.at_hint else []
 
     async def results(self) -> m.Results:
         await self.until(lambda: not self.race or self.race.results is not None)
@@ -156,7 +156,10 @@ class Player:
         answers: list[R | m.Refused] = []
 
         def listen(report: m.Report | None) -> None:
-            if isinstance(report, m.Refused) or (isinstance(report, kind) and wanted(report)):
+            if isinstance(report, m.Refused):
+                if report.command == tag_of(command):
+                    answers.append(report)
+            elif isinstance(report, kind) and wanted(report):
                 answers.append(report)
 
         self.listeners.append(listen)
@@ -201,10 +204,6 @@ class Player:
             raise Refusal("no race", "There is no race yet: wait for next_race().")
         return self.steering
 
-    async def _change_room(self, command: m.Command) -> None:
-        before = self.room.code if self.room else None
-        await self.ask(command, m.RoomState, lambda room: room.code != before)
-
     async def _listen(self) -> None:
         with suppress(asyncio.CancelledError):
             try:
@@ -231,7 +230,7 @@ class Player:
             case m.Clock() if self.steering:
                 self.zero = None if report.elapsed is None else now() - report.elapsed
                 self.deadline, self._clock_known = report.deadline, True
-                self.steering.pace.due = max(self.steering.pace.due, self.zero or 0)
+                self.steering.hear(report, now())
                 self._steer()
             case m.Moved() | m.Hinted() | m.Refused() if self.steering:
                 self.steering.view.hear(report)
@@ -265,8 +264,8 @@ class Player:
         time = now()
         while command := self.steering.next_command(time):
             self.send(command)
-        if not self.steering.settled and self.steering.pace.due > time:
-            self._timer = asyncio.get_running_loop().call_later((self.steering.pace.due - time) / 1000, self._wake)
+        if not self.steering.settled and self.steering.next_at > time:
+            self._timer = asyncio.get_running_loop().call_later((self.steering.next_at - time) / 1000, self._wake)
 
     def _wake(self) -> None:
         self._steer()

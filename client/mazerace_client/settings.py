@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from mazerace.errors import BadInput
 from mazerace.files import write_whole
-from mazerace.game.rules import DEFAULT, RULES, Rules
+from mazerace.game.rules import DEFAULT, RULES, Rules, in_full
 from mazerace.generation.options import parse_size
 from mazerace.text import MAX_NAME, tidy
 from mazerace_client.ui.app.keymap import Keymap
@@ -40,7 +40,7 @@ def remember(path: Path, changes: dict[str, Any]) -> None:
     for name, value in changes.items():
         if isinstance(value, Rules):
             table = document.setdefault(name, tomlkit.table())
-            table.update(msgspec.to_builtins(value) | {"size": "{}x{}".format(*value.size)})
+            table.update(in_full(value) | {"size": "{}x{}".format(*value.size)})
         else:
             document[name] = value
     try:

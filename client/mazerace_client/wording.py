@@ -1,8 +1,8 @@
 """Times, places and rules, as screens and commands say them."""
 
 from mazerace.game.course import Origin
-from mazerace.game.rules import Rules
-from mazerace.protocol.messages import Result
+from mazerace.game.rules import DEFAULT, are_new_rules
+from mazerace.protocol.messages import AnyRules, Result
 
 FOG = {
     "easy": "you see 5x5 squares",
@@ -45,8 +45,11 @@ def rule_value(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def summary(rules: Rules, size: tuple[int, int]) -> str:
-    return f"{rule_value(size)}, fog {rules.fog}" + (f", {rules.rounds} rounds" if rules.rounds > 1 else "")
+def summary(rules: AnyRules, size: tuple[int, int]) -> str:
+    if are_new_rules(rules):
+        return "needs a newer Mazerace"
+    rounds = rules.get("rounds", DEFAULT.rounds)
+    return f"{rule_value(size)}, fog {rules.get('fog', DEFAULT.fog)}" + (f", {rounds} rounds" if rounds > 1 else "")
 
 
 def daily_line(day: str, result: Result, shortest: int) -> str:

@@ -6,18 +6,20 @@ from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any
 
+from mazerace import clock
 from mazerace.errors import MazeraceError
 from mazerace.game.course import Course
 from mazerace.protocol.messages import MAIN_ROOM
 from mazerace.work import Work
-from mazerace_server import clock, limits
+from mazerace_server import limits
 from mazerace_server.records.recorder import Recorder
 from mazerace_server.records.saving import SaveRace, SaveResult
 from mazerace_server.rooms.outbox import BuildMaze
 from mazerace_server.rooms.room import Room
-from mazerace_server.rooms.rooms import Rooms, Session
+from mazerace_server.rooms.rooms import Rooms
+from mazerace_server.rooms.session import Session
 
-_TURN = 0.0002  # Seconds of making mazes before the rooms are served again.
+_TURN = 0.0002  # Seconds spent on a maze before the rooms are served again.
 _RECORDS_PAUSE = 0.02
 
 
@@ -69,7 +71,7 @@ class JobRunner:
             self.rooms.act(room, now, room.tick)
 
     async def _build(self, room: Room, job: BuildMaze) -> None:
-        """Mazes queue, the small apart from the large, so no move waits longer however many are asked for."""
+        """One small and one large maze are built at a time, so a queue of them does not delay moves."""
         outcome: Course | Exception | None = None
         async with self._large_mazes if job.squares > limits.LARGE_MAZE else self._small_mazes:
             # Races that began faster than they could be stored would pile up, and every finish would wait behind them.

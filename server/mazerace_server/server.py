@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from mazerace import clock
 from mazerace.errors import BadInput, Refusal
 from mazerace.protocol.messages import DEFAULT_PORT
 from mazerace.protocol.wire import authority
-from mazerace_server import clock
 from mazerace_server.jobs import JobRunner
 from mazerace_server.net.connection import LINGER, Connection
 from mazerace_server.net.connections import Connections

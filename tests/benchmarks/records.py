@@ -28,13 +28,10 @@ def fill(home, races):
     file = to_bytes(replay)
     with closing(Records(home / "records.sqlite")) as records:
         for number in range(races):
-            runs = [
-                replace(run, entrant=replace(run.entrant, name=f"{run.entrant.name} {number % 250}"))
-                for run in replay.runs
-            ]
+            entrants = [replace(who, name=f"{who.name} {number % 250}") for who in replay.entrants]
             maze = replace(replay.maze, walls=number.to_bytes(4) + replay.maze.walls[4:])
             rules = replace(replay.rules, pace=4 + number % 27)
-            records.store(RecordId(), replace(replay, runs=runs, maze=maze, rules=rules), file, over=True)
+            records.store(RecordId(), replace(replay, entrants=entrants, maze=maze, rules=rules), file, over=True)
             if not number:
                 records._db.execute("PRAGMA synchronous = OFF")
 

@@ -7,52 +7,55 @@ from random import Random
 
 from msgspec.structs import replace
 
-from mazerace.bots.navigator import Navigator
+from mazerace.bots.built_in import SKILLS
+from mazerace.bots.pathfinder import Pathfinder
+from mazerace.game.actions import Action
 from mazerace.game.course import MazeSource, build_course
-from mazerace.game.race import TIME_LIMIT, Race, hint_terms
+from mazerace.game.race import Race
+from mazerace.game.racer import Entrant
 from mazerace.game.rules import DEFAULT
+from mazerace.game.terms import GRACE, terms_for
 from mazerace.maze import Direction
+from mazerace.protocol.race_view import RaceViewer
+from mazerace.protocol.visibility import Visibility
 from mazerace.work import finish
-from mazerace_server.rooms.bots import SKILLS
-from mazerace_server.rooms.outbox import Seat
-from mazerace_server.rooms.visibility import Visibility
 
 PERSON = 6  # moves a second
 ASTRAY = 8  # A racer is lost when it is this many steps further from the exit than it has been.
 CLOCKWISE = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT)
 
 
-class Attempt:
-    """One racer on the real rules and fog. Racers do not block each other, so each can run by itself."""
+class Attempt(RaceViewer):
+    """One racer, alone on the real engine."""
 
     def __init__(self, course, rules, terms):
         self.race = Race(course, rules, terms, 1)
-        self.visibility = Visibility(0, self.race, rules, [Seat(0, "", "person", 0, [])])
-        self.runner = self.visibility.runners[0]
-        self.racer, self.known = self.runner.racer, self.runner.known
+        (self.racer,) = self.race.racers
+        self.visibility = Visibility(self.race, [Entrant("", "bot", 0)])
+        self.visibility.catch_up(self.visibility.add_racer(self.racer, self.hear))
+        self.known = self.view.known
         self.time = 0.0
 
     def move(self, direction, speed):
-        self.visibility.moved(self.runner, self.race.move(self.racer, direction, round(self.time)))
+        self.visibility.show(self.race.apply(self.racer, direction, round(self.time)))
         self.time += 1000 / speed
 
     def hint(self):
-        way = self.race.hint(self.racer, round(self.time))
-        self.visibility.hinted(self.runner, way)
+        self.visibility.show(self.race.apply(self.racer, Action.HINT, round(self.time)))
         self.time += self.race.terms.hold
-        return list(way)
+        return list(self.race.hint(self.racer))
 
 
 def navigate(attempt, strategy, seed, wants_hint=lambda hints, astray: False, speed=PERSON):
     """Returns the seconds taken."""
     known, racer = attempt.known, attempt.racer
-    navigator, way, nearest, astray = Navigator(known, strategy, Random(seed)), [], float("inf"), 0
+    pathfinder, way, nearest, astray = Pathfinder(known, strategy, Random(seed)), [], float("inf"), 0
     while racer.running:
-        own_choice = navigator.choose(racer.square)
+        own_choice = pathfinder.choose(racer.square)
         if not way and wants_hint(racer.hints, astray):
             way = attempt.hint()
         attempt.move(way.pop(0) if way else own_choice, speed)
-        nearest = min(nearest, distance := attempt.race.distance_left(racer))
+        nearest = min(nearest, distance := attempt.race.course.field.at(racer.square))
         astray = distance - nearest
     return racer.time / 1000
 
@@ -68,7 +71,7 @@ def follow_wall(attempt, hand, speed):
 
 def simulate(races, rules=DEFAULT, terms=None):
     """Seconds for each way of racing, on each of `races` mazes."""
-    terms, times = terms or hint_terms(rules, alone=False), {}
+    terms, times = terms or terms_for(rules, alone=False), {}
     wanderer, average, explorer = (SKILLS[level].strategy for level in ("easy", "medium", "hard"))
     for seed in range(races):
         course = finish(build_course(MazeSource(seed=seed), rules))
@@ -123,7 +126,7 @@ def figures(times):
         "seconds saved by both hints at the start": saved("both at once"),
         "seconds saved by hinting all the way, were it allowed": saved("all the way"),
         "the slower of explorer and average racer makes the time limit, %": 100
-        * share(abs(a - b) <= max(TIME_LIMIT / 1000, min(a, b) / 2) for a, b in rivals),
+        * share(abs(a - b) <= max(GRACE / 1000, min(a, b) / 2) for a, b in rivals),
     }
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from mazerace.errors import BadInput, NoConnection, Refusal
+from mazerace.game.terrain import KNOWN_FLOOR, TRAIL
 from mazerace.maze import Direction
 from mazerace.protocol import messages as m
 from mazerace_client.net import link
@@ -75,7 +76,7 @@ async def test_a_link_cut_at_any_point_loses_nothing(phase):
         await reach("race", lambda: mei.press(Direction.RIGHT))
         await mei.until(lambda: mei.steering.settled)
         assert mei.position == (0, 6 if phase == "race" else 5)
-        assert mei.race.known.squares == server.rooms.by_code[m.MAIN_ROOM].round.visibility.runners[0].known.squares
+        assert mei.race.known.squares.rstrip(b"\0") == bytes([TRAIL] * (mei.position[1] + 1) + [KNOWN_FLOOR] * 2)
         await asyncio.gather(run_right(mei), run_right(sam))
         await mei.results()
         await reach("results")
@@ -111,6 +112,20 @@ async def test_a_hint_that_is_refused_is_not_waited_for(monkeypatch):
     async with local_server(CORRIDOR) as server, join(server.url, "Mei") as player:
         await player.next_race()
         assert await player.hint() == []
+
+
+async def test_with_no_hints_left_a_hint_is_empty():
+    async with (
+        local_server(CORRIDOR, pace=30) as server,
+        join(server.url, "Mei") as mei,
+        join(server.url, "Sam") as sam,
+    ):
+        await asyncio.gather(mei.next_race(), sam.next_race())
+        lengths = []
+        for _ in range(3):
+            lengths.append(len(await mei.hint()))
+            await mei.move(Direction.RIGHT)
+        assert lengths == [12, 12, 0]
 
 
 async def test_a_taken_name_is_refused():

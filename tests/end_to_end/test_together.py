@@ -8,7 +8,7 @@ from mazerace.game.course import MazeSource, build_course
 from mazerace.game.rules import Rules
 from mazerace.work import finish
 from tests.support.online import serve_command
-from tests.support.terminal import DOWN, ENTER, RIGHT, TIMEOUT, UP
+from tests.support.terminal import DOWN, ENTER, LEFT, RIGHT, TIMEOUT, UP
 
 SMALL = ("--seed", 3, "--size", "7x11", "--pace", 30)
 HERE = ("--host", "127.0.0.1", "--port", 0)
@@ -129,3 +129,26 @@ def test_a_frozen_host_delays_nobody_and_a_killed_one_leaves_no_server(start):
     while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def test_leaving_a_room_for_one_always_leads_back_to_the_lobby(start):
+    with serve_command() as server:
+        mei = start("join", server.url)
+        for keys in ("p", "op", "op"):
+            mei.wait_for("Lobby")
+            mei.send(keys)
+            mei.wait_for("exit 18,36")
+            mei.send("q")
+        mei.wait_for("Lobby")
+
+
+def test_footers_show_rebound_keys_and_the_cursor_moves_in_chat(start, home):
+    home.mkdir()
+    (home / "settings.toml").write_text('[keys]\nup = "8"\ndown = "2"\nleave = ["z", "f2"]\n')
+    with serve_command("--bots", 1) as server:
+        mei = start("join", server.url, "--name", "Mei")
+        assert "z leave" in mei.wait_for("8 2 choose")
+        mei.send("c", "hllo", LEFT * 3, "e")
+        mei.wait_for("F2 cancel")
+        mei.send(ENTER)
+        mei.wait_for("Mei: hello")

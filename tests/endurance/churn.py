@@ -18,8 +18,8 @@ from mazerace_client.player import Player
 from mazerace_server import limits
 from mazerace_server.net.connection import Connection
 from mazerace_server.rooms.room import Room
-from mazerace_server.rooms.rooms import Session
 from mazerace_server.rooms.round import Round
+from mazerace_server.rooms.session import Session
 from tests.endurance.trial import finding
 from tests.support.online import escape, eventually, local_server
 

@@ -29,7 +29,6 @@ COMMANDS = [
 ]
 BAD_FRAMES = [
     frame(wire.encode(m.Hello(m.VERSION, "Again"))),
-    frame(wire.encode(m.Welcome("", 0))),
     frame(b"text", Opcode.TEXT),
     frame(b"", Opcode.CONT),
     frame(b"", 5),

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from itertools import combinations, pairwise
+from itertools import combinations
 from logging.handlers import BufferingHandler
 
 from hypothesis import HealthCheck, settings
@@ -10,17 +10,17 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from msgspec.structs import replace
 
+from mazerace.clock import NEVER
 from mazerace.game.course import MazeSource
+from mazerace.game.match import BETWEEN_ROUNDS, LAST_CALL
 from mazerace.game.pace import ALLOWANCE
-from mazerace.game.race import HINT
 from mazerace.game.rules import RULES, Rules
 from mazerace.protocol import messages as m
-from mazerace.replays.playback import verify_replay
+from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
 from mazerace_server import limits
-from mazerace_server.clock import NEVER
-from mazerace_server.rooms.room import BETWEEN_ROUNDS, LAST_CALL
-from mazerace_server.rooms.round import COUNTDOWN, IDLE, NO_FINISHER_LIMIT
+from mazerace_server.rooms.idle import IDLE
+from mazerace_server.rooms.round import COUNTDOWN, NO_FINISHER_LIMIT
 from tests.endurance.trial import finding
 from tests.support.fog_auditor import Auditor
 from tests.support.offline import Person, World, source_of
@@ -55,7 +55,7 @@ class Suspect(Person):
 
     def __init__(self, world, name, tally, **hello):
         self._tally = tally
-        self._audit = Auditor(lambda: self.session.place[0].round)
+        self._audit = Auditor(self)
         self._steps = []
         super().__init__(world, name, **hello)
 
@@ -76,8 +76,7 @@ class Suspect(Person):
 
 
 def is_running(person):
-    place = person.session.place
-    return place and place[0].round and place[0].phase == "race" and person.view.running
+    return person.room and person.room.phase == "race" and person.view and person.view.running
 
 
 class Visitors(RuleBasedStateMachine):
@@ -191,7 +190,7 @@ class Visitors(RuleBasedStateMachine):
     @rule(who=ANYONE, steps=st.sampled_from([99, 3]), every=st.sampled_from([250, 250, 30]))
     def head_for_the_exit(self, who, steps, every):
         for person in self.pick_racer(who):
-            person.walk(person.session.place[0].round.race.course.field.way(person.view.square, steps), every)
+            person.walk(person.way_out(steps), every)
 
     @rule(who=ANYONE, then=st.text("RDLU", max_size=3))
     def take_a_hint(self, who, then):
@@ -223,14 +222,6 @@ class Visitors(RuleBasedStateMachine):
             raise record.exc_info[1]
 
     @invariant()
-    def nobody_is_in_a_wall_or_ahead_of_the_pace(self):
-        for room in self.world.rooms.by_code.values():
-            for racer in room.round.race.racers if room.round else ():
-                assert not room.round.race.course.maze.walls[racer.square]
-                moves = [time for time, action in zip(racer.times, racer.actions, strict=True) if action != HINT]
-                assert all(later - earlier >= 1000 / room.rules.pace for earlier, later in pairwise(moves))
-
-    @invariant()
     def everyone_knows_where_they_are(self):
         for person in self.present():
             if not person.session.place:
@@ -238,9 +229,8 @@ class Visitors(RuleBasedStateMachine):
                 continue
             room, seat = person.session.place
             assert (person.room.code, person.room.phase, person.room.you) == (room.code, room.phase, seat.id)
-            for runner in room.round.visibility.runners if room.round else ():
-                if runner.seat is seat:
-                    assert (person.view.square, person.view.steps) == (runner.racer.square, runner.racer.steps)
+            if (view := person.view) and view.results and view.you is not None:
+                assert view.steps == view.results.racers[view.you].outcome.steps
 
     @invariant()
     def rooms_are_in_order(self):
@@ -269,22 +259,23 @@ class Visitors(RuleBasedStateMachine):
             if not person.session.place or person.session.place[1] is not person.session.place[0].seats.host:
                 continue
             room = person.session.place[0]
-            while (round := room.round) and room.phase == "race":
-                person.do(m.GiveUp())
-                for _ in range(NO_FINISHER_LIMIT // 1000):
-                    self.world.wait(0 if round.results else 1000)
-                assert round.results
+            for _ in range(2 * NO_FINISHER_LIMIT // 1000):
+                if person.room.phase == "race":
+                    person.do(m.GiveUp())
+                    self.world.wait(1000)
+            assert person.room.phase != "race"
+            before = person.view
             for other in self.present():
                 if other.room and other.room.code == room.code:
                     other.do(m.Ready())
-            assert room.round is not round and person.view.running
+            assert person.view is not before and person.view.running
 
     def nothing_is_left_over(self):
         for person in self.present():
             person.leave()
         rooms = self.world.rooms
         assert not (rooms.sessions or self.world.alarms or self.world.jobs) and list(rooms.by_code) == [m.MAIN_ROOM]
-        for replay in self.world.kept:
+        for replay in self.world.kept:  # This runs every bot's moves against the walls and the pace too.
             finish(verify_replay(replay))
 
 

@@ -2,10 +2,11 @@
 
 import asyncio
 
+from mazerace.game.course import MazeSource, build_course
 from mazerace.maze import Direction
 from mazerace.protocol import messages as m
 from mazerace.replays.file import from_bytes
-from mazerace.replays.playback import verify_replay
+from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
 from mazerace_client.player import join
 from tests.endurance.trial import finding
@@ -39,7 +40,7 @@ async def trial(delay, jitter, outage, size=(19, 37), pace=10):
         join(steady.url, "Sam") as sam,
     ):
         await asyncio.gather(mei.next_race(), sam.next_race())
-        course = server.rooms.by_code[m.MAIN_ROOM].round.race.course
+        course = finish(build_course(MazeSource(seed=7), mei.race.rules))
         await asyncio.gather(interrupt(), *(run_for_the_exit(p, course.field) for p in (mei, sam)))
         results, agreed = await mei.results(), await mei.results() == await sam.results()
         playback = finish(verify_replay(from_bytes((await mei.ask(m.AskReplay(), m.ReplayFile)).data)))
@@ -47,7 +48,7 @@ async def trial(delay, jitter, outage, size=(19, 37), pace=10):
     figures = {"shortest way": len(course.way), "cut off": cut_off, "not cut off": unhindered}
     targets = {
         "both see the same results": agreed,
-        "the replay gives those results": [run.outcome for run in playback.replay.runs] == outcomes,
+        "the replay gives those results": playback.replay.outcomes == outcomes,
         "no move was lost or made twice": cut_off.steps == unhindered.steps == len(course.way),
         "both finish, the one cut off second": cut_off.time and (unhindered.place, cut_off.place) == (1, 2),
     }

@@ -3,12 +3,14 @@
 import time
 import zlib
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 from mazerace.errors import BadReplay
 from mazerace.protocol import messages as m
 from mazerace.replays.file import MAGIC, from_bytes, to_bytes
-from mazerace.replays.playback import Memory, verify_replay
+from mazerace.replays.playback import Playback
+from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
 from tests.endurance.trial import finding
 from tests.support.mutation import damaged, damaged_bytes
@@ -30,11 +32,11 @@ def raced(**rules):
 
 
 def watch(file):
-    playback = finish(verify_replay(from_bytes(file)))
-    for track in playback.tracks:
-        memory = Memory(playback, track)
-        for moment in (playback.length, 0):
-            memory.seek(track.entry(moment))
+    verified = finish(verify_replay(from_bytes(file)))
+    for viewpoint in (None, *range(len(verified.replay.entrants))):
+        playback = Playback(verified, viewpoint)
+        for moment in (verified.length, 0):
+            list(playback.seek(moment))
 
 
 def trial(files):
@@ -42,6 +44,7 @@ def trial(files):
     originals = [
         to_bytes(raced(**rules)) for rules in ({}, {"fog": "torch", "bots": 1}, {"fog": "off", "hints": "map"})
     ]
+    originals.append((Path(__file__).parents[1] / "fixtures" / "race-v1.mazerace").read_bytes())
     for _ in range(files):
         file = random.choice(originals)
         if random.random() < 0.2:

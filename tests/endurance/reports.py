@@ -27,7 +27,8 @@ def well_typed(report, random):
     """Damaged, but only so far that it still passes the wire's checks and reaches the screens."""
     for _ in range(20):
         with suppress(BadMessage):
-            return wire.decode_report(damaged_values(wire.encode(report), random))
+            if not isinstance(changed := wire.decode_report(damaged_values(wire.encode(report), random)), wire.Unknown):
+                return changed
     return report
 
 

@@ -35,7 +35,10 @@ def test_every_limit_is_on_the_page_once_with_its_value():
     in_code = {
         name: list(value) if isinstance(value, limits.Rate) else [value]
         for name, value in (vars(limits) | vars(wire)).items()
-        if name.isupper() and isinstance(value, int | limits.Rate) and name not in ("VERSION", "MAX_EXITS")
+        if name.isupper()
+        and name[0] != "_"
+        and isinstance(value, int | limits.Rate)
+        and name not in ("VERSION", "MAX_EXITS")
     }
     listed = []
     for words, constants in re.findall(r"^\|(.*)\| (`[A-Z_`, ]+`) \|$", PAGE, re.MULTILINE):

@@ -1,7 +1,7 @@
-"""What a viewer may be told, worked out apart from the server's own gate."""
+"""What a viewer may be told, worked out apart from the server's own `Visibility`."""
 
 from mazerace.game.fog import TORCH_REACH
-from mazerace.game.known_map import KNOWN_FLOOR, KNOWN_WALL, TRAIL
+from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, TRAIL
 from mazerace.maze import OFFSETS, neighbour
 from mazerace.protocol import messages as m
 
@@ -28,11 +28,11 @@ def could_see(maze, fog, here):
 
 
 class Auditor:
-    """Checks each report to one person as it is sent. `round_of()` gives the round that they are in."""
+    """Checks each report to one person as it is sent, against the true maze and what has been stored."""
 
-    def __init__(self, round_of):
-        self._round_of = round_of
-        self._round = None
+    def __init__(self, person):
+        self._person = person
+        self._course = None
         self.checked = 0
 
     def __call__(self, report):
@@ -41,13 +41,18 @@ class Auditor:
         self.checked += 1
         if isinstance(report, m.Start):
             self._begin(report)
-        race, maze = self._round.race, self._round.race.course.maze
+        maze, (stored, over) = self._course.maze, self._person.stored
         match report:
-            case m.Start():
-                told = {square: state for square, state in enumerate(report.known) if state}
+            case m.Start() if report.known:
+                corner, cols, squares = report.known.corner, report.known.cols, report.known.squares
+                told = {corner + at // cols * maze.cols + at % cols: state for at, state in enumerate(squares) if state}
                 assert told.keys() <= self._earned
                 assert all((state == KNOWN_WALL) == maze.walls[square] for square, state in told.items())
                 assert set(told.values()) <= {KNOWN_FLOOR, KNOWN_WALL, TRAIL}
+            case m.Start():
+                assert report.you is None
+            case m.NoFog():
+                assert self._rules.fog == "off" and self._you is not None
             case m.Moved():
                 self._stand(report.square)
                 touched = {neighbour(report.square, way, maze.rows, maze.cols) for way in range(4)}
@@ -60,9 +65,9 @@ class Auditor:
                 assert report.square is None or self._may_see_all() or report.square in self._sight
             case m.Hinted():
                 assert self._rules.hints != "off"
-                assert race.terms.allowed is None or report.hints <= race.terms.allowed
+                assert self._terms.allowed is None or report.hints <= self._terms.allowed
                 assert (report.maze is not None) == (self._rules.hints == "map")
-                assert report.maze or len(report.way) <= race.terms.length
+                assert report.maze or len(report.way) <= self._terms.length
                 square = report.square
                 for way in b"" if report.maze else report.way:
                     square += OFFSETS[way][0] * maze.cols + OFFSETS[way][1]
@@ -70,24 +75,25 @@ class Auditor:
             case m.Opened():
                 assert self._may_see_all()
             case m.Finished():
-                assert race.racers[self._you].time == report.time
+                assert stored.outcomes[self._you].time == report.time
             case m.Results() | m.ReplayFile():
-                assert race.over
+                assert over
             case _:
                 raise AssertionError(f"nobody has decided what {type(report).__name__} may hold")
 
     def _begin(self, start):
-        if self._round_of() is not self._round or start.you is None:
-            self._round, self._earned, self._sight = self._round_of(), set(), set()
-        self._you, self._rules = start.you, start.rules
+        if self._person.course is not self._course or start.you is None:
+            self._course, self._earned, self._sight = self._person.course, set(), set()
+        self._you, self._rules, self._terms = start.you, start.rules, start.terms
         if start.you is not None:
             self._stand(start.square)
 
     def _stand(self, square):
-        self._sight = could_see(self._round.race.course.maze, self._rules.fog, square)
+        self._sight = could_see(self._course.maze, self._rules.fog, square)
         self._earned |= self._sight
 
     def _may_see_all(self):
         if self._you is None:
             return self._rules.open_view
-        return self._round.race.racers[self._you].time is not None
+        stored, _ = self._person.stored
+        return stored and stored.outcomes[self._you].time is not None

@@ -2,23 +2,25 @@
 
 from itertools import count
 from random import Random
+from weakref import WeakKeyDictionary
 
+from mazerace.clock import NEVER
 from mazerace.errors import MazeraceError
-from mazerace.game.course import MazeSource
+from mazerace.game.course import MazeSource, measure_course
 from mazerace.game.packed_maze import PackedMaze
+from mazerace.game.race import Race
 from mazerace.game.rules import Rules
+from mazerace.game.terms import terms_for
 from mazerace.maze import Maze
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
 from mazerace.protocol.race_view import RaceView
 from mazerace.replays.file import to_bytes
 from mazerace.work import finish
-from mazerace_server.clock import NEVER
 from mazerace_server.records.saving import SaveResult
 from mazerace_server.rooms.outbox import BuildMaze
 from mazerace_server.rooms.room import Setup
 from mazerace_server.rooms.rooms import Rooms
-from mazerace_server.rooms.round import COUNTDOWN
 
 LETTERS = "UDRL"
 
@@ -35,13 +37,23 @@ def source_of(picture):
     return MazeSource(maze=PackedMaze.of(drawn(picture)))
 
 
+def race_on(picture, racers=1, **rules):
+    """The bare engine."""
+    rules = Rules(**rules)
+    return Race(finish(measure_course(drawn(picture))), rules, terms_for(rules, racers == 1), racers)
+
+
 class World:
-    """The hall's backstage. Jobs wait in `jobs` until `work()`, which every step calls unless `stalled` is set."""
+    """Stands in for the job runner, and so sees each maze that is built and each race that is stored.
+
+    Jobs wait in `jobs` until `work()`, which every step calls unless `stalled` is set.
+    """
 
     def __init__(self, picture=None, *, seed=None, password="", records=None, setup=None, **rules):
         source = source_of(picture) if picture else MazeSource(seed=seed)
         self.now = 1_000_000
         self.jobs, self.alarms, self.kept = [], {}, []
+        self.courses, self.saves = WeakKeyDictionary(), WeakKeyDictionary()
         self.stalled = False
         self.records = records
         self.rooms = Rooms(setup or Setup(Rules(**rules), source), password, self, Random(0))
@@ -49,6 +61,10 @@ class World:
     @property
     def room(self):
         return self.rooms.by_code[m.MAIN_ROOM]
+
+    @property
+    def course(self):
+        return self.courses[self.room]
 
     def wake(self, room, at):
         self.alarms[room] = at
@@ -65,10 +81,12 @@ class World:
         while self.jobs and not self.stalled:
             room, job = self.jobs.pop(0)
             if not isinstance(job, BuildMaze):
+                self.saves[room] = job.replay, job.over
                 self.rooms.act(room, self.now, job.done, self._store(job))
             elif job.wanted:
                 try:
-                    course = finish(job.work)
+                    course = self.courses[room] = finish(job.work)
+                    self.saves.pop(room, None)
                 except MazeraceError as error:
                     course = error
                 self.rooms.act(room, self.now, job.done, course)
@@ -76,7 +94,7 @@ class World:
     def _store(self, job):
         self.kept.append(job.replay)
         file = to_bytes(job.replay)
-        verdicts = self.records and self.records.store(job.record, job.replay, file, job.over)
+        verdicts = self.records.store(job.record, job.replay, file, job.over) if self.records else []
         return SaveResult(file, job.record.id, verdicts)
 
     def wait(self, milliseconds):
@@ -101,12 +119,12 @@ class World:
         people = [self.join(name) for name in names]
         for person in people:
             person.do(m.Ready())
-        self.wait(COUNTDOWN if self.room.round.started else 0)
+        self.wait(-(people[0].last(m.Clock).elapsed or 0))
         return people
 
 
 class Person:
-    """One link to the hall, and all that it has been told."""
+    """One connection to the rooms, and all that it has been told."""
 
     def __init__(self, world, name, address="192.0.2.1", **hello):
         self.world, self.name, self.address = world, name, address
@@ -119,7 +137,10 @@ class Person:
         report = wire.decode_report(wire.encode(report))
         self.heard.append(report)
         if isinstance(report, m.RoomState | m.Outside):
-            self.room = report if isinstance(report, m.RoomState) else None
+            room = report if isinstance(report, m.RoomState) else None
+            if not (room and self.room and room.code == self.room.code) or room.phase == "lobby":
+                self.view = None
+            self.room = room
         elif isinstance(report, m.Start):
             self.view = RaceView(report)
         elif self.view:
@@ -142,8 +163,10 @@ class Person:
             self.world.wait(every)
 
     def escape(self):
-        room, _ = self.session.place
-        self.walk(room.round.race.course.field.way(self.view.square), -(-1000 // room.rules.pace))
+        self.walk(self.way_out(), -(-1000 // self.view.rules.pace))
+
+    def way_out(self, steps=None):
+        return self.course.field.way(self.view.square, steps)
 
     def drop(self):
         self.world.rooms.drop(self.session, self.world.now)
@@ -164,6 +187,16 @@ class Person:
 
     def last(self, kind):
         return next(reversed(self.all(kind)), None)
+
+    @property
+    def course(self):
+        """The truth, which a test may know and the person may not."""
+        return self.world.courses[self.session.place[0]]
+
+    @property
+    def stored(self):
+        """The race as it was last stored, and whether it was over."""
+        return self.world.saves.get(self.session.place[0], (None, False))
 
     @property
     def at(self):

@@ -39,7 +39,7 @@ def random_race(seed, on_person=lambda world, person: None, records=None):
         elif luck < 0.05:
             person.do(random.choice([m.AskHint(), m.AskHint(), m.AskReplay(), m.AskRooms()]))
         elif luck < 0.5 and person.view.running:
-            person.move(world.room.round.race.course.field.way(person.view.square, 1)[0])
+            person.move(person.way_out(1)[0])
         else:
             person.move(random.randrange(4))
         world.wait(random.choice([0, 0, 10, 60, 200]))

@@ -10,11 +10,11 @@ from datetime import datetime
 from pathlib import Path
 
 import mazerace
+from mazerace.bots.ghost import Run
 from mazerace.files import write_whole
 from mazerace.game.course import MazeSource, raceable
 from mazerace.game.rules import Rules
 from mazerace.protocol.messages import RecordsPage
-from mazerace.replays.file import Run
 from mazerace_client import folders
 from mazerace_client.hosting.listening import Listening
 from mazerace_client.hosting.records import read_records

@@ -54,6 +54,10 @@ def describe(properties: dict[bytes, bytes | None], addresses: list[str], port: 
     return Found(fact(b"name")[:MAX_NAME] or "?", as_typed(nearest(addresses), port), players, fact(b"locked") == "1")
 
 
+def _records_held(zeroconf: Zeroconf) -> int:
+    return sum(len(zeroconf.cache.entries_with_name(name)) for name in zeroconf.cache.names())
+
+
 async def browse(show: Callable[[list[Found]], None]) -> None:
     """Call `show` with the list of games whenever it may have changed, until cancelled. Raises NoConnection."""
     games: dict[str, Found] = {}
@@ -88,7 +92,7 @@ async def browse(show: Callable[[list[Found]], None]) -> None:
         ):
             try:
                 # zeroconf keeps every record that it overhears, without limit.
-                while sum(map(len, lan.zeroconf.cache.cache.values())) < MOST_RECORDS:
+                while _records_held(lan.zeroconf) < MOST_RECORDS:
                     await asyncio.sleep(_LOOK_EVERY)
             finally:
                 for task in following.values():

@@ -36,7 +36,7 @@ _NOT_A_MESSAGE = "The server sent something that is not a Mazerace message."
 _quiet = logging.Logger("mazerace.frames", logging.CRITICAL)
 
 
-class _connect(connect):
+class _ConnectWithoutRedirects(connect):
     def process_redirect(self, exc: Exception) -> Exception:
         """A server may not send the player, and their password, somewhere else."""
         return exc
@@ -57,15 +57,15 @@ class _Socket(ClientConnection):
             self.transport.abort()
 
     async def keep_alive(self) -> None:
-        """Counts pings and not seconds, so that a player's own busy or sleeping machine is not blamed on the link."""
+        """Drop a silent link. It counts pings, not seconds, so a pause of this machine does not count as silence."""
         unanswered = 0
         while unanswered < _SILENCE / _PING_EVERY:
             asked_at = time.monotonic()
             await asyncio.sleep(_PING_EVERY)
             unanswered = 0 if self._heard_at > asked_at else unanswered + 1
-            if self.state is State.OPEN and not self.transport.is_closing():
-                self.protocol.send_ping(b"")
-                self.send_data()
+            with suppress(TimeoutError, ConnectionClosed):
+                async with asyncio.timeout(0):  # The ping is queued at once, and the link may never take it.
+                    await self.ping()
         self.transport.abort()
 
 
@@ -92,7 +92,7 @@ class Link:
         where = urlsplit(self.url).netloc
         try:
             async with asyncio.timeout(within):
-                welcome = await self._greet()
+                welcome = await self._say_hello()
         except (OSError, WebSocketException) as error:
             raise NoConnection(_explain(error, where)) from error
         self._hello = replace(self._hello, token=welcome.token, password="")
@@ -105,7 +105,7 @@ class Link:
     async def run(self, hear: Callable[[m.Report], None], changed: Callable[[], None]) -> None:
         """Pass on reports until the link is gone for good. Raises NoConnection, Refusal or BadMessage."""
         while self._socket:
-            await self._converse(self._socket, hear)
+            await self._exchange(self._socket, hear)
             self.lost_at = time.monotonic()
             changed()
             await self._come_back(self.lost_at + COME_BACK_WITHIN)
@@ -123,8 +123,8 @@ class Link:
             finally:
                 self._socket.transport.abort()
 
-    async def _greet(self) -> m.Welcome:
-        websocket = await _connect(
+    async def _say_hello(self) -> m.Welcome:
+        websocket = await _ConnectWithoutRedirects(
             self.url,
             additional_headers=self._headers,
             proxy=None,
@@ -154,7 +154,7 @@ class Link:
                 return await self.open(_RETRY_WITHIN)
         raise NoConnection(f"The server has not answered for {COME_BACK_WITHIN} seconds: ask its host, and join again.")
 
-    async def _converse(self, websocket: _Socket, hear: Callable[[m.Report], None]) -> None:
+    async def _exchange(self, websocket: _Socket, hear: Callable[[m.Report], None]) -> None:
         tasks = [asyncio.create_task(self._write(websocket)), asyncio.create_task(websocket.keep_alive())]
         turn_ends = 0.0
         try:
@@ -165,7 +165,8 @@ class Link:
                 if time.monotonic() >= turn_ends:
                     await asyncio.sleep(0)
                     turn_ends = time.monotonic() + _TURN
-                hear(report)
+                if report:
+                    hear(report)
         except ConnectionClosed as closed:
             if closed.sent and not closed.rcvd_then_sent:  # This side closes first only over a broken frame.
                 raise BadMessage(_NOT_A_MESSAGE) from closed
@@ -179,11 +180,18 @@ class Link:
                 await websocket.send(wire.encode(await self._outgoing.get()))
 
 
-def _checked(data: bytes | str) -> m.Report:
+def _checked(data: bytes | str) -> m.Report | None:
+    """None for a report that only a newer Mazerace knows."""
     try:
         report = wire.decode_report(data)
     except BadMessage as error:
         raise BadMessage(_NOT_A_MESSAGE) from error
+    if isinstance(report, wire.Unknown):
+        if report.has_new_rules:
+            raise Refusal(
+                "unknown game", "This room plays a game that your Mazerace does not have: upgrade to join it."
+            )
+        return None
     if isinstance(report, m.RoomState) and all(seat.seat != report.you for seat in report.seats):
         raise BadMessage("The server sent a room that has no seat for this player.")
     if isinstance(report, m.Refused) and report.final:

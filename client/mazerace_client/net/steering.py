@@ -1,10 +1,10 @@
-"""Turn presses into moves at the pace, and predict where they lead. It takes the time, in milliseconds."""
+"""Turn presses into moves at the pace, and predict where they lead. Times are passed in, in milliseconds."""
 
 from collections import deque
 from collections.abc import Iterator
 
-from mazerace.game.known_map import KNOWN_WALL, UNSEEN
 from mazerace.game.pace import Pace
+from mazerace.game.terrain import UNSEEN
 from mazerace.maze import Direction
 from mazerace.protocol import messages as m
 from mazerace.protocol.race_view import RaceView
@@ -15,12 +15,16 @@ _TIMER_SLACK = 15  # A timer that fires this late has cost no time.
 
 
 class Steering:
+    """It reads the view and never changes it. `square`, `steps`, `hint` and `hinted_maze` count unanswered moves."""
+
     def __init__(self, view: RaceView, numbers: Iterator[int]) -> None:
         self.view = view
-        self.pace = Pace(view.rules.pace)
+        self._pace = Pace(view.rules.pace)
         self.square, self.steps = view.square, view.steps
         self.bump: tuple[int, int] | None = None  # The wall last walked into, and when.
         self.held_until = 0
+        self.hint: list[int] = []
+        self.hinted_maze: bytearray | None = None
         self._numbers = numbers
         self._presses: deque[Direction] = deque()
         self._unanswered: deque[m.Move] = deque()
@@ -36,9 +40,19 @@ class Steering:
         return not (self._presses or self._unanswered or self._hint_wanted or self._run_key is not None)
 
     @property
+    def next_at(self) -> int:
+        """When the pace next allows a move."""
+        return self._pace.due
+
+    @property
     def hint_due(self) -> bool:
         """Whether a hint has been wanted and has yet to come."""
         return self._hint_wanted or self._hints_asked > self.view.hints
+
+    @property
+    def at_hint(self) -> bool:
+        """Whether the racer has taken a hint and not moved since."""
+        return not self._moved_since_hint
 
     @property
     def hints_left(self) -> int | None:
@@ -63,18 +77,18 @@ class Steering:
         self._hint_wanted = self.hints_left != 0 and (self._moved_since_hint or bool(self._presses))
 
     def next_command(self, now: int) -> m.Command | None:
-        """What to send now, if anything. If there is something for later, ask again at `pace.due`."""
+        """What to send now, if anything. If there is something for later, ask again at `next_at`."""
         if not self.view.running or self.square in self.view.known.exits:
             self.stop()
             self._hint_wanted = False
-        if now < self.pace.due or len(self._unanswered) * self.pace.interval >= _UNANSWERED:
+        if now < self._pace.due or len(self._unanswered) * self._pace.interval >= _UNANSWERED:
             return None
-        on_time = self.pace.due if now - self.pace.due <= _TIMER_SLACK else now
+        on_time = self._pace.due if now - self._pace.due <= _TIMER_SLACK else now
         while (direction := self._next_direction()) is not None:
             if self._is_blocked(direction, now):
                 self._run_key = None if not self._presses else self._run_key
                 continue
-            self.pace.spend(on_time, self.pace.interval)
+            self._pace.spend(on_time, self._pace.interval)
             self._heading, self._moved_since_hint, self.bump = direction, True, None
             self._unanswered.append(move := m.Move(next(self._numbers), direction.value))
             self._predict()
@@ -82,7 +96,7 @@ class Steering:
         if self._hint_wanted:
             self._hint_wanted = self._moved_since_hint = False
             self._hints_asked = self.view.hints + 1
-            self.held_until = self.pace.spend(on_time, self.view.terms.hold) + self.view.terms.hold
+            self.held_until = self._pace.spend(on_time, self.view.terms.hold) + self.view.terms.hold
             return m.AskHint()
         return None
 
@@ -93,7 +107,11 @@ class Steering:
                 self._unanswered.popleft()
             if self.view.rules.fog == "hard" and report.walls:
                 self.bump = report.walls[0], now
-        elif isinstance(report, m.Refused) and self._hints_asked > self.view.hints:
+        elif isinstance(report, m.Clock) and report.elapsed is not None:
+            self._pace.due = max(self._pace.due, now - report.elapsed)
+        elif isinstance(report, m.Hinted):
+            self.hint, self.hinted_maze = self.view.hint.copy(), self.view.hinted_maze
+        elif isinstance(report, m.Refused) and report.command == "hint?":
             self._hints_asked, self._moved_since_hint = self.view.hints, True
         self._predict()
 
@@ -102,6 +120,7 @@ class Steering:
         self.view = view
         self._presses = deque(Direction(move.direction) for move in self._unanswered if move.number > view.last_move)
         self._unanswered.clear()
+        self.hint, self.hinted_maze = [], None
         self._run_key = None
         self._predict()
 
@@ -109,23 +128,22 @@ class Steering:
         view, known = self.view, self.view.known
         self.square, self.steps, self._certain = view.square, view.steps, True
         for move in self._unanswered:
-            target = known.neighbour(self.square, move.direction)
-            if target is not None and known.squares[target] == UNSEEN:
+            target, _ = known.step(self.square, move.direction)
+            if known.squares[target] == UNSEEN:
                 self._certain = False
                 break
-            if target is not None and known.squares[target] != KNOWN_WALL:
-                self.square, self.steps = target, self.steps + 1
-        if view.hinted_maze and self._moved_since_hint:
-            view.hinted_maze, view.hint = None, []
-        elif self.square in view.hint:
-            del view.hint[: view.hint.index(self.square) + 1]
+            self.square, self.steps = target, self.steps + (target != self.square)
+        if self.hinted_maze and self._moved_since_hint:
+            self.hinted_maze, self.hint = None, []
+        elif self.square in self.hint:
+            del self.hint[: self.hint.index(self.square) + 1]
 
     def _is_blocked(self, direction: Direction, now: int) -> bool:
-        """A move into a wall that is known is not sent, so a key held too long does not delay the next turn."""
-        target = self.view.known.neighbour(self.square, direction)
-        blocked = self._certain and (target is None or self.view.known.squares[target] == KNOWN_WALL)
-        if blocked and target is not None:
-            self.bump = target, now
+        """A move into a known wall is not sent, so a key held too long does not delay the next turn."""
+        target, wall = self.view.known.step(self.square, direction)
+        blocked = self._certain and target == self.square
+        if blocked and wall is not None:
+            self.bump = wall, now
         return blocked
 
     def _next_direction(self) -> Direction | None:

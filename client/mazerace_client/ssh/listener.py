@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 import asyncssh
 
+from mazerace import clock
 from mazerace.errors import BadInput, MazeraceError, Refusal
 from mazerace.text import MAX_NAME, tidy
 from mazerace_client import folders
 from mazerace_client.player import Player
 from mazerace_client.ssh.guest import GuestSession
-from mazerace_server import clock, limits
+from mazerace_server import limits
 from mazerace_server.limits import ConnectionLimiter, Quota, counted_as
 from mazerace_server.net.connection import FORWARDED_HEADER, RELAY_HEADER
 from mazerace_server.server import listen

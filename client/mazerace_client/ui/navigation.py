@@ -4,12 +4,13 @@ from contextlib import AsyncExitStack
 
 from msgspec.structs import replace
 
+from mazerace.bots.ghost import Run
 from mazerace.errors import Refusal
 from mazerace.game.course import MazeSource
 from mazerace.game.rules import Rules
 from mazerace.protocol import messages as m
-from mazerace.replays.file import Run, from_bytes
-from mazerace.replays.playback import verify_replay
+from mazerace.replays.file import from_bytes
+from mazerace.replays.verify import VerifiedReplay, verify_replay
 from mazerace_client.ui.app.context import AppContext, ServerSession
 from mazerace_client.ui.room_screens import show_room_screens
 from mazerace_client.ui.screens.dialogs import Prompt, in_slices, waiting
@@ -87,12 +88,12 @@ class Navigation:
 
     async def replay(self, file: bytes) -> None:
         """Raises BadReplay."""
-        playback = await waiting(self._context, "Checking the replay…", in_slices(verify_replay(from_bytes(file))))
-        await ReplayScreen(self._context, playback, file).show()
+        await ReplayScreen(self._context, await self._verified(file), file).show()
 
     async def race_ghost(self, file: bytes, racer: int) -> None:
-        replay = from_bytes(file)
-        run = replay.runs[min(racer, len(replay.runs) - 1)]
+        verified = await self._verified(file)
+        replay = verified.replay
+        run = Run.of(verified, min(racer, len(replay.entrants) - 1))
         await self.play_alone(replace(replay.rules, bots=0, rounds=1), MazeSource(maze=replay.maze), run)
 
     async def rooms(self, session: ServerSession) -> None:
@@ -101,3 +102,6 @@ class Navigation:
     async def lobby(self, session: ServerSession) -> None:
         if room := session.player.room:
             await LobbyFromResults(session, room).show()
+
+    async def _verified(self, file: bytes) -> VerifiedReplay:
+        return await waiting(self._context, "Checking the replay…", in_slices(verify_replay(from_bytes(file))))

@@ -1,8 +1,9 @@
 """Show whichever screen the player's place on a server calls for."""
 
+from mazerace.clock import now
 from mazerace.errors import Refusal
 from mazerace.protocol import messages as m
-from mazerace_client.player import Player, now
+from mazerace_client.player import Player
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.screens.dialogs import Confirm
 from mazerace_client.ui.screens.lobby import Lobby

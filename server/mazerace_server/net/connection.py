@@ -15,13 +15,14 @@ from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
+from mazerace import clock
 from mazerace.errors import BadMessage, Refusal
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
-from mazerace_server import clock, limits
+from mazerace_server import limits
 from mazerace_server.limits import Bucket, counted_as
 from mazerace_server.net.connections import Connections
-from mazerace_server.rooms.rooms import Session
+from mazerace_server.rooms.session import Session
 
 RELAY_HEADER = "X-Mazerace-Relay"
 FORWARDED_HEADER = "X-Forwarded-For"
@@ -96,7 +97,7 @@ class Connection(asyncio.Protocol):
         if protocol.state is not State.CONNECTING:
             self.send(m.Refused(refusal.code, str(refusal), final=True))
             protocol.fail(CloseCode.POLICY_VIOLATION, refusal.code)
-        elif not protocol.eof_sent:
+        elif not protocol.close_expected():
             status = _STATUSES.get(refusal.code, HTTPStatus.TOO_MANY_REQUESTS)
             protocol.send_response(protocol.reject(status, f"{refusal}\n"))
         self._flush()
@@ -146,8 +147,7 @@ class Connection(asyncio.Protocol):
         except (Refusal, BadMessage) as error:
             self._let_go(keep_seat=False)
             self.refuse(error if isinstance(error, Refusal) else Refusal("bad message", str(error)))
-        if protocol.writes:
-            self._flush()
+        self._flush()
 
     def _ignore(self, count: int) -> None:
         """Reading on after the end shows when the peer has gone too, but a flood is not worth reading."""
@@ -156,7 +156,7 @@ class Connection(asyncio.Protocol):
             self._transport.pause_reading()
 
     def _answer(self, request: Request, now: int) -> None:
-        if self._protocol.writes:  # Frames came before the handshake was answered, and some have had replies.
+        if self._protocol.data_to_send():  # Frames came before the handshake was answered, and some have had replies.
             self.abort()
             return
         self._trace(request)

@@ -13,6 +13,8 @@ from mazerace_server import limits
 from mazerace_server.limits import ConnectionLimiter
 from mazerace_server.rooms.rooms import Rooms
 
+_TOO_LARGE = "That is too large to send: it is in the server's records."
+
 
 class OpenSocket(Protocol):
     def unread(self) -> int: ...
@@ -43,7 +45,7 @@ class Connections(Struct):
         if report is not self._last[0]:
             data = wire.encode(report)
             if len(data) > wire.MAX_REPORT_BYTES:
-                data = wire.encode(m.Refused("too large", "That is too large to send: it is in the server's records."))
+                data = wire.encode(m.Refused("too large", _TOO_LARGE, command=f"{wire.tag_of(report)}?"))
             self._last = report, _header(len(data)) + data
         return self._last[1]
 

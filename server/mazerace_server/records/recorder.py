@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from msgspec.structs import replace
+
 from mazerace.errors import RecordsError
 from mazerace.game.course import MazeSource, today
 from mazerace.game.rules import Rules
@@ -45,9 +47,11 @@ class Recorder:
             from mazerace_server.records.store import board
 
             try:
-                return records.page(name, board(rules, today() if source.daily else ""))
+                page = records.page(name, board(rules, today() if source.daily else ""))
             except RecordsError as error:
-                return m.Refused("records", self._report(error))
+                return m.Refused("records", self._report(error), command="records?")
+            # A seed reaches a player only through the visibility of its own race.
+            return replace(page, history=[replace(race, seed=None) for race in page.history])
 
         return self._ask(read)
 

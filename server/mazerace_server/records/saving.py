@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct, field
 
 from mazerace.protocol.messages import Verdict
-from mazerace.replays.file import Replay
+from mazerace.replays.replay import Replay
 
 
 class RecordId(Struct, eq=False):
@@ -19,7 +19,7 @@ class RecordId(Struct, eq=False):
 class SaveResult(Struct):
     file: bytes
     record: int | None = None
-    verdicts: list[Verdict] | None = None
+    verdicts: list[Verdict] = field(default_factory=list)
     problem: str = ""
 
 

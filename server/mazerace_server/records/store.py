@@ -11,9 +11,10 @@ from pathlib import Path
 import msgspec
 
 from mazerace.errors import RecordsError
-from mazerace.game.rules import Rules
+from mazerace.game.racer import Entrant, Outcome
+from mazerace.game.rules import DEFAULT, Rules, in_full
 from mazerace.protocol import messages as m
-from mazerace.replays.file import Replay, Run
+from mazerace.replays.replay import Replay
 from mazerace_server.records.saving import RecordId
 
 VERSION = 1
@@ -56,14 +57,14 @@ def board(rules: Rules, day: str = "", custom: tuple[int, int] | None = None) ->
     return f"{maze}, fog {rules.fog}{'' if rules.memory else ', no memory'}, pace {rules.pace}"
 
 
-def _marks(replay: Replay, run: Run, repeat: bool) -> list[str]:
+def _marks(replay: Replay, who: Entrant, outcome: Outcome, repeat: bool) -> list[str]:
     """Why a run does not rank."""
     reasons = {
-        run.entrant.kind: run.entrant.kind != "person",
+        who.kind: who.kind != "person",
         "chosen seed": replay.origin == "seed",
         "custom maze": replay.origin == "custom",
         "played before": repeat,
-        "hints": run.outcome.hints > 0,
+        "hints": outcome.hints > 0,
     }
     return [mark for mark, applies in reasons.items() if applies]
 
@@ -84,7 +85,7 @@ class Records:
     # Writing
 
     def store(self, record: RecordId, replay: Replay, file: bytes, over: bool) -> list[m.Verdict]:
-        """Store a race as it stands, over any earlier state of the same `entry`."""
+        """Store a race as it stands, over any earlier state of the same `record`."""
         custom = (replay.maze.rows, replay.maze.cols) if replay.origin == "custom" else None
         board_name = board(replay.rules, replay.day, custom)
         with self._transaction(write=True) as db:
@@ -92,9 +93,9 @@ class Records:
             lease = None if over else time.time() + LEASE
             db.execute("UPDATE races SET replay = ?, racing_until = ? WHERE id = ?", (file, lease, race))
             verdicts = []
-            for index, run in enumerate(replay.runs):
-                who, outcome, former = run.entrant, run.outcome, record.former_bests[index]
-                marks = _marks(replay, run, record.repeats[index])
+            for index, (who, outcome) in enumerate(zip(replay.entrants, replay.outcomes, strict=True)):
+                former = record.former_bests[index]
+                marks = _marks(replay, who, outcome, record.repeats[index])
                 # Until the end, the place of a racer who is still out there would give away its true distance.
                 place = outcome.place if over or outcome.time is not None else None
                 row = (
@@ -129,7 +130,7 @@ class Records:
 
     def _add_race(self, db: sqlite3.Connection, record: RecordId, replay: Replay, board_name: str) -> int:
         maze = hashlib.sha256(msgspec.msgpack.encode(replay.maze)).digest()[:16]
-        names = [run.entrant.name for run in replay.runs]
+        names = [entrant.name for entrant in replay.entrants]
         if replay.day:  # Everyone has a first attempt at the daily maze.
             played = "SELECT 1 FROM races CROSS JOIN results ON race = id WHERE maze = ? AND name = ?"
             record.repeats = [bool(db.execute(played, (maze, name)).fetchone()) for name in names]
@@ -139,7 +140,7 @@ class Records:
         record.former_bests = [db.execute(best, (board_name, name)).fetchone()[0] for name in names]
         played_at = datetime.now(UTC).isoformat(timespec="seconds")
         seed = None if replay.seed is None else str(replay.seed)  # SQLite's integers stop at 63 bits.
-        row = played_at, board_name, msgspec.json.encode(replay.rules).decode(), seed, maze
+        row = played_at, board_name, msgspec.json.encode(in_full(replay.rules)).decode(), seed, maze
         race: int = db.execute("INSERT INTO races VALUES (NULL, ?, ?, ?, ?, ?, NULL, x'')", row).lastrowid or 0
         return race
 
@@ -236,4 +237,6 @@ class Records:
 
 def _past_race(race: int, played: str, board_name: str, rules: str, seed: str | None, racing: int) -> m.PastRace:
     shown_seed = None if racing or seed is None else int(seed)
-    return m.PastRace(race, played, board_name, msgspec.json.decode(rules, type=Rules), shown_seed, bool(racing), [])
+    # A race may be older than a rule, or have one from a newer Mazerace.
+    all_rules = in_full(DEFAULT) | msgspec.json.decode(rules, type=m.AnyRules)
+    return m.PastRace(race, played, board_name, all_rules, shown_seed, bool(racing), [])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import count
 
 from mazerace.protocol.messages import Chat
-from mazerace_server.rooms.outbox import Seat
+from mazerace_server.rooms.seating import Seat
 
 KEPT_LINES = 100
 

@@ -11,22 +11,22 @@ from random import Random
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from mazerace.bots.built_in import SKILLS, Bot
+from mazerace.bots.drivers import Driver
+from mazerace.bots.ghost import Ghost, Run
+from mazerace.clock import NEVER
 from mazerace.errors import MazeraceError, Refusal
 from mazerace.game.course import DAILY_RULES, Course, MazeSource, build_course
+from mazerace.game.match import Match
+from mazerace.game.racer import Outcome
 from mazerace.game.rules import DEFAULT, Rules
 from mazerace.protocol import messages as m
-from mazerace.replays.file import Run
 from mazerace.text import MAX_CHAT, MAX_NAME, tidy
-from mazerace_server.clock import NEVER
 from mazerace_server.records.saving import SaveResult
-from mazerace_server.rooms.bots import SKILLS, Bot, Ghost
 from mazerace_server.rooms.chat import ChatLog
-from mazerace_server.rooms.outbox import BuildMaze, Evict, Outbox, Seat
+from mazerace_server.rooms.outbox import BuildMaze, Evict, Outbox
 from mazerace_server.rooms.round import COUNTDOWN, Round
-from mazerace_server.rooms.seating import Seating
-
-BETWEEN_ROUNDS = 20_000
-LAST_CALL = 60_000  # Once most are ready, the rest have this long, so that an absent host cannot hold the room.
+from mazerace_server.rooms.seating import Seat, Seating
 
 log = logging.getLogger("mazerace")
 
@@ -52,19 +52,20 @@ class Room:
         self.seats = Seating(self.outbox.reports)
         self.phase: m.Phase = "lobby"
         self.round: Round | None = None
-        self._round_number = 0
+        self._match = Match(self.rules.rounds)
         self._races = count(1)
         self._random = random
         self._chat = ChatLog()
         self._building: BuildMaze | None = None
-        self._starts_at = NEVER
         self._removed: deque[Seat] = deque(maxlen=m.MAX_SEATS)
         self._records_problem = ""
 
     @property
     def due(self) -> int:
         """When `tick` next has something to do."""
-        return self.round.due if self.round and self.phase == "race" else self._starts_at
+        if self.round and self.phase == "race":
+            return self.round.due
+        return NEVER if self._match.starts_at is None else self._match.starts_at
 
     @property
     def size(self) -> tuple[int, int]:
@@ -78,8 +79,8 @@ class Room:
     def tick(self, now: int) -> None:
         if self.round and self.phase == "race":
             self.round.tick(now)
-        elif now >= self._starts_at:
-            self._begin([seat for seat in self.seats.players if seat.ready or self._in_match], now)
+        elif now >= self.due:
+            self._begin([seat for seat in self.seats.players if seat.ready or self._match.under_way], now)
 
     # Coming and going
 
@@ -93,7 +94,7 @@ class Room:
         if self.setup.alone:
             seat.ready = True
             if ghost := self.setup.ghost:
-                self.seats.add(f"{tidy(ghost.entrant.name)[:MAX_NAME]}'s ghost", "ghost")
+                self.seats.add(f"{tidy(ghost.name)[:MAX_NAME]}'s ghost", "ghost")
         elif not watch and self.round and not self.round.started:
             self._to_lobby()
         self._update(now)
@@ -118,7 +119,7 @@ class Room:
         seat.away = False
         self._update(now)
         self._chat.repeat(seat)
-        if self.round and seat in self.round.visibility.viewers:
+        if self.round and self.round.is_shown_to(seat):
             self.round.show(seat, now)
 
     def stop(self, now: int) -> None:
@@ -143,9 +144,9 @@ class Room:
                 seat.ready = command.ready
                 self._update(now)
             case m.AskReplay():
-                if not (self.round and self.round.file):
+                if not (self.round and self.round.results):
                     raise Refusal("no replay", "There is no finished race to replay here.")
-                seat.tell(m.ReplayFile(self.round.file))
+                seat.tell(self.round.replay())
             case m.SetRules() | m.SetMaze() | m.StartNow() | m.Remove():
                 self._host_command(seat, command, now)
 
@@ -166,7 +167,6 @@ class Room:
             case m.SetMaze(source=MazeSource(maze=None)):
                 self._change(self.rules, command.source, now)
             case m.SetMaze():
-                self._to_lobby()
                 self._build(command.source, partial(self._checked, seat, command.source))
                 self._update(now)
 
@@ -195,61 +195,57 @@ class Room:
     def _checked(self, sender: Seat, source: MazeSource, course: Course | MazeraceError, now: int) -> None:
         self._building = None
         if isinstance(course, MazeraceError):
-            sender.tell(m.Refused("bad maze", str(course)))
+            sender.tell(m.Refused("bad maze", str(course), command="maze"))
+            self._update(now)
         else:
-            self.source = source
-        self._update(now)
+            self._change(self.rules, source, now)
 
     # From lobby to race to results
 
-    @property
-    def _in_match(self) -> bool:
-        return 0 < self._round_number < self.rules.rounds
-
     def _to_lobby(self, keep: BuildMaze | None = None) -> None:
-        if self._building and self._building is not keep:
-            self._building.wanted = False
-        self.phase, self.round, self._round_number, self._building, self._starts_at = "lobby", None, 0, keep, NEVER
+        self._set_building(keep)
+        self.phase, self.round, self._match = "lobby", None, Match(self.rules.rounds)
         for seat in self.seats:
-            seat.ready, seat.points = False, 0
+            seat.ready = False
 
     def _update(self, now: int) -> None:
         """Start a race if it is time, and tell everyone how the room stands."""
-        players = self.seats.players
         if self.phase != "race":
             self.seats.fill_with_bots(self.rules.bots)
+            players = [] if self._building else self.seats.players
             ready = sum(seat.ready and not seat.away for seat in players)
-            if self._building or not players:
-                self._starts_at = NEVER
-            elif ready == len(players):
-                return self._begin(players, now)
-            elif self._in_match and len(players) > 1:
-                self._starts_at = min(self._starts_at, now + BETWEEN_ROUNDS)
-            else:
-                self._starts_at = min(self._starts_at, now + LAST_CALL) if 2 * ready > len(players) else NEVER
-        return self._show(now)
+            if players and ready == len(players):
+                self._begin(players, now)
+                return
+            self._match.wait_for(ready, len(players), now)
+        self.show(self.seats.people, now)
 
-    def _show(self, now: int) -> None:
-        seats = [m.SeatInfo(s.id, s.name, s.kind, s.slot, s.ready, s.away, s.points) for s in self.seats]
-        host = self.seats.host
-        starts_in = None if self._starts_at == NEVER else max(self._starts_at - now, 0)
-        course = self.rules, self.source.origin, self.size, self._round_number, self.setup.alone, starts_in
-        for seat in self.seats.people:
-            seat.tell(m.RoomState(self.code, self.phase, seat.id, host.id if host else None, seats, *course))
+    def show(self, people: list[Seat], now: int) -> None:
+        """Tell these people how the room stands."""
+        match, host = self._match, self.seats.host
+        seats = [m.SeatInfo(s.id, s.name, s.kind, s.slot, s.ready, s.away, match.points[s.id]) for s in self.seats]
+        starts_in = None if match.starts_at is None else max(match.starts_at - now, 0)
+        race = self.rules, self.source.origin, self.size, match.round, self.setup.alone, starts_in
+        for seat in people:
+            seat.tell(m.RoomState(self.code, self.phase, seat.id, host.id if host else None, seats, *race))
 
     def _build(self, source: MazeSource, done: Callable[[Course | MazeraceError, int], None]) -> None:
-        self._building = BuildMaze(
-            build_course(source, self.rules, self._round_number), prod(size_of(source, self.rules)), done
-        )
-        self.outbox.jobs.append(self._building)
+        job = BuildMaze(build_course(source, self.rules, self._match.round), prod(size_of(source, self.rules)), done)
+        self._set_building(job)
+        self.outbox.jobs.append(job)
+
+    def _set_building(self, job: BuildMaze | None) -> None:
+        if self._building and self._building is not job:
+            self._building.wanted = False
+        self._building = job
 
     def _begin(self, players: list[Seat], now: int) -> None:
-        if not self._in_match:
+        if not self._match.under_way:
             self._to_lobby()
-        self._round_number += 1
-        self.phase, self.round, self._starts_at = "race", None, NEVER
+        self._match.begin_round()
+        self.phase, self.round = "race", None
         self._build(self.source, partial(self._built, players))
-        self._show(now)
+        self.show(self.seats.people, now)
 
     def _built(self, called: list[Seat], course: Course | MazeraceError, now: int) -> None:
         self._building = None
@@ -258,20 +254,22 @@ class Room:
         racers = [seat for seat in self.seats if seat in called or seat.kind != "person"]
         if not any(seat.kind == "person" for seat in racers):
             self._to_lobby()
-            return self._update(now)
+            self._update(now)
+            return
         for seat in racers:
             seat.ready = False
-            if seat.kind == "bot":
-                seat.driver = Bot(SKILLS[self.rules.bot_level], self._random)
-            elif seat.kind == "ghost" and self.setup.ghost:
-                seat.driver = Ghost(self.setup.ghost)
-        self.round = Round(next(self._races), course, self.rules, racers, self.outbox, self._stored)
-        log.info("%s: round %d starts with %s", self.code, self._round_number, ", ".join(s.name for s in racers))
+        drivers = {seat: self._driver(seat) for seat in racers if seat.kind != "person"}
+        self.round = Round(next(self._races), course, self.rules, racers, drivers, self.outbox, self._stored)
+        log.info("%s: round %d starts with %s", self.code, self._match.round, ", ".join(s.name for s in racers))
         if len(racers) > 1 or len(self.seats.players) > 1:
             self.round.start_clock(now, COUNTDOWN)
-        for seat in self.seats:
+        for seat in self.seats.people:
             self.round.show(seat, now)
-        return None
+
+    def _driver(self, seat: Seat) -> Driver:
+        if seat.kind == "ghost" and self.setup.ghost:
+            return Ghost(self.setup.ghost)
+        return Bot(SKILLS[self.rules.bot_level], self._random)
 
     def _stored(self, round: Round, saved: SaveResult, now: int) -> None:
         if saved.problem and saved.problem != self._records_problem:
@@ -279,13 +277,11 @@ class Room:
         self._records_problem = saved.problem
         if not round.results:
             return
-        ranked = sorted(
-            zip(round.visibility.runners, round.results.racers, strict=True), key=lambda r: r[1].outcome.place
-        )
-        log.info("%s: results: %s", self.code, ", ".join(_summary(runner.seat, result) for runner, result in ranked))
+        outcomes = [result.outcome for result in round.results.racers]
+        ranked = sorted(zip(round.seats, outcomes, strict=True), key=lambda pair: pair[1].place)
+        log.info("%s: results: %s", self.code, ", ".join(_summary(seat, outcome) for seat, outcome in ranked))
         if round is self.round:
-            for runner, result in ranked:
-                runner.seat.points += result.points
+            self._match.score([seat.id for seat in round.seats], outcomes)
             self.phase = "results"
             self._update(now)
 
@@ -294,6 +290,6 @@ def size_of(source: MazeSource, rules: Rules) -> tuple[int, int]:
     return (source.maze.rows, source.maze.cols) if source.maze else rules.size
 
 
-def _summary(seat: Seat, result: m.Result) -> str:
-    time = result.outcome.time
-    return f"{result.outcome.place}. {seat.name} ({'did not finish' if time is None else f'{time / 1000:.2f} s'})"
+def _summary(seat: Seat, outcome: Outcome) -> str:
+    time = "did not finish" if outcome.time is None else f"{outcome.time / 1000:.2f} s"
+    return f"{outcome.place}. {seat.name} ({time})"

@@ -1,23 +1,26 @@
-"""The hall: everyone on the server, and the rooms that they move between. Like a room, it does no I/O."""
+"""Everyone on the server, and the rooms that they move between."""
 
 import hmac
 import logging
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from math import prod
 from random import Random
 from typing import Protocol
 
+from mazerace.clock import NEVER
 from mazerace.errors import BadInput, Refusal
+from mazerace.game.rules import in_full
 from mazerace.protocol import messages as m
+from mazerace.protocol.wire import Unknown, tag_of
 from mazerace.text import checked_name, tidy
 from mazerace_server import limits
-from mazerace_server.clock import NEVER
-from mazerace_server.limits import Bucket, Buckets, Quota
+from mazerace_server.limits import Buckets, Quota
 from mazerace_server.records.saving import SaveRace
-from mazerace_server.rooms.outbox import BuildMaze, Evict, Seat
+from mazerace_server.rooms.outbox import BuildMaze, Evict
 from mazerace_server.rooms.room import Room, Setup, size_of
+from mazerace_server.rooms.seating import Seat
+from mazerace_server.rooms.session import Peer, Session
 
 CODE_LETTERS = "ACDEFHJKMNPRTWXY3479"  # No two of these look alike.
 CODE_LENGTH = 4
@@ -26,37 +29,8 @@ _FAULT = "A fault on the server ended this room: enter another, or make one."
 log = logging.getLogger("mazerace")
 
 
-class Peer(Protocol):
-    address: str
-
-    def send(self, report: m.Report) -> None: ...
-
-    def refuse(self, refusal: Refusal) -> None:
-        """Say why, and close. The link then tells the hall no more."""
-
-
-@dataclass(eq=False, slots=True)
-class Session:
-    """Someone who has said hello. The token lets them take up their seat again on a new link."""
-
-    name: str
-    numbered: bool
-    address: str
-    peer: Peer | None
-    token: str = field(default_factory=secrets.token_urlsafe, repr=False)
-    place: tuple[Room, Seat] | None = None
-    heard: int = 0
-    expires: int = NEVER
-    requests: Bucket = field(default_factory=lambda: Bucket(limits.REQUESTS))
-    chatting: Bucket = field(default_factory=lambda: Bucket(limits.CHATTING))
-
-    def send(self, report: m.Report) -> None:
-        if self.peer:
-            self.peer.send(report)
-
-
-class JobRunner(Protocol):
-    """Does what takes time. It comes back through `Hall.act`."""
+class Jobs(Protocol):
+    """Does what takes time, and hands each result back through `Rooms.act`."""
 
     def wake(self, room: Room, at: int) -> None: ...
 
@@ -66,7 +40,7 @@ class JobRunner(Protocol):
 
 
 class Rooms:
-    def __init__(self, main: Setup, password: str, jobs: JobRunner, random: Random | None = None) -> None:
+    def __init__(self, main: Setup, password: str, jobs: Jobs, random: Random | None = None) -> None:
         self._main = main
         self._password = password.encode()
         self._jobs = jobs
@@ -81,7 +55,7 @@ class Rooms:
         self._large_quota = Quota("large mazes", limits.LARGE_ROOMS, limits.LARGE_ROOMS_EACH)
         self._guesses = Buckets(limits.GUESSING)
 
-    # Links
+    # Sessions
 
     def open_session(self, peer: Peer, hello: m.Hello, now: int) -> Session:
         """Raises Refusal."""
@@ -147,7 +121,7 @@ class Rooms:
 
     # Commands
 
-    def hear(self, session: Session, command: m.Command, now: int) -> None:
+    def hear(self, session: Session, command: m.Command | Unknown, now: int) -> None:
         try:
             if type(command) is not m.Move and not self._request(session, command, now):
                 return
@@ -155,15 +129,18 @@ class Rooms:
                 room, seat = session.place
                 self.act(room, now, room.handle, seat, command)
         except Refusal as refusal:
-            session.send(m.Refused(refusal.code, str(refusal)))
+            tag = command.tag if isinstance(command, Unknown) else tag_of(command)
+            session.send(m.Refused(refusal.code, str(refusal), command=tag))
 
-    def _request(self, session: Session, command: m.Command, now: int) -> bool:
-        """Check and do the hall's part of a command. Returns whether the member's room has a part too."""
+    def _request(self, session: Session, command: m.Command | Unknown, now: int) -> bool:
+        """Check a command, and do it unless it is for the sender's room. Returns whether it is for that room."""
         session.heard += 1
         if not session.requests.take(now):
             raise Refusal("too fast", "That is too many requests at once: wait a moment.")
         here = session.place[0] if session.place else None
         match command:
+            case Unknown():
+                raise Refusal("unknown", "This server's Mazerace is too old for that: ask its host to upgrade.")
             case m.Enter():
                 self._seat(session, self._find(command.code, session, now), command.watch, now)
             case m.Create():
@@ -224,8 +201,12 @@ class Rooms:
     # Rooms
 
     def _seat(self, session: Session, room: Room, watch: bool, now: int) -> None:
-        """A refusal leaves the member where they were."""
+        """A refusal leaves the person where they were."""
         if session.place and session.place[0] is room:
+            seat = session.place[1]
+            if watch != (seat.slot is None):
+                raise Refusal("seated", "You have a seat in this room: leave it to change between racing and watching.")
+            self.act(room, now, room.show, [seat])
             return
 
         def enter(now: int) -> None:
@@ -297,4 +278,6 @@ class Rooms:
 
 def _describe(room: Room) -> m.RoomInfo:
     host = room.seats.host
-    return m.RoomInfo(room.code, host.name if host else "", len(room.seats.players), room.phase, room.rules, room.size)
+    return m.RoomInfo(
+        room.code, host.name if host else "", len(room.seats.players), room.phase, in_full(room.rules), room.size
+    )

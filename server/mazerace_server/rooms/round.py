@@ -1,29 +1,45 @@
 """One race as a room runs it: the clock, the bots, the time limits, and storing each finish before it is shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
+from msgspec import Struct, field
+
+from mazerace.bots.drivers import Driver, Drivers
+from mazerace.clock import NEVER
 from mazerace.errors import Refusal
+from mazerace.game.actions import Action
 from mazerace.game.course import Course
-from mazerace.game.race import LONGEST_RACE, TIME_LIMIT, Race, hint_terms
+from mazerace.game.events import Event, Finished, Retired
+from mazerace.game.race import LONGEST_RACE, Race
+from mazerace.game.racer import Racer
 from mazerace.game.rules import Rules
+from mazerace.game.terms import GRACE, terms_for
 from mazerace.protocol import messages as m
-from mazerace.replays.file import record
-from mazerace_server.clock import NEVER
+from mazerace.protocol.visibility import Viewer, Visibility
+from mazerace.replays.replay import Replay
 from mazerace_server.records.saving import RecordId, SaveRace, SaveResult
-from mazerace_server.rooms.outbox import Outbox, Seat
-from mazerace_server.rooms.visibility import RacerSight, Viewer, Visibility
+from mazerace_server.rooms.idle import WARNING, IdleTimer
+from mazerace_server.rooms.outbox import Outbox
+from mazerace_server.rooms.seating import Seat
 
 COUNTDOWN = 3000
-IDLE = 30_000
-WARNING = 10_000  # The last of the idle time.
-NO_FINISHER_LIMIT = 120_000  # The least that those who wait give a race that nobody has finished.
-_BEAT = 500  # How often standings go out.
-_FAST_FORWARD = (10, 240)  # With only bots left: every 10 ms, skip 240 more.
+NO_FINISHER_LIMIT = 120_000  # The least time that a race with no finisher gets once someone is waiting.
+_STANDINGS_EVERY = 500
+_HURRY_EVERY, _HURRY_BY = 10, 240  # With only bots left, the clock jumps ahead this often, and this far.
+_IDLE_WARNING = f"Others are waiting: move within {WARNING // 1000} seconds, or you are out of this race."
+
+
+class _Person(Struct, eq=False):
+    """A racer with someone at the keys."""
+
+    racer: Racer
+    last_move: int = -1
+    idle: IdleTimer = field(default_factory=IdleTimer)
 
 
 class Round:
-    """Methods take the server's time. `on_stored` is called with each receipt from the records."""
+    """Methods take the server's time. `drivers` move the seats that have no person in them."""
 
     def __init__(
         self,
@@ -31,22 +47,35 @@ class Round:
         course: Course,
         rules: Rules,
         seats: list[Seat],
+        drivers: Mapping[Seat, Driver],
         outbox: Outbox,
         on_stored: Callable[["Round", SaveResult, int], None],
     ) -> None:
-        self.race = Race(course, rules, hint_terms(rules, alone=len(seats) == 1), len(seats))
-        self.visibility = Visibility(number, self.race, rules, seats)
+        self.seats = seats
         self.due = NEVER
         self.results: m.Results | None = None
-        self.file = b""
-        self._rules = rules
+        self._race = race = Race(course, rules, terms_for(rules, alone=len(seats) == 1), len(seats))
+        self._entrants = [seat.entrant for seat in seats]
+        self._visibility = visibility = Visibility(race, self._entrants, number)
+        self._drivers = Drivers(race, self._show)
+        self._people: dict[Seat, _Person] = {}
+        self._viewers: dict[Seat, Viewer] = {}
+        for seat, racer in zip(seats, race.racers, strict=True):
+            if driver := drivers.get(seat):
+                visibility.catch_up(visibility.add_racer(racer, driver.hear))
+                self._drivers.add(racer, driver)
+            else:
+                self._people[seat] = _Person(racer)
+                self._viewers[seat] = visibility.add_racer(racer, seat.tell)
         self._outbox = outbox
         self._on_stored = on_stored
         self._record_id = RecordId()
-        self._zero: int | None = None
-        self._beat_at = 0
+        self._file = b""
+        self._zero: int | None = None  # When the race's clock reads 0.
         self._over = False
-        self._standings = self.visibility.standings()
+        self._unstored: list[Event] = []  # Finishes, which nobody sees until they are stored.
+        self._standings = visibility.standings()
+        self._standings_due = 0
         self._shown_deadline = LONGEST_RACE
 
     @property
@@ -56,166 +85,171 @@ class Round:
     def start_clock(self, now: int, countdown: int = 0) -> None:
         self._zero = now + countdown
         self.due = now
-        self._save([])
+        self._save()
+
+    def end(self, now: int) -> None:
+        """Stop the race where it stands, and store it. Nobody hears any more of it."""
+        while self._viewers:
+            self._visibility.remove(self._viewers.popitem()[1])
+        if self._zero is not None and not self._over:
+            self._show(self._race.stop(now - self._zero))
+            self._save()
+
+    # Viewers
 
     def show(self, seat: Seat, now: int) -> None:
-        """Bring a seat up to date, whether it is racing, new to the room, or back after a drop."""
-        viewer = self.visibility.viewers.get(seat) or self.visibility.admit(seat)
-        if isinstance(viewer, RacerSight) and self._zero is not None:
-            viewer.active_at = max(now - self._zero, 0)
-        self.visibility.catch_up(viewer)
+        """Bring a person up to date, whether they are racing, new to the room, or back after a drop."""
+        if seat not in self._viewers:
+            self._viewers[seat] = self._visibility.add_watcher(seat.tell, self._race.rules.open_view)
+        if seat in self._people and self._zero is not None:
+            self._people[seat].idle.reset(now - self._zero)
+        self._visibility.catch_up(self._viewers[seat])
         for report in filter(None, (self._clock(now), self._standings, self.results)):
             seat.tell(report)
 
+    def is_shown_to(self, seat: Seat) -> bool:
+        return seat in self._viewers
+
     def sees_all(self, seat: Seat) -> bool:
-        return seat in self.visibility.viewers and self.visibility.viewers[seat].sees_all
-
-    def move(self, seat: Seat, move: m.Move, now: int) -> None:
-        runner = self.visibility.viewers.get(seat)
-        if isinstance(runner, RacerSight) and not self.results:
-            time = self._act(runner, now)
-            runner.last_move = move.number
-            self.visibility.moved(runner, self.race.move(runner.racer, move.direction, time))
-            if not runner.racer.running:
-                self.tick(now)
-
-    def hint(self, seat: Seat, now: int) -> None:
-        """Raises Refusal."""
-        runner = self.visibility.viewers.get(seat)
-        way = None
-        if isinstance(runner, RacerSight) and runner.racer.hints != self.race.terms.allowed:
-            way = self.race.hint(runner.racer, self._act(runner, now))
-        if way is None or not isinstance(runner, RacerSight):
-            raise Refusal("no hint", "You cannot have a hint now.")
-        self.visibility.hinted(runner, way)
-
-    def give_up(self, seat: Seat, now: int) -> None:
-        runner = self.visibility.viewers.get(seat)
-        if isinstance(runner, RacerSight):
-            self._act(runner, now)
-            self.race.retire(runner.racer)
-            self.tick(now)
+        return seat in self._viewers and self._viewers[seat].sees_all
 
     def leave(self, seat: Seat, now: int) -> None:
         if self.started:
             self.give_up(seat, now)
-        self.visibility.viewers.pop(seat, None)
+        if viewer := self._viewers.pop(seat, None):
+            self._visibility.remove(viewer)
 
-    def end(self, now: int) -> None:
-        """Stop the race where it stands, and store it. Nobody hears any more of it."""
-        self.visibility.viewers.clear()
-        if self._zero is not None:
-            self.race.limit(now - self._zero)
-            self._settle(max(now - self._zero, self.race.due, *(racer.pace.due for racer in self.race.racers)))
+    # Commands
+
+    def move(self, seat: Seat, move: m.Move, now: int) -> None:
+        if not (person := self._people.get(seat)) or self.results:
+            return
+        is_new = move.number > person.last_move
+        if is_new:
+            person.last_move = move.number
+            self._visibility.number_move(person.racer, move.number)
+        if not (is_new and self._act(person, move.direction, now)):
+            self._visibility.show_unmoved(person.racer)
+
+    def hint(self, seat: Seat, now: int) -> None:
+        """Raises Refusal."""
+        person = self._people.get(seat)
+        if not (person and person.racer.hints != self._race.terms.allowed and self._act(person, Action.HINT, now)):
+            raise Refusal("no hint", "You cannot have a hint now.")
+
+    def give_up(self, seat: Seat, now: int) -> None:
+        if person := self._people.get(seat):
+            self._act(person, Action.GIVE_UP, now)
+
+    def replay(self) -> m.ReplayFile:
+        """Raises Refusal."""
+        return self._visibility.replay(self._file)
+
+    # Time
 
     def tick(self, now: int) -> None:
         if self._zero is None or self._over:
             return
-        running = [runner for runner in self.visibility.runners if runner.racer.running]
-        hurried = bool(running) and all(runner.seat.driver for runner in running) and now >= self._zero
+        race = self._race
+        hurried = now >= self._zero and self._only_bots_are_running()
         if hurried:
-            self._zero -= _FAST_FORWARD[1]
-            if not self.race.has_finisher:
-                self.race.limit(now - self._zero + TIME_LIMIT)
+            self._zero -= _HURRY_BY
+            if not race.has_finisher:
+                race.limit(now - self._zero + GRACE)
         time = now - self._zero
-        next_move = self._drive(running, time)
-        beat = now >= self._beat_at
-        if beat:
-            self._beat_at = now + _BEAT
+        self._drivers.run_until(time)
+        self._show(race.advance(time))
+        if regular := now >= self._standings_due:
+            self._standings_due = now + _STANDINGS_EVERY
             self._limit_waiting(time)
-        self._settle(time)
-        if beat or len(running) != sum(racer.running for racer in self.race.racers):
+        if self._unstored or race.over:
+            self._save()
+        if regular or self._over:
             self._show_standings()
-        if self.race.deadline != self._shown_deadline or (hurried and beat):
-            self._shown_deadline = self.race.deadline
-            self.visibility.tell_all(self._clock(now))
+        if race.deadline != self._shown_deadline or (hurried and regular):
+            self._shown_deadline = race.deadline
+            self._tell_all(self._clock(now))
         if not self._over:
-            soonest = now + _FAST_FORWARD[0] if hurried else self._zero + min(next_move, self.race.due)
-            self.due = max(min(soonest, self._beat_at), now + 1)
+            next_move = NEVER if self._drivers.due is None else self._drivers.due
+            soonest = now + _HURRY_EVERY if hurried else self._zero + min(next_move, race.due)
+            self.due = max(min(soonest, self._standings_due), now + 1)
 
-    def _act(self, runner: RacerSight, now: int) -> int:
-        """Note that a person acted, let all that was due happen first, and return the race time."""
+    def _act(self, person: _Person, action: int, now: int) -> bool:
+        """Returns whether the action was allowed. A lone racer's first action starts the clock."""
         if self._zero is None:
             self.start_clock(now)
-            self.visibility.tell_all(self._clock(now))
+            self._tell_all(self._clock(now))
         if now >= self.due:
             self.tick(now)
         assert self._zero is not None
-        runner.active_at = max(now - self._zero, 0)
-        return now - self._zero
+        racer, taken = person.racer, person.racer.actions
+        person.idle.reset(now - self._zero)
+        self._show(self._race.apply(racer, action, now - self._zero))
+        if not racer.running:
+            self.tick(now)
+        return racer.actions > taken
 
-    def _drive(self, running: list[RacerSight], time: int) -> int:
-        """Make the moves of bots and ghosts that are due, and return when the next is."""
-        soonest = NEVER
-        for runner in running:
-            driver = runner.seat.driver
-            while driver and runner.racer.running and driver.due <= time:
-                due = driver.due
-                self.visibility.moved(runner, self.race.move(runner.racer, driver.act(), due))
-            if driver and runner.racer.running:
-                soonest = min(soonest, driver.due)
-        return soonest
+    def _only_bots_are_running(self) -> bool:
+        people_running = any(person.racer.running for person in self._people.values())
+        return not people_running and any(racer.running for racer in self._race.racers)
 
     def _limit_waiting(self, time: int) -> None:
-        """Nobody can hold a room: while others wait, idlers are retired and the race has a time limit."""
-        if not any(map(_is_waiting, self.visibility.viewers.values())):
+        """While someone waits for the room, idle racers are retired and the race has a time limit."""
+        race = self._race
+        if not any(map(self._is_waiting, self._viewers)):
             return
-        for runner in self.visibility.runners:
+        for seat, person in self._people.items():
             # A dropped racer is not idle. Its seat is kept for a time of its own.
-            if runner.racer.running and not runner.seat.driver and not runner.seat.away:
-                self._check_idle(runner, time)
-        if not self.race.has_finisher:
-            perfect_run = len(self.race.course.way) * self.race.racers[0].pace.interval
-            self.race.limit(max(time, 0) + max(NO_FINISHER_LIMIT, 10 * perfect_run))
+            verdict = person.idle.check(time) if person.racer.running and not seat.away else None
+            if verdict == "warn":
+                seat.tell(m.Refused("idle", _IDLE_WARNING))
+            elif verdict == "retire":
+                self._show(race.apply(person.racer, Action.GIVE_UP, time))
+        if not race.has_finisher:
+            perfect_run = len(race.course.way) * race.racers[0].pace.interval
+            race.limit(max(time, 0) + max(NO_FINISHER_LIMIT, 10 * perfect_run))
 
-    def _check_idle(self, runner: RacerSight, time: int) -> None:
-        if runner.warned_at > runner.active_at:
-            if time - runner.warned_at >= WARNING:
-                self.race.retire(runner.racer)
-        elif time - runner.active_at >= IDLE - WARNING:
-            runner.warned_at = time
-            text = f"Others are waiting: move within {WARNING // 1000} seconds, or you are out of this race."
-            runner.seat.tell(m.Refused("idle", text))
+    def _is_waiting(self, seat: Seat) -> bool:
+        racing = seat in self._people and self._people[seat].racer.running
+        return seat.slot is not None and not seat.away and not racing
 
-    def _settle(self, time: int) -> None:
-        arrived = self.race.tick(time)
-        if not self._over and (arrived or self.race.over):
-            self._over = self.race.over
-            self._save([runner for runner in self.visibility.runners if runner.racer in arrived])
+    # Showing and storing
+
+    def _show(self, events: list[Event]) -> None:
+        for event in events:
+            if type(event) is Finished:
+                self._unstored.append(event)
+                continue
+            self._visibility.show((event,))
+            if type(event) is Retired:
+                self._standings_due = 0
+
+    def _save(self) -> None:
+        self._over = self._race.over
         if self._over:
             self.due = NEVER
+        done, self._unstored = partial(self._stored, self._unstored, self._over), []
+        self._outbox.jobs.append(SaveRace(self._record_id, Replay.of(self._race, self._entrants), self._over, done))
 
-    def _save(self, arrived: list[RacerSight]) -> None:
-        replay = record(self.race, self._rules, [runner.seat.entrant for runner in self.visibility.runners])
-        self._outbox.jobs.append(
-            SaveRace(self._record_id, replay, self._over, partial(self._stored, arrived, self._over))
-        )
-
-    def _stored(self, arrived: list[RacerSight], over: bool, saved: SaveResult, now: int) -> None:
-        for runner in arrived:
-            runner.finish = m.Finished(self.race.place(runner.racer), runner.racer.time or 0)
-            if runner.seat in self.visibility.viewers:
-                runner.seat.tell(runner.finish)
-                self.visibility.lift_fog(runner)
+    def _stored(self, finishes: list[Event], over: bool, saved: SaveResult, now: int) -> None:
+        self._visibility.show(finishes)
         self._show_standings()
         if over:
-            self.file = saved.file
-            self.results = self.visibility.results(saved)
-            self.visibility.tell_all(self.results)
+            self._file = saved.file
+            self.results = self._visibility.results(saved.verdicts, saved.record)
+            self._tell_all(self.results)
         self._on_stored(self, saved, now)
 
     def _show_standings(self) -> None:
-        standings = self.visibility.standings()
+        standings = self._visibility.standings([person.racer for seat, person in self._people.items() if seat.away])
         if standings != self._standings:
             self._standings = standings
-            self.visibility.tell_all(standings)
+            self._tell_all(standings)
+
+    def _tell_all(self, report: m.Report) -> None:
+        for seat in self._viewers:
+            seat.tell(report)
 
     def _clock(self, now: int) -> m.Clock:
-        deadline = None if self.race.deadline == LONGEST_RACE else max(self.race.deadline, 0)
+        deadline = None if self._race.deadline == LONGEST_RACE else max(self._race.deadline, 0)
         return m.Clock(None if self._zero is None else min(now - self._zero, LONGEST_RACE), deadline)
-
-
-def _is_waiting(viewer: Viewer) -> bool:
-    seat = viewer.seat
-    racing = isinstance(viewer, RacerSight) and viewer.racer.running
-    return seat.kind == "person" and seat.slot is not None and not seat.away and not racing

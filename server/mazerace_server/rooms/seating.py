@@ -3,11 +3,35 @@
 from collections.abc import Iterator
 from itertools import count
 
+from msgspec import Struct
+
 from mazerace.errors import Refusal
+from mazerace.game.racer import Entrant, Kind
 from mazerace.game.rules import MAX_RACERS
 from mazerace.protocol.messages import MAX_SEATS, Report
-from mazerace.replays.file import Kind
-from mazerace_server.rooms.outbox import Seat
+
+
+class Seat(Struct, eq=False):
+    """`slot` is None for a watcher."""
+
+    id: int
+    name: str
+    kind: Kind
+    slot: int | None
+    reports: "list[tuple[Seat, Report]]"
+    ready: bool = False
+    away: bool = False
+    token: str = ""
+
+    def __repr__(self) -> str:
+        return f"Seat({self.id}, {self.name!r})"  # Without the token.
+
+    @property
+    def entrant(self) -> Entrant:
+        return Entrant(self.name, self.kind, self.slot or 0)
+
+    def tell(self, report: Report) -> None:
+        self.reports.append((self, report))
 
 
 class Seating:

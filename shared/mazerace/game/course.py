@@ -1,4 +1,4 @@
-"""A course: a maze made ready to race on, and the choice that it came from."""
+"""A course: a maze made ready to race on, and where it came from."""
 
 import hashlib
 from datetime import UTC, datetime
@@ -7,9 +7,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from mazerace.errors import BadMaze, NoWayOut
-from mazerace.game.known_map import KnownMap, all_known
 from mazerace.game.packed_maze import PackedMaze
-from mazerace.game.rules import Fog, Rules
+from mazerace.game.rules import Rules
 from mazerace.generation.generators import fresh_seed, generate_in_slices
 from mazerace.maze import Maze
 from mazerace.solving.solvers import DistanceField, measure_distances
@@ -42,12 +41,6 @@ class Course(Struct, frozen=True):
     origin: Origin
     seed: int | None = None
     day: str = ""
-
-    def known_at_first(self, fog: Fog) -> KnownMap:
-        """A racer's map before it has looked round."""
-        maze = self.maze
-        squares = all_known(maze.walls) if fog == "off" else bytearray(len(maze.walls))
-        return KnownMap(maze.rows, maze.cols, self.packed.exits, squares)
 
 
 def today() -> str:

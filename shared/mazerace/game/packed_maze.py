@@ -29,7 +29,7 @@ def unpack_bits(bits: bytes, count: int) -> bytes:
     return f"{int.from_bytes(bits):0{len(bits) * 8}b}"[:count].encode().translate(_FROM_DIGITS)
 
 
-class PackedMaze(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+class PackedMaze(Struct, frozen=True, array_like=True):
     rows: Side
     cols: Side
     walls: bytes

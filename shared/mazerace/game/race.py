@@ -1,70 +1,87 @@
-"""One race. It takes a command and the time, in milliseconds since the start, and says what happened."""
+"""The engine. It runs every race, whether live, in a replay or in a simulation.
 
-from array import array
-from typing import Annotated, NamedTuple
+Times are milliseconds since the start, and negative during a countdown.
+"""
 
-from msgspec import Meta, Struct
-
+from mazerace.game.actions import Action, ActionLog
 from mazerace.game.course import Course
+from mazerace.game.events import Bumped, Event, Finished, Retired, Stepped, TookHint
+from mazerace.game.modes.first_to_flag import FirstToFlag
+from mazerace.game.modes.mode import Mode
 from mazerace.game.pace import Pace
+from mazerace.game.racer import Outcome, Racer
 from mazerace.game.rules import Rules
-from mazerace.maze import neighbour
+from mazerace.game.terms import Terms
+from mazerace.game.terrain import Terrain, all_known
 
-HINT_LENGTH = 12
-HINT_HOLD_MOVES = 30
-HINTS_EACH = 2
-TIME_LIMIT = 30_000
 LONGEST_RACE = 24 * 3_600_000
-MOST_ACTIONS = 100_000
-HINT = 4  # In a racer's log, beside the four directions.
+MOST_ACTIONS = 100_000  # for each racer
 
-Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
-
-
-class HintTerms(Struct, frozen=True, forbid_unknown_fields=True):
-    """How many hints each racer has (None: any number), how far one reaches, and how long it holds the racer."""
-
-    allowed: Count | None
-    length: Count | None
-    hold: Annotated[int, Meta(ge=0, le=60_000)]
-
-
-def hint_terms(rules: Rules, alone: bool) -> HintTerms:
-    length = HINT_LENGTH if rules.hints == "steps" else None
-    if rules.hints == "off":
-        return HintTerms(0, 0, 0)
-    if alone:
-        return HintTerms(None, length, 0)
-    return HintTerms(HINTS_EACH, length, HINT_HOLD_MOVES * Pace(rules.pace).interval)
-
-
-class Step(NamedTuple):
-    """A move that the pace allowed. `wall` is the square bumped into, if any."""
-
-    origin: int
-    wall: int | None
-
-
-class Racer:
-    def __init__(self, square: int, pace: Pace) -> None:
-        self.square = square
-        self.pace = pace
-        self.running = True
-        self.time: int | None = None
-        self.steps = 0
-        self.hints = 0
-        self.times = array("I")
-        self.actions = bytearray()
+_HINT, _GIVE_UP = Action.HINT.value, Action.GIVE_UP.value
 
 
 class Race:
-    def __init__(self, course: Course, rules: Rules, terms: HintTerms, racers: int) -> None:
+    def __init__(self, course: Course, rules: Rules, terms: Terms, racers: int) -> None:
         self.course = course
+        self.rules = rules
         self.terms = terms
-        self.racers = [Racer(course.packed.start, Pace(rules.pace)) for _ in range(racers)]
+        self.terrain = Terrain(course.maze.rows, course.maze.cols, all_known(course.maze.walls))
+        self.mode: Mode = FirstToFlag(course, terms)
+        self.racers = [Racer(index, self.mode.start(index), Pace(rules.pace)) for index in range(racers)]
+        self.log = ActionLog()
+        self.time = 0
         self.deadline = LONGEST_RACE
-        self._exits = frozenset(course.packed.exits)
+        self.due = LONGEST_RACE  # When `advance` next has something to do.
         self._arriving: list[Racer] = []
+
+    # What happens
+
+    def apply(self, racer: Racer, action: int, now: int) -> list[Event]:
+        """Let time pass until `now`, and then take a Direction or an Action. One that is not allowed does nothing."""
+        events = self.advance(now) if now >= self.due else []
+        if not self._allows(racer, action, now):
+            return events
+        if now > self.time:
+            self.time = now
+        self.log.add(self.time, racer.index, action)
+        racer.actions += 1
+        if action < _HINT:
+            self._move(racer, action, events)
+        elif action == _HINT:
+            racer.pace.spend(self.time, self.terms.hold)
+            racer.hints += 1
+            events.append(TookHint(racer))
+        if racer.running and (action == _GIVE_UP or racer.actions >= MOST_ACTIONS):
+            events.append(self._retire(racer))
+        return events
+
+    def advance(self, now: int) -> list[Event]:
+        """Let time pass.
+
+        A last move that came early waits here until it was due, so that nobody is told a place and then overtaken.
+        """
+        events: list[Event] = []
+        while self._arriving and (finish := self._arriving[0].time or 0) <= now:
+            events.append(Finished(self._arriving.pop(0)))
+            if (deadline := self.mode.deadline_after(finish)) is not None:
+                self.limit(deadline)
+        if now >= self.deadline:
+            events += [self._retire(racer) for racer in self.racers if racer.running]
+        self.time = max(self.time, min(now, self.deadline))
+        self._plan()
+        return events
+
+    def limit(self, deadline: int) -> None:
+        """End the race at this time, unless it ends sooner."""
+        self.deadline = min(self.deadline, deadline)
+        self._plan()
+
+    def stop(self, now: int) -> list[Event]:
+        """End the race where it stands. A last move that has been made still counts."""
+        self.limit(now)
+        return self.advance(LONGEST_RACE)
+
+    # How it stands
 
     @property
     def over(self) -> bool:
@@ -74,79 +91,47 @@ class Race:
     def has_finisher(self) -> bool:
         return any(racer.time is not None for racer in self.racers)
 
-    @property
-    def due(self) -> int:
-        """When `tick` next has something to do."""
-        return min([self.deadline, *(racer.time or 0 for racer in self._arriving)])
+    def hint(self, racer: Racer) -> bytes:
+        """The directions that a hint shows from where the racer is."""
+        return self.mode.goal(racer).way(racer.square, self.terms.length)
 
-    def move(self, racer: Racer, direction: int, now: int) -> Step | None:
-        """Step or bump. Returns None, and changes nothing, if the racer may not move now."""
-        if not self._may_act(racer, now):
-            return None
-        at = self._log(racer, direction, now, racer.pace.interval)
-        maze, origin = self.course.maze, racer.square
-        target = neighbour(origin, direction, maze.rows, maze.cols)
-        if target is None or maze.walls[target]:
-            return Step(origin, target)
-        racer.square = target
+    def outcomes(self) -> list[Outcome]:
+        ranks = [self.mode.rank(racer) for racer in self.racers]
+        places = [1 + sum(other < rank for other in ranks) for rank in ranks]
+        return [
+            Outcome(place, racer.time, racer.steps, racer.hints, self.mode.goal(racer).at(racer.square))
+            for place, racer in zip(places, self.racers, strict=True)
+        ]
+
+    # Inside
+
+    def _allows(self, racer: Racer, action: int, now: int) -> bool:
+        if not racer.running:
+            return False
+        if action >= _HINT:
+            if action == _GIVE_UP:
+                return True
+            if action != _HINT or racer.hints == self.terms.allowed:
+                return False
+        return racer.pace.allows(now) and racer.pace.due < self.deadline
+
+    def _move(self, racer: Racer, direction: int, events: list[Event]) -> None:
+        at, origin = racer.pace.spend(self.time, racer.pace.interval), racer.square
+        racer.square, wall = self.terrain.step(origin, direction)
+        if racer.square == origin:
+            events.append(Bumped(racer, wall, at))
+            return
         racer.steps += 1
-        if target in self._exits:
-            racer.running, racer.time = False, at
-            self._arriving.append(racer)
-        return Step(origin, None)
+        events.append(Stepped(racer, origin, at))
+        events += self.mode.enter(racer, at)
+        if racer.time is not None:
+            racer.running = False
+            self._arriving = sorted([*self._arriving, racer], key=lambda arriving: arriving.time or 0)
+            self._plan()
 
-    def hint(self, racer: Racer, now: int) -> bytes | None:
-        """The directions of a shortest way from the racer's square, or None if the racer may not have them now."""
-        if not self._may_act(racer, now) or racer.hints == self.terms.allowed:
-            return None
-        self._log(racer, HINT, now, self.terms.hold)
-        racer.hints += 1
-        return self.course.field.way(racer.square, self.terms.length)
-
-    def retire(self, racer: Racer) -> None:
+    def _retire(self, racer: Racer) -> Retired:
         racer.running = False
+        return Retired(racer)
 
-    def limit(self, deadline: int) -> None:
-        self.deadline = min(self.deadline, deadline)
-
-    def tick(self, now: int) -> list[Racer]:
-        """Let time pass, and return the racers whose finish has just become certain.
-
-        A last move that came early waits here until it was due, so that nobody is told a place and then overtaken.
-        """
-        arrived = sorted((racer for racer in self._arriving if (racer.time or 0) <= now), key=self._rank)
-        for racer in arrived:
-            self._arriving.remove(racer)
-            time = racer.time or 0
-            self.limit(time + max(TIME_LIMIT, time // 2))
-        for racer in self.racers:
-            if now >= self.deadline or len(racer.actions) >= MOST_ACTIONS:
-                self.retire(racer)
-        return arrived
-
-    def distance_left(self, racer: Racer) -> int:
-        return self.course.field.at(racer.square)
-
-    def place(self, racer: Racer) -> int:
-        """Finishers by time, then the rest by true distance left. Equals share a place."""
-        rank = self._rank(racer)
-        return 1 + sum(self._rank(other) < rank for other in self.racers)
-
-    def points(self, racer: Racer) -> int:
-        """One for each racer beaten, and one for finishing."""
-        rank = self._rank(racer)
-        return sum(self._rank(other) > rank for other in self.racers) + (racer.time is not None)
-
-    def _rank(self, racer: Racer) -> tuple[int, int]:
-        return self.distance_left(racer), racer.time or 0
-
-    def _may_act(self, racer: Racer, now: int) -> bool:
-        pace = racer.pace
-        in_time = now < self.deadline and pace.due < self.deadline
-        return racer.running and pace.allows(now) and in_time and len(racer.actions) < MOST_ACTIONS
-
-    def _log(self, racer: Racer, action: int, now: int, cost: int) -> int:
-        at = racer.pace.spend(now, cost)
-        racer.times.append(at)
-        racer.actions.append(action)
-        return at
+    def _plan(self) -> None:
+        self.due = min([self.deadline, *(racer.time or 0 for racer in self._arriving[:1])])

@@ -2,7 +2,8 @@
 
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, ValidationError, convert
+from msgspec.structs import asdict, force_setattr
 
 from mazerace.generation.options import DEFAULT_LOOPS, DEFAULT_SIZE, DEFAULT_STYLE, MIN_SIDE, MazeStyle
 from mazerace.maze import MAX_RACE_SIDE
@@ -13,10 +14,15 @@ Fog = Literal["hard", "medium", "easy", "torch", "off"]
 Hints = Literal["steps", "map", "off"]
 BotLevel = Literal["easy", "medium", "hard"]
 Side = Annotated[int, Meta(ge=MIN_SIDE, le=MAX_RACE_SIDE)]
+Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 
 
-class Rules(Struct, frozen=True, forbid_unknown_fields=True):
-    """What everyone in a room may know. The seed is no rule, because it gives the maze away."""
+class Rules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """What everyone in a room may know. The seed is no rule, because it gives the maze away.
+
+    The wire and replays leave out a rule that is at its default. So a new rule troubles an older Mazerace only in a
+    race that uses it, and a default must never change.
+    """
 
     size: Annotated[tuple[Side, Side], Meta(description="Squares a side: N or ROWSxCOLS.")] = DEFAULT_SIZE
     style: Annotated[MazeStyle, Meta(description="No bias, long corridors, many dead ends, or random walls.")] = (
@@ -33,6 +39,12 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
     bots: Annotated[int, Meta(ge=0, le=MAX_RACERS - 1, description="Bots that join the race.")] = 0
     bot_level: Annotated[BotLevel, Meta(description="Bots wander, head for the exit, or plan ahead.")] = "medium"
     open_view: Annotated[bool, Meta(description="Watchers see the whole maze during a race.")] = False
+
+    def __post_init__(self) -> None:
+        # msgspec leaves out only the default object itself, and not a value that is equal to it.
+        for name, default in zip(self.__struct_fields__, self.__struct_defaults__, strict=True):
+            if getattr(self, name) == default:
+                force_setattr(self, name, default)
 
 
 SHAPE = ("size", "style", "loops")  # The rules that say how a maze is made, and so do not apply to a file.
@@ -60,3 +72,17 @@ def _describe(name: str, annotation: Any) -> Rule:
 
 
 RULES = {name: _describe(name, Rules.__annotations__[name]) for name in Rules.__struct_fields__}
+
+
+def are_new_rules(rules: object) -> bool:
+    """Whether this is a map of rules with a name or a value that only a newer Mazerace could know."""
+    try:
+        convert(rules, Rules)
+    except ValidationError:
+        return isinstance(rules, dict)
+    return False
+
+
+def in_full(rules: Rules) -> dict[str, Any]:
+    """Every rule by name, the defaults included."""
+    return asdict(rules)

@@ -1,17 +1,18 @@
 """Every message of the protocol, declared once for both sides. docs/protocol.md explains them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
 from mazerace.game.course import MazeSource, Origin, Seed
 from mazerace.game.packed_maze import Exits, PackedMaze, Side, Square
-from mazerace.game.race import Count, HintTerms
-from mazerace.game.rules import MAX_RACERS, Rules
-from mazerace.replays.file import Entrant, Kind, Name, Outcome, Slot
+from mazerace.game.racer import Entrant, Kind, Name, Outcome, Slot
+from mazerace.game.rules import MAX_RACERS, Count, Rules
+from mazerace.game.terms import Terms
+from mazerace.protocol.map_patch import MapPatch
 from mazerace.text import MAX_CHAT
 
-VERSION = 1
+VERSION = 2
 DEFAULT_PORT = 8765
 SERVICE = "_mazerace._tcp.local."
 MAIN_ROOM = "MAIN"
@@ -21,12 +22,13 @@ MAX_ROWS = 100
 
 Text = Annotated[str, Meta(max_length=500)]
 RacerIndex = Annotated[int, Meta(ge=0, lt=MAX_RACERS)]  # An index into the entrants of `Start`.
+AnyRules = dict[str, Any]  # For lists, which must show games that this version cannot play too.
 Phase = Literal["lobby", "race", "results"]
 Status = Literal["running", "away", "finished", "out"]
 
 
-class Message(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
-    """On the wire: a msgpack array of the tag and then the fields, in order."""
+class Message(Struct, array_like=True, gc=False):
+    """On the wire: a msgpack array of the tag and then the fields, in order. Any further fields are skipped."""
 
 
 class Command(Message):
@@ -113,6 +115,7 @@ class Refused(Report, tag="refused"):
     code: Text
     text: Text
     final: bool = False  # The connection is being closed, and coming back will not help.
+    command: Text = ""  # The tag of the command that this answers, if it answers one.
 
 
 class Outside(Report, tag="outside"):
@@ -148,7 +151,7 @@ class RoomInfo(Struct, frozen=True):
     host: Name
     racers: Count
     phase: Phase
-    rules: Rules
+    rules: AnyRules
     size: tuple[Side, Side]
 
 
@@ -172,14 +175,20 @@ class Start(Report, tag="start"):
     start: Square
     exits: Exits
     rules: Rules
-    terms: HintTerms
+    terms: Terms
     entrants: Annotated[list[Entrant], Meta(min_length=1, max_length=MAX_RACERS)]
     you: RacerIndex | None = None
     square: Square | None = None
-    known: bytes = b""
+    known: MapPatch | None = None
     last_move: Count = 0
     steps: Count = 0
     hints: Count = 0
+
+
+class NoFog(Report, tag="no fog"):
+    """The whole maze, for the map of a racer who has no fog."""
+
+    maze: PackedMaze
 
 
 class Clock(Report, tag="clock"):
@@ -269,7 +278,7 @@ class PastRace(Struct, frozen=True):
     id: Count
     played: Text
     board: Text
-    rules: Rules
+    rules: AnyRules
     seed: Seed | None
     racing: bool
     racers: Annotated[list[PastRacer], Meta(max_length=MAX_RACERS)]

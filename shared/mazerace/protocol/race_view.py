@@ -4,21 +4,23 @@ from collections.abc import Collection
 
 from mazerace.errors import BadMessage
 from mazerace.game.fog import SIGHTS
-from mazerace.game.known_map import TRAIL, KnownMap, all_known
+from mazerace.game.known_map import KnownMap
 from mazerace.game.packed_maze import PackedMaze, unpack_bits
+from mazerace.game.terrain import TRAIL, all_known
 from mazerace.protocol import messages as m
 
 
 class RaceView:
-    """Raises BadMessage for a report that does not fit the race."""
+    """Only `hear` changes it. Raises BadMessage for a report that does not fit the race."""
 
     def __init__(self, start: m.Start) -> None:
         self._count = start.rows * start.cols
-        squares = bytearray(start.known or self._count)
         self._inside(start.start, start.square or 0, *start.exits)
-        _require(len(squares) == self._count and not squares.translate(None, bytes(range(TRAIL + 1))))
         _require((start.you or 0) < len(start.entrants) and (start.you is None) == (start.square is None))
-        self.known = KnownMap(start.rows, start.cols, start.exits, squares)
+        self.known = KnownMap(start.rows, start.cols, start.exits)
+        if start.known:
+            _require(start.known.fits(self.known))
+            start.known.paste_on(self.known)
         self.number = start.race
         self.start = start.start
         self.rules = start.rules
@@ -31,7 +33,8 @@ class RaceView:
         self.hints = start.hints
         self.rivals: dict[int, int] = {}
         self.standings = [m.Standing("running", 0)] * len(start.entrants)
-        self.hint: list[int] = []
+        self.hint: list[int] = []  # The squares of the latest hint, which was taken on the square `hint_from`.
+        self.hint_from: int | None = None
         self.hinted_maze: bytearray | None = None
         self.open_maze: bytearray | None = None
         self.finish: m.Finished | None = None
@@ -66,12 +69,16 @@ class RaceView:
                 self.standings = report.racers
             case m.Hinted():
                 self._inside(report.square, len(report.way))
-                self.hints = report.hints
+                self.hints, self.hint_from = report.hints, report.square
                 self.hint = self.known.follow(report.square, report.way)
                 if report.maze:
                     self.hinted_maze = self._whole(report.maze)
                 else:
-                    self.known.learn(self.hint, [])
+                    self.known.learn(self.hint)
+            case m.NoFog():
+                # As long numbers, the two maps merge at once: a trail has both bits, so it stays a trail.
+                merged = int.from_bytes(self._whole(report.maze)) | int.from_bytes(self.known.squares)
+                self.known.squares[:] = merged.to_bytes(self._count)
             case m.Finished():
                 self.finish = report
             case m.Opened():
@@ -89,6 +96,18 @@ class RaceView:
 
     def _inside(self, *squares: int) -> None:
         _require(max(squares) < self._count)
+
+
+class RaceViewer:
+    """Hears a race from its first report on, and keeps the view of it."""
+
+    view: RaceView
+
+    def hear(self, report: m.Report) -> None:
+        if type(report) is m.Start:
+            self.view = RaceView(report)
+        else:
+            self.view.hear(report)
 
 
 def _require(fits: bool) -> None:

@@ -1,16 +1,20 @@
 """Messages to msgpack and back, with every type and range checked on the way in."""
 
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import msgpack
 import msgspec
 
 from mazerace.errors import BadMessage, Refusal
 from mazerace.game.packed_maze import MAX_EXITS
-from mazerace.protocol.messages import VERSION, Command, Hello, Message, Report
+from mazerace.game.rules import are_new_rules
+from mazerace.protocol.messages import VERSION, Command, Hello, Message, Refused, Report
 
 MAX_COMMAND_BYTES = 64 * 2**10
 MAX_REPORT_BYTES = 2**20
+
+_LONGEST_TAG = 40
+_NOT_A_MESSAGE = "That was not a Mazerace message."
 
 M = TypeVar("M", bound=Message)
 
@@ -21,7 +25,21 @@ def authority(host: str, port: int) -> str:
 
 
 def encode(message: Message) -> bytes:
+    if type(message) is Refused and message.final:
+        # A last word has the same form in every version, so that any client can show why it was turned away.
+        return msgspec.msgpack.encode((tag_of(message), message.code, message.text, True))
     return msgspec.msgpack.encode(message)
+
+
+def tag_of(message: Message) -> str:
+    return str(message.__struct_config__.tag)
+
+
+class Unknown(NamedTuple):
+    """A message from a newer Mazerace. Either its tag is new, or it holds rules that this version cannot play."""
+
+    tag: str
+    has_new_rules: bool = False
 
 
 class Decoder(Generic[M]):
@@ -30,14 +48,17 @@ class Decoder(Generic[M]):
     def __init__(self, family: type[M]) -> None:
         self.kinds = {kind.__struct_config__.tag: kind for kind in family.__subclasses__()}
 
-    def __call__(self, data: bytes | bytearray | str) -> M:
+    def __call__(self, data: bytes | bytearray | str) -> M | Unknown:
         """Raises BadMessage, or Refusal for the hello of another version."""
         try:
             # msgpack sets aside room for a list as soon as it reads its length, so the length needs a bound.
             fields = msgpack.unpackb(data, max_array_len=MAX_EXITS, max_map_len=64)
-            kind = self.kinds[fields[0]]
-        except (ValueError, TypeError, LookupError) as error:
-            raise BadMessage("That was not a Mazerace message.") from error
+        except (ValueError, TypeError) as error:
+            raise BadMessage(_NOT_A_MESSAGE) from error
+        if type(fields) is not list or not fields or type(tag := fields[0]) is not str:
+            raise BadMessage(_NOT_A_MESSAGE)
+        if not (kind := self.kinds.get(tag)):
+            return Unknown(tag[:_LONGEST_TAG])
         if kind is Hello and len(fields) > 1 and type(fields[1]) is int and fields[1] != VERSION:
             raise Refusal(
                 "version",
@@ -46,7 +67,9 @@ class Decoder(Generic[M]):
         try:
             return msgspec.convert(fields, kind, builtin_types=(bytes,))
         except msgspec.ValidationError as error:
-            raise BadMessage(f"That was not a well-formed {fields[0]!r} message.") from error
+            if are_new_rules(dict(zip(kind.__struct_fields__, fields[1:], strict=False)).get("rules")):
+                return Unknown(tag, has_new_rules=True)
+            raise BadMessage(f"That was not a well-formed {tag!r} message.") from error
 
 
 decode_command = Decoder(Command)

@@ -1,120 +1,61 @@
-"""Run a replay through the real rules, to check it and to learn where everyone was at any moment."""
+"""Watch a replay: the engine runs it again, and one viewer hears the reports that it would have heard live."""
 
-from array import array
-from bisect import bisect_right
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Iterator
 
-from msgspec.structs import replace
+from mazerace.game.actions import Action
+from mazerace.game.events import Event, Stepped
+from mazerace.protocol.race_view import RaceViewer
+from mazerace.protocol.visibility import Visibility
+from mazerace.replays.verify import VerifiedReplay
 
-from mazerace.errors import BadMaze, BadReplay, NoWayOut
-from mazerace.game.course import Course, measure_course
-from mazerace.game.fog import SIGHTS
-from mazerace.game.known_map import KNOWN_FLOOR, KNOWN_WALL, TRAIL, UNSEEN, KnownMap
-from mazerace.game.race import HINT, Race, Racer
-from mazerace.game.rules import Rules
-from mazerace.replays.file import Replay, Run, outcome
-from mazerace.work import Work
-
-_LONGEST_HINT = 64  # Winding a replay follows every hint of steps, and there may be thousands.
-
-
-class Track:
-    """One racer's run. Entry 0 is the start, and entry n is the state after its nth action."""
-
-    def __init__(self, run: Run, course: Course, rules: Rules) -> None:
-        self.run = run
-        self.times = array("I", [0])
-        self.squares = array("I", [course.packed.start])
-        self.steps = array("I", [0])
-        self.bumps: dict[int, int] = {}
-        self._course = course
-        self._fog = rules.fog
-
-    def entry(self, time: int) -> int:
-        return bisect_right(self.times, time) - 1
-
-    def sight(self, entry: int) -> Collection[int]:
-        maze = self._course.maze
-        return SIGHTS[self._fog](self.squares[entry], maze.rows, maze.cols, lambda square: not maze.walls[square])
+_SLICE = 256
+_TAIL = 8
 
 
 class Playback:
-    def __init__(self, replay: Replay, course: Course, tracks: list[Track]) -> None:
-        self.replay = replay
-        self.course = course
-        self.tracks = tracks
-        self.length = max(track.times[-1] for track in tracks)
+    """Through the fog of the racer with index `viewpoint`, or with the whole maze open if that is None.
 
-    def hint(self, track: Track, entry: int) -> bytes:
-        """The way that the racer was shown at `entry`, if that action was a hint."""
-        if entry and track.run.actions[entry - 1] == HINT:
-            return self.course.field.way(track.squares[entry], self.replay.terms.length)
-        return b""
+    `tails` holds the last few squares that each racer left.
+    """
 
+    _time: int
+    _entries: Iterator[tuple[int, int, int]]
+    _next: tuple[int, int, int] | None
 
-class Memory:
-    """What one racer knew, wound forwards and backwards at the cost of the squares that change."""
+    def __init__(self, verified: VerifiedReplay, viewpoint: int | None = None) -> None:
+        self._verified = verified
+        self._viewpoint = viewpoint
+        self.viewer = RaceViewer()
+        self._rewind()
 
-    def __init__(self, playback: Playback, track: Track) -> None:
-        self._fogged = playback.replay.rules.fog != "off"
-        self.known = playback.course.known_at_first(playback.replay.rules.fog)
-        self._playback = playback
-        self._track = track
-        self._undo: list[list[tuple[int, int]]] = []
+    def seek(self, time: int) -> Iterator[None]:
+        """Go to `time`, in slices. Going back starts again from the beginning. It is safe to stop after any slice."""
+        if time < self._time:
+            self._rewind()
+        while self._next and self._next[0] <= time:
+            (self._time, index, action), self._next = self._next, next(self._entries, None)
+            self._show(self.race.apply(self.race.racers[index], action, self._time))
+            if action == Action.HINT or len(self.race.log.actions) % _SLICE == 0:
+                yield
+        self._time = time
+        self._show(self.race.advance(time))
 
-    def seek(self, entry: int) -> KnownMap:
-        while len(self._undo) > entry + 1:
-            for square, before in reversed(self._undo.pop()):
-                self.known.squares[square] = before
-        while len(self._undo) <= entry:
-            self._undo.append(self._learn(len(self._undo)))
-        return self.known
+    def _rewind(self) -> None:
+        replay = self._verified.replay
+        self.race = self._verified.new_race()
+        self.tails: list[deque[int]] = [deque(maxlen=_TAIL) for _ in replay.entrants]
+        self._time = 0
+        self._entries = replay.log.entries()
+        self._next = next(self._entries, None)
+        self._visibility = visibility = Visibility(self.race, replay.entrants)
+        if self._viewpoint is None:
+            visibility.catch_up(visibility.add_watcher(self.viewer.hear, sees_all=True))
+        else:
+            visibility.catch_up(visibility.add_racer(self.race.racers[self._viewpoint], self.viewer.hear))
 
-    def _learn(self, entry: int) -> list[tuple[int, int]]:
-        track, squares, walls = self._track, self.known.squares, self._playback.course.maze.walls
-        here = track.squares[entry]
-        learnt = [track.bumps[entry]] if entry in track.bumps else []
-        if self._fogged and squares[here] != TRAIL:
-            learnt += track.sight(entry)
-        if self._playback.replay.rules.hints == "steps":
-            learnt += self.known.follow(here, self._playback.hint(track, entry))
-        changes = [(square, UNSEEN) for square in learnt if not squares[square]]
-        for square, _ in changes:
-            squares[square] = KNOWN_WALL if walls[square] else KNOWN_FLOOR
-        changes.append((here, squares[here]))
-        squares[here] = TRAIL
-        return changes
-
-
-def verify_replay(replay: Replay) -> Work[Playback]:
-    """Raises BadReplay unless the moves obey the rules and give exactly the results recorded."""
-    reach = replay.terms.length
-    if replay.rules.hints == "steps" and (reach is None or reach > _LONGEST_HINT):
-        raise BadReplay("This replay is damaged: its hints break the rules.")
-    try:
-        course = yield from measure_course(replay.maze.unpack(), replay.origin, replay.seed, replay.day)
-    except (BadMaze, NoWayOut) as error:
-        raise BadReplay("This replay is damaged: its maze cannot be raced.") from error
-    # How far a hint reaches changes no result, and a whole way for each of thousands of hints would be slow.
-    race = Race(course, replay.rules, replace(replay.terms, length=0), len(replay.runs))
-    tracks = [Track(run, course, replay.rules) for run in replay.runs]
-    for index, (racer, track) in enumerate(zip(race.racers, tracks, strict=True)):
-        for count, (time, action) in enumerate(track.run.timed_actions()):
-            _act(race, racer, track, time, action)
-            if count % 1024 == 0:
-                yield index / len(tracks)
-    if any(outcome(race, racer) != run.outcome for racer, run in zip(race.racers, replay.runs, strict=True)):
-        raise BadReplay("This replay is damaged: its moves do not give its results.")
-    return Playback(replay, course, tracks)
-
-
-def _act(race: Race, racer: Racer, track: Track, time: int, action: int) -> None:
-    step = race.move(racer, action, time) if action < HINT else None
-    hinted = action == HINT and race.hint(racer, time) is not None
-    if not (step or hinted) or racer.times[-1] != time:
-        raise BadReplay("This replay is damaged: its moves break the rules.")
-    if step and step.wall is not None:
-        track.bumps[len(track.times)] = step.wall
-    track.times.append(time)
-    track.squares.append(racer.square)
-    track.steps.append(racer.steps)
+    def _show(self, events: list[Event]) -> None:
+        self._visibility.show(events)
+        for event in events:
+            if isinstance(event, Stepped):
+                self.tails[event.racer.index].append(event.origin)

@@ -5,13 +5,16 @@ import asyncio
 import msgpack
 import pytest
 from msgspec.structs import replace
+from websockets.asyncio.client import connect
 from websockets.frames import Opcode
 
 from mazerace.errors import BadMessage, MazeraceError, NoConnection, Refusal
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
+from mazerace.protocol.map_patch import MapPatch
 from mazerace_client.net import discovery, link
 from mazerace_client.player import CHAT_KEPT, Player
+from mazerace_client.wording import summary
 from tests.endurance import reports
 from tests.support.mock_server import WELCOME, framed, mock_server, transcript
 from tests.support.raw_client import frame
@@ -44,7 +47,7 @@ def impatient(monkeypatch):
 
 BROKEN = {
     "garbage": framed(b"\xc1\xff"),
-    "a command": framed(wire.encode(m.Ready())),
+    "no tag": framed(msgpack.packb([1, 2])),
     "deep nesting": framed(b"\x91" * 100_000),
     "a list that claims to be huge": framed(b"\xdd\xff\xff\xff\xff"),
     "text": frame(b"hello", Opcode.TEXT, masked=False),
@@ -54,7 +57,7 @@ BROKEN = {
     "endless pieces": frame(b"", fin=False, masked=False) + frame(b"", Opcode.CONT, False, False) * 20_000,
     "a room without the player": framed(replace(told(m.RoomState), seats=[])),
     "a start outside the maze": framed(replace(told(m.Start), start=49)),
-    "a map of the wrong size": framed(replace(told(m.Start), known=b"\1")),
+    "a map of the wrong size": framed(replace(told(m.Start), known=MapPatch(6, 2, b"\1\1"))),
     "a move outside the maze": framed(told(m.Start), m.Moved(1, 0, 1, [49], [])),
     "a rival who is not racing": framed(told(m.Start), m.Rival(2, 0)),
     "a hint longer than the maze": framed(told(m.Start), m.Hinted(0, b"\2\3" * 100_000, 1)),
@@ -88,6 +91,8 @@ async def test_what_is_not_a_game_is_named(response, cause):
 
 
 async def test_a_redirect_does_not_take_the_password_elsewhere():
+    """This rests on websockets' `connect.process_redirect`, which it does not document."""
+    assert callable(connect.process_redirect)
     async with mock_server(sending(framed(WELCOME))) as elsewhere:
         response = f"HTTP/1.1 302 Found\r\nLocation: {elsewhere}\r\nContent-Length: 0\r\n\r\n".encode()
         async with mock_server(sending(), response) as url:
@@ -160,6 +165,44 @@ async def test_a_last_word_is_made_printable():
 
 async def test_no_report_that_passes_the_checks_crashes_a_screen():
     assert not (await reports.trial(visits=12)).missed
+
+
+async def test_a_refusal_of_something_else_is_not_taken_for_the_answer():
+    async def script(writer):
+        writer.write(framed(WELCOME))
+        await asked.wait()
+        writer.write(framed(m.Refused("idle", "Move."), m.Refused("x", "No.", command="say"), m.RoomList([])))
+
+    asked = asyncio.Event()
+    async with mock_server(script) as url, Player(url, "Mei") as player:
+        asked.set()
+        assert await player.ask(m.AskRooms(), m.RoomList) == m.RoomList([])
+
+
+# A newer server
+
+
+def fields_of(report):
+    return msgpack.unpackb(wire.encode(report))
+
+
+async def test_reports_and_fields_that_are_not_known_are_skipped():
+    room = fields_of(told(m.RoomState))
+    room[5][0]["hat"] = "tall"
+    news = [msgpack.packb(value) for value in (["weather", "rain"], [*room, "more", [1]])]
+    async with mock_server(sending(framed(WELCOME, *news))) as url, Player(url, "Mei") as player:
+        await player.until(lambda: player.room)
+        assert player.room == told(m.RoomState)
+
+
+@pytest.mark.parametrize("rule", [{"gravity": 2}, {"fog": "strobe"}])
+async def test_a_room_whose_game_is_not_known_says_so(rule):
+    room = fields_of(told(m.RoomState))
+    room[6] |= rule
+    assert summary(room[6], (7, 7)) == "needs a newer Mazerace"
+    async with mock_server(sending(framed(WELCOME, msgpack.packb(room)))) as url, Player(url, "Mei") as player:
+        with pytest.raises(Refusal, match="a game that your Mazerace does not have: upgrade"):
+            await player.until(lambda: False)
 
 
 # The real client, in a terminal

@@ -25,9 +25,10 @@ class Driver:
     def __init__(self, picture, **rules):
         self.world = World(picture, **rules)
         (self.person,) = self.world.start("Mei")
-        self.steering = Steering(RaceView(self.person.last(m.Start)), count(1))
-        self.person.heard.clear()
+        self.steering = Steering(RaceView(self.person.last(m.Start)), count(100))
+        del self.person.heard[: self.person.heard.index(self.person.last(m.Start)) + 1]
         self.sent = []
+        self.wait(1)
 
     def wait(self, milliseconds, answers=True):
         for _ in range(milliseconds):
@@ -59,7 +60,8 @@ def test_a_move_to_a_known_square_shows_before_it_is_answered():
 
 def test_the_server_corrects_a_move_that_it_did_not_allow():
     driver = Driver(BENDS)
-    driver.world.room.round.race.racers[0].pace.due = 5000
+    driver.person.walk("UU", every=0)  # Behind the steering's back, these use up the pace.
+    driver.person.heard.clear()
     driver.press(RIGHT, answers=False)
     assert driver.at == (0, 1)
     driver.wait(1)
@@ -115,10 +117,10 @@ def test_asking_twice_on_one_square_costs_one_hint_and_the_map_lasts_until_the_n
     for _ in range(2):
         driver.steering.want_hint()
         driver.wait(10)
-    view = driver.steering.view
-    assert view.hints == 1 and view.hinted_maze and len(view.hint) == 12
+    steering = driver.steering
+    assert steering.view.hints == 1 and steering.hinted_maze and len(steering.hint) == 12
     driver.press(RIGHT)
-    assert not view.hinted_maze and not view.hint and not view.known.squares[-1]
+    assert not steering.hinted_maze and not steering.hint and not steering.view.known.squares[-1]
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from wcwidth import wcswidth
 
-from mazerace.game.known_map import all_known
+from mazerace.game.terrain import all_known
 from mazerace_client.ui.drawing.board import Camera, Scene, draw_board
 from mazerace_client.ui.drawing.canvas import Area, Canvas
 from mazerace_client.ui.drawing.overview import draw_overview

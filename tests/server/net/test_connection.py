@@ -27,12 +27,12 @@ from mazerace_server.net.connection import RELAY_HEADER
 from mazerace_server.rooms.room import Room
 from mazerace_server.rooms.round import Round
 from tests.endurance.garbage import BAD_FRAMES
-from tests.support.online import escape, eventually, local_server, serve_command
+from tests.support.online import escape, local_server, serve_command
 from tests.support.raw_client import RawClient, frame, upgrade
 from tests.support.terminal import MAZERACE, TIMEOUT
 
 TINY = Rules(size=(5, 5), pace=30)
-MALFORMED = [[], ["move"], ["move", 1, 4], ["move", True, 0], ["say", 1], ["nothing"], {"move": 1}, [["move"]], None]
+MALFORMED = [[], ["move"], ["move", 1, 4], ["move", True, 0], ["say", 1], {"move": 1}, [["move"]], None]
 
 
 def addresses(server):
@@ -60,11 +60,14 @@ async def test_a_web_page_cannot_connect(origin):
         assert status == 403 and "Origin" in text
 
 
-async def test_another_protocol_version_is_told_so_whatever_its_hello_holds():
+@pytest.mark.parametrize("version", [1, m.VERSION + 1])
+async def test_another_protocol_version_is_told_so_whatever_its_hello_holds(version):
     async with local_server() as server, RawClient(server.port) as client:
         await client.knock()
-        client.write(frame(msgpack.packb(["hello", m.VERSION + 1, {"shape": "new"}])))
-        assert f"speaks protocol {m.VERSION} and this game speaks {m.VERSION + 1}" in (await client.last_word()).text
+        client.write(frame(msgpack.packb(["hello", version, {"shape": "new"}])))
+        refusal = await client.last_word()
+    text = f"The server speaks protocol {m.VERSION} and this game speaks {version}: upgrade the older one."
+    assert msgpack.unpackb(wire.encode(refusal)) == ["refused", "version", text, True]  # All that version 1 can read.
 
 
 async def test_a_report_does_not_wait_for_the_one_before_to_be_acknowledged():
@@ -167,24 +170,29 @@ async def test_a_message_may_come_in_pieces():
 
 
 @pytest.mark.parametrize(
-    "commands",
+    ("commands", "kind"),
     [
-        [m.Create(Rules(size=(501, 501)), "alone")],
-        [m.Enter(), m.SetMaze(MazeSource(maze=PackedMaze.of(Maze(501, 501, bytes(501**2), (0, 0), ((500, 500),)))))],
+        ([m.Create(Rules(size=(501, 501)), "alone")], m.Start),
+        (
+            [
+                m.Enter(),
+                m.SetMaze(MazeSource(maze=PackedMaze.of(Maze(501, 501, bytes(501**2), (0, 0), ((500, 500),))))),
+            ],
+            m.RoomState,
+        ),
     ],
     ids=["made", "uploaded"],
 )
-async def test_other_rooms_carry_on_while_the_largest_maze_is_laid(commands, monkeypatch):
+async def test_other_rooms_carry_on_while_the_largest_maze_is_built(commands, kind, monkeypatch):
     monkeypatch.setattr(jobs, "_TURN", 0)  # A slice a turn, however fast this machine is.
     async with local_server() as server, Player(server.url, "Mei") as mei, RawClient(server.port) as builder:
-        session = server.rooms.sessions[(await builder.hello("Sam", *commands)).token]
-        while not (session.place and session.place[0].squares == 501**2):
-            await asyncio.sleep(0)
+        await builder.hello("Sam", *commands, m.AskRooms())
+        await builder.expect(m.RoomList)
+        done = asyncio.create_task(builder.expect(kind, lambda report: kind is m.Start or report.origin == "custom"))
         await mei.create(TINY, "alone")
         await mei.until(lambda: mei.racing)
-        assert session.place[0]._building
-        await eventually(lambda: not session.place[0]._building)
-        assert session.place[0].size == (501, 501)
+        assert not done.done()
+        await done
 
 
 @pytest.mark.parametrize("place", [(Round, "move"), (Round, "tick"), (Round, "_stored")], ids=lambda place: place[1])

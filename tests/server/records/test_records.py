@@ -13,7 +13,7 @@ from mazerace.errors import RecordsError
 from mazerace.game.course import DAILY_RULES, MazeSource
 from mazerace.protocol import messages as m
 from mazerace.replays.file import from_bytes
-from mazerace.replays.playback import verify_replay
+from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
 from mazerace_client import folders
 from mazerace_client.player import join
@@ -182,7 +182,20 @@ def test_version_1_files_still_open(home):
         assert [best.name for best in records.page().leaders] == ["李小龙"]
         assert verdict_of(records).best
     for file in files:
-        runs = sorted(finish(verify_replay(from_bytes(file))).replay.runs, key=lambda run: run.outcome.place)
-        assert [(run.entrant.name, run.outcome.steps) for run in runs] == [
-            (r["name"], r["steps"]) for r in races[0]["racers"]
-        ]
+        replay = finish(verify_replay(from_bytes(file))).replay
+        steps = {who.name: outcome.steps for who, outcome in zip(replay.entrants, replay.outcomes, strict=True)}
+        assert steps == {racer["name"]: racer["steps"] for racer in races[0]["racers"]}
+
+
+def test_a_race_under_rules_from_a_newer_game_is_still_listed(records):
+    verdict_of(records)
+    with closing(sqlite3.connect(records.path)) as db, db:
+        db.execute("""UPDATE races SET rules = '{"gravity": 2, "pace": 12}'""")
+    rules = records.history(1)[0].rules
+    assert (rules["gravity"], rules["pace"], rules["fog"]) == (2, 12, "easy")
+
+
+async def test_the_records_send_no_seed_to_a_player(records):
+    verdict_of(records, seed=7)
+    async with local_server() as server, join(server.url, "Mei") as player:
+        assert [race.seed for race in (await player.ask(m.AskRecords(), m.RecordsPage)).history] == [None]

@@ -3,19 +3,20 @@ from random import Random
 
 import pytest
 
+from mazerace.bots.built_in import SKILLS
+from mazerace.bots.ghost import Run
 from mazerace.game.course import MazeSource, build_course
-from mazerace.game.known_map import TRAIL
-from mazerace.game.race import HintTerms
 from mazerace.game.rules import RULES, Rules
+from mazerace.game.terms import Terms
 from mazerace.protocol import messages as m
+from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
-from mazerace_server.rooms.bots import SKILLS
 from mazerace_server.rooms.room import Setup
 from mazerace_server.rooms.round import COUNTDOWN
 from tests.benchmarks.tuning import Attempt, figures, navigate, simulate
 from tests.support.offline import World
 
-NO_HINTS = HintTerms(0, 0, 0)
+NO_HINTS = Terms(0, 0, 0)
 
 
 @pytest.mark.parametrize("level", SKILLS)
@@ -40,15 +41,15 @@ def test_an_explorer_does_not_walk_into_an_area_that_it_has_seen_to_be_sealed():
     )
     world.start("Mei")
     world.wait(5000)
-    bot = world.room.round.visibility.runners[1]
-    assert bot.racer.steps == 6 and bot.known.squares[1] != TRAIL
+    assert world.kept[-1].outcomes[1].steps == 6
 
 
 def test_bots_move_at_a_human_pace():
-    world = World(size=(101, 101), bots=1, bot_level="hard", pace=30)
-    world.start("Mei")
+    world = World(seed=1, size=(101, 101), bots=1, bot_level="hard", pace=30)
+    (mei,) = world.start("Mei")
     world.wait(20_000)
-    assert 5 * 20 < world.room.round.race.racers[1].steps < 6.5 * 20
+    mei.leave()
+    assert 5 * 20 < world.kept[-1].outcomes[1].steps < 6.5 * 20
 
 
 def test_the_default_rules_make_a_good_game():
@@ -70,9 +71,13 @@ def test_a_ghost_repeats_its_run_and_obeys_the_fog():
     mei.do(m.AskHint())
     mei.escape()
     replay = first.kept[-1]
-    world = World(setup=Setup(replay.rules, MazeSource(maze=replay.maze), alone=True, ghost=replay.runs[0]))
+    world = World(
+        setup=Setup(
+            replay.rules, MazeSource(maze=replay.maze), alone=True, ghost=Run.of(finish(verify_replay(replay)), 0)
+        )
+    )
     sam = world.join("Sam")
     assert sam.view.entrants[1].name == "Mei's ghost" and sam.view.rivals == {1: 0}
-    world.wait(COUNTDOWN + replay.runs[0].outcome.time)
+    world.wait(COUNTDOWN + replay.outcomes[0].time)
     assert sam.view.rivals == {}
-    assert sam.view.standings[1].time == replay.runs[0].outcome.time
+    assert sam.view.standings[1].time == replay.outcomes[0].time

@@ -1,14 +1,17 @@
+import msgpack
 import pytest
 
 from mazerace.errors import Refusal
 from mazerace.game.course import DAILY_RULES, MazeSource
-from mazerace.game.race import TIME_LIMIT
+from mazerace.game.match import BETWEEN_ROUNDS, LAST_CALL
 from mazerace.game.rules import MAX_RACERS, Rules
+from mazerace.game.terms import GRACE
 from mazerace.protocol import messages as m
+from mazerace.protocol import wire
 from mazerace_server import limits
-from mazerace_server.rooms.room import BETWEEN_ROUNDS, LAST_CALL
+from mazerace_server.rooms.idle import IDLE, WARNING
 from mazerace_server.rooms.rooms import CODE_LETTERS
-from mazerace_server.rooms.round import COUNTDOWN, IDLE, NO_FINISHER_LIMIT, WARNING
+from mazerace_server.rooms.round import COUNTDOWN, NO_FINISHER_LIMIT
 from tests.support.offline import World, source_of
 
 HOOK = """
@@ -79,7 +82,7 @@ def test_finished_is_shown_only_once_it_is_stored():
     assert not mei.view.finish and sam.view.standings[0].status == "running"
     world.stalled = False
     world.work()
-    assert world.kept[-1].runs[0].outcome.time == mei.view.finish.time == sam.view.standings[0].time
+    assert world.kept[-1].outcomes[0].time == mei.view.finish.time == sam.view.standings[0].time
 
 
 def test_after_the_first_finish_the_rest_have_a_visible_limit_and_rank_by_true_distance():
@@ -89,8 +92,8 @@ def test_after_the_first_finish_the_rest_have_a_visible_limit_and_rank_by_true_d
     kit.walk("RRD")
     mei.walk(WAY)
     finish = mei.view.finish.time
-    assert sam.last(m.Clock).deadline == finish + TIME_LIMIT
-    world.wait(TIME_LIMIT)
+    assert sam.last(m.Clock).deadline == finish + GRACE
+    world.wait(GRACE)
     assert outcomes(sam) == [(1, finish), (3, None), (2, None)]
 
 
@@ -273,7 +276,7 @@ def test_those_who_see_the_maze_chat_only_with_each_other_until_the_end():
 def test_a_dropped_racer_comes_back_to_the_same_square_map_and_clock():
     world = World(seed=3)
     mei, sam = world.start("Mei", "Sam")
-    mei.walk(world.room.round.race.course.way[:20])
+    mei.walk(world.course.way[:20])
     mei.do(m.AskHint())
     before = mei.view
     mei.drop()
@@ -310,3 +313,43 @@ def test_when_only_bots_are_left_nobody_waits_for_them():
     mei.escape()
     world.wait(2000)
     assert outcomes(mei)[0][0] == 1
+
+
+def test_a_refused_upload_leaves_the_match_as_it_was():
+    world = World(HOOK, rounds=3)
+    mei, sam = world.start("Mei", "Sam")
+    mei.escape()
+    sam.escape()
+    mei.do(m.SetMaze(source_of("S#E")))
+    assert mei.last(m.Refused).command == "maze"
+    assert (sam.room.phase, sam.room.round, [seat.points for seat in sam.room.seats]) == ("results", 1, [2, 1])
+    world.wait(BETWEEN_ROUNDS)
+    assert sam.room.round == 2
+
+
+@pytest.mark.parametrize("first", [0, 5])
+def test_a_move_sent_again_is_answered_but_not_made_again(first):
+    world = World("S....E")
+    (mei,) = world.start("Mei")
+    for number in (first, first + 1, first + 1, first):
+        mei.do(m.Move(number, 2))
+        world.wait(200)
+    assert [(moved.number - first, moved.square) for moved in mei.all(m.Moved)] == [(0, 1), (1, 2), (1, 2), (1, 2)]
+
+
+def test_entering_the_room_that_you_are_in_is_answered():
+    mei = World().join("Mei")
+    mei.heard.clear()
+    mei.do(m.Enter())
+    assert mei.heard == [mei.room]
+    mei.do(m.Enter(watch=True))
+    assert mei.last(m.Refused).code == "seated"
+
+
+@pytest.mark.parametrize("command", [["dance", 1], ["rules", {"gravity": 2}], ["create", {"fog": "strobe"}]])
+def test_a_command_from_a_newer_game_is_refused_and_costs_no_seat(command):
+    world = World()
+    mei = world.join("Mei")
+    world.rooms.hear(mei.session, wire.decode_command(msgpack.packb(command)), world.now)
+    refusal = mei.last(m.Refused)
+    assert (refusal.command, refusal.final) == (command[0], False) and "upgrade" in refusal.text

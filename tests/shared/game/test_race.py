@@ -1,35 +1,32 @@
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from mazerace.errors import BadMaze, NoWayOut
-from mazerace.game.course import DAILY_RULES, MazeSource, build_course, measure_course
+from mazerace.game.actions import Action
+from mazerace.game.course import DAILY_RULES, MazeSource, build_course
+from mazerace.game.events import Bumped, Finished, Stepped
 from mazerace.game.fog import SIGHTS
 from mazerace.game.pace import ALLOWANCE
-from mazerace.game.race import HINT_LENGTH, HINTS_EACH, Race, hint_terms
 from mazerace.game.rules import RULES, Rules
+from mazerace.game.terms import HINT_LENGTH, HINTS_EACH
 from mazerace.generation.generators import generate
 from mazerace.maze import Direction
 from mazerace.work import finish
 from tests.support.fog_auditor import could_see
-from tests.support.offline import drawn
+from tests.support.offline import drawn, race_on
 
 CORRIDOR = "S" + "." * 99 + "E"
-
-
-def race_on(picture, racers=1, **rules):
-    rules = Rules(**rules)
-    return Race(finish(measure_course(drawn(picture))), rules, hint_terms(rules, racers == 1), racers)
 
 
 def test_a_bump_stays_put_and_costs_a_move():
     race = race_on("S# .E")
     (racer,) = race.racers
-    assert race.move(racer, Direction.RIGHT, 0).wall == 1
-    assert race.move(racer, Direction.UP, 0).wall is None
-    assert race.move(racer, Direction.DOWN, 0) is None
+    assert race.apply(racer, Direction.RIGHT, 0) == [Bumped(racer, 1, 0)]
+    assert race.apply(racer, Direction.UP, 0) == [Bumped(racer, None, 100)]
+    assert race.apply(racer, Direction.DOWN, 0) == []
     assert (racer.square, racer.steps) == (0, 0)
 
 
@@ -38,14 +35,13 @@ def test_flooding_is_no_faster_than_the_pace(pace):
     race = race_on(CORRIDOR, pace=pace)
     (racer,) = race.racers
     now = 0
-    while not race.tick(now):
-        for _ in range(5):
-            race.move(racer, Direction.RIGHT, now)
+    while not race.over:
         now += 1
+        for _ in range(5):
+            race.apply(racer, Direction.RIGHT, now)
     assert now >= racer.time >= 99 * 1000 / pace
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.integers(4, 30), st.lists(st.integers(0, 100), min_size=100, max_size=100))
 def test_an_honest_racer_under_jitter_is_never_refused(pace, delays):
     race = race_on(CORRIDOR, pace=pace)
@@ -53,35 +49,48 @@ def test_an_honest_racer_under_jitter_is_never_refused(pace, delays):
     arrival = 0
     for number, delay in enumerate(delays):
         arrival = max(arrival, number * racer.pace.interval + delay)
-        assert race.move(racer, Direction.RIGHT, arrival)
+        assert race.apply(racer, Direction.RIGHT, arrival)
 
 
 def test_a_last_move_sent_early_does_not_take_an_earlier_place():
     race = race_on("S.E", racers=2)
     hasty, steady = race.racers
-    race.move(steady, Direction.RIGHT, 0)
-    race.move(hasty, Direction.RIGHT, 50)
-    race.move(hasty, Direction.RIGHT, 50)
-    assert race.tick(60) == []
-    race.move(steady, Direction.RIGHT, 100)
-    assert race.tick(150) == [steady, hasty]
-    assert [race.place(racer) for racer in race.racers] == [2, 1]
+    race.apply(steady, Direction.RIGHT, 0)
+    race.apply(hasty, Direction.RIGHT, 50)
+    race.apply(hasty, Direction.RIGHT, 50)
+    assert race.advance(60) == []
+    race.apply(steady, Direction.RIGHT, 100)
+    assert race.advance(150) == [Finished(steady), Finished(hasty)]
+    assert [outcome.place for outcome in race.outcomes()] == [2, 1]
+
+
+def test_the_log_keeps_what_was_allowed_in_the_order_that_it_came():
+    race = race_on(CORRIDOR, racers=2)
+    mei, sam = race.racers
+    for racer, action, now in ((sam, 2, -5), (sam, 2, 7), (mei, 2, 7), (sam, 9, 8), (sam, Action.GIVE_UP, 9)):
+        race.apply(racer, action, now)
+    assert list(zip(race.log.times, race.log.racers, race.log.actions, strict=True)) == [
+        (7, 1, 2),
+        (7, 0, 2),
+        (9, 1, 5),
+    ]
 
 
 def test_with_others_hints_are_counted_and_hold_the_racer():
     race = race_on(CORRIDOR, racers=2)
     racer, hold = race.racers[0], race.terms.hold
-    assert race.hint(racer, 0) == bytes([Direction.RIGHT]) * HINT_LENGTH
-    assert not race.move(racer, Direction.RIGHT, hold - ALLOWANCE - 1)
-    assert race.move(racer, Direction.RIGHT, hold)
-    assert [bool(race.hint(racer, hold * n)) for n in (2, 4)] == [True, False]
+    assert race.apply(racer, Action.HINT, 0) and race.hint(racer) == bytes([Direction.RIGHT]) * HINT_LENGTH
+    assert not race.apply(racer, Direction.RIGHT, hold - ALLOWANCE - 1)
+    assert race.apply(racer, Direction.RIGHT, hold)
+    assert [bool(race.apply(racer, Action.HINT, hold * n)) for n in (2, 4)] == [True, False]
     assert racer.hints == HINTS_EACH
 
 
 def test_alone_hints_are_free():
     race = race_on(CORRIDOR, hints="map")
-    assert all(len(race.hint(race.racers[0], 0)) == 100 for _ in range(9))
-    assert race.move(race.racers[0], Direction.RIGHT, 0) and race.racers[0].times[-1] == 0
+    (racer,) = race.racers
+    assert all(race.apply(racer, Action.HINT, 0) for _ in range(9)) and len(race.hint(racer)) == 100
+    assert race.apply(racer, Direction.RIGHT, 0) == [Stepped(racer, 0, 0)]
 
 
 @pytest.mark.parametrize(("picture", "error"), [("S#E", NoWayOut), ("S" + "." * 500 + "E", BadMaze)])

@@ -1,14 +1,29 @@
 import zlib
+from pathlib import Path
 
+import msgpack
 import pytest
 from msgspec.structs import replace
 
 from mazerace.errors import BadReplay
 from mazerace.protocol import messages as m
-from mazerace.replays.file import MAGIC, MAX_BYTES, from_bytes, to_bytes
-from mazerace.replays.playback import Memory, verify_replay
+from mazerace.replays.file import MAGIC, MAX_BYTES, VERSION, from_bytes, to_bytes
+from mazerace.replays.playback import Playback
+from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
 from tests.support.random_races import random_race
+
+STORED = {
+    "race-v1.mazerace": [(1, 4400, 42), (2, 11502, 62), (3, 11600, 42), (4, None, 1)],
+    # Its game stood still for a while, and so let bots run on past the time limit.
+    "race-v1-paused.mazerace": [(4, None, 1), (2, 52571, 264), (3, 74361, 370), (1, 36179, 176)],
+    "race-v2.mazerace": [(1, 1700, 12), (2, 2624, 12), (3, None, 4)],
+}
+
+
+def seek(playback, time):
+    list(playback.seek(time))
+    return playback.viewer.view
 
 
 @pytest.mark.parametrize("seed", range(100, 160))
@@ -16,14 +31,14 @@ def test_a_replay_run_through_the_rules_gives_every_place_time_and_step(seed):
     world, people = random_race(seed)
     world.wait(5000)
     people[0].do(m.AskReplay())
-    playback = finish(verify_replay(from_bytes(people[0].last(m.ReplayFile).data)))
-    assert [track.run.outcome for track in playback.tracks] == [r.outcome for r in people[0].view.results.racers]
-    for track, runner in zip(playback.tracks, world.room.round.visibility.runners, strict=True):
-        memory = Memory(playback, track)
-        at_start = bytes(memory.seek(0).squares)
-        assert memory.seek(track.entry(playback.length)).squares == runner.known.squares
-        assert memory.seek(0).squares == at_start
-        assert (track.squares[-1], track.steps[-1]) == (runner.racer.square, runner.racer.steps)
+    verified = finish(verify_replay(from_bytes(people[0].last(m.ReplayFile).data)))
+    assert verified.replay.outcomes == [result.outcome for result in people[0].view.results.racers]
+    for live in (person.view for person in people if person.view.you is not None):
+        playback = Playback(verified, live.you)
+        at_start = bytes(seek(playback, 0).known.squares)
+        at_end = seek(playback, verified.length)
+        assert (at_end.known.squares, at_end.square, at_end.steps) == (live.known.squares, live.square, live.steps)
+        assert seek(playback, 0).known.squares == at_start
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +52,7 @@ def replay():
         (lambda file: b"", "not a Mazerace replay"),
         (lambda file: file[:-9], "cut short"),
         (lambda file: file[:40] + bytes([file[40] ^ 1]) + file[41:], "damaged"),
-        (lambda file: MAGIC + b"\2" + file[9:], "newer Mazerace"),
+        (lambda file: MAGIC + bytes([VERSION + 1]) + file[9:], "newer Mazerace"),
         (lambda file: MAGIC + b"\1" + zlib.compress(bytes(3 * MAX_BYTES)), "too large"),
     ],
 )
@@ -47,7 +62,28 @@ def test_a_bad_file_names_its_cause(replay, spoil, cause):
 
 
 def test_a_result_that_the_moves_do_not_give_is_refused(replay):
-    run = replay.runs[0]
-    forged = replace(replay, runs=[replace(run, outcome=replace(run.outcome, time=1)), *replay.runs[1:]])
+    forged = replace(replay, outcomes=[replace(replay.outcomes[0], time=1), *replay.outcomes[1:]])
     with pytest.raises(BadReplay, match="do not give its results"):
         finish(verify_replay(forged))
+
+
+def rewritten(replay, change):
+    fields = msgpack.unpackb(zlib.decompress(to_bytes(replay)[9:]))
+    change(fields)
+    return to_bytes(replay)[:9] + zlib.compress(msgpack.packb(fields))
+
+
+def test_a_field_from_a_newer_game_is_skipped(replay):
+    assert from_bytes(rewritten(replay, lambda fields: fields.update(weather="rain"))) == replay
+
+
+@pytest.mark.parametrize("rule", [{"gravity": 2}, {"fog": "strobe"}])
+def test_a_race_under_newer_rules_is_not_called_damaged(replay, rule):
+    with pytest.raises(BadReplay, match="newer Mazerace"):
+        from_bytes(rewritten(replay, lambda fields: fields["rules"].update(rule)))
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_a_stored_file_of_each_version_still_gives_its_results(name):
+    replay = finish(verify_replay(from_bytes((Path(__file__).parents[2] / "fixtures" / name).read_bytes()))).replay
+    assert [(outcome.place, outcome.time, outcome.steps) for outcome in replay.outcomes] == STORED[name]

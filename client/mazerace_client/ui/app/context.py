@@ -6,12 +6,14 @@ from typing import NamedTuple, Protocol
 
 from msgspec import Struct, field
 
+from mazerace.bots.ghost import Run
+from mazerace.clock import NEVER
 from mazerace.game.course import MazeSource
 from mazerace.game.rules import DEFAULT, Rules
 from mazerace.protocol.messages import MAIN_ROOM, RecordsPage
-from mazerace.replays.file import Run
 from mazerace_client.player import Player
 from mazerace_client.ui.app.keymap import Keymap
+from mazerace_client.ui.app.line_editor import LineEditor
 from mazerace_client.ui.app.terminal_app import TerminalApp
 
 
@@ -95,5 +97,5 @@ class ServerSession(Struct):
     locked: bool = False
     watch: bool = False
     way_back: str | None = MAIN_ROOM  # Where leaving a room for playing alone leads.
-    draft: str | None = None
-    chat_at: int = -(2**62)
+    draft: LineEditor | None = None
+    chat_at: int = -NEVER

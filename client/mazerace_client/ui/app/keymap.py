@@ -43,6 +43,8 @@ OTHER_KEYS: dict[str, Sequence[str]] = {
 # Within each of these, no key can do two things.
 _SHARING_A_SCREEN = ({*RACE_KEYS}, {*OTHER_KEYS, "up", "down", "right", "left", "map", "chat", "help", "leave"})
 
+_WHILE_TYPING = {"accept": ("enter",), "leave": ("escape",)}
+
 _FRIENDLY = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
 _SHOWN = {"up": "↑", "down": "↓", "left": "←", "right": "→", "escape": "Esc"}
 
@@ -51,6 +53,10 @@ def key_name(key: str) -> str:
     """Our name for a key that prompt_toolkit reports."""
     name = key.value if isinstance(key, Keys) else key
     return _FRIENDLY.get(name, name)
+
+
+def is_text(key: str) -> bool:
+    return len(key) == 1 or key == "space"
 
 
 class Keymap:
@@ -74,8 +80,25 @@ class Keymap:
     def means(self, key: str, action: str) -> bool:
         return key in self.keys[action]
 
+    def means_while_typing(self, key: str, action: str) -> bool:
+        return key in self._while_typing(action)
+
+    def shown_while_typing(self, action: str) -> str:
+        return _shown(self._while_typing(action)[0])
+
+    def shown_together(self, *actions: str) -> str:
+        """The first key of each, such as ←→ or Shift+←→ or `a d`."""
+        keys = [self.shown(action) for action in actions]
+        if len({key[:-1] for key in keys}) == 1 and all(key[-1] in "←↑↓→" for key in keys):
+            return keys[0][:-1] + "".join(key[-1] for key in keys)
+        return " ".join(keys)
+
     def shown(self, action: str, every: bool = False) -> str:
         return " ".join(map(_shown, self.keys[action][: None if every else 1]))
+
+    def _while_typing(self, action: str) -> list[str]:
+        """Letters are text then, so Enter and Esc stand in for an action that has only letters."""
+        return [*(key for key in self.keys[action] if not is_text(key)), *_WHILE_TYPING.get(action, ())]
 
 
 def _shown(key: str) -> str:

@@ -17,6 +17,20 @@ class Column(NamedTuple):
     stretchy: bool = False
 
 
+class Scroll:
+    """How far text is scrolled. Only drawing knows how much of it fits, so drawing stops it at the end."""
+
+    def __init__(self) -> None:
+        self._first = 0
+
+    def by(self, lines: int) -> None:
+        self._first += lines
+
+    def first(self, lines: int, room: int) -> int:
+        self._first = max(min(self._first, lines - room), 0)
+        return self._first
+
+
 def fitting(canvas: Canvas, items: Sequence[Line], width: int, keep_last: int = 0) -> Line:
     """As many of `items` as fit on a line. The last `keep_last` stay, whatever else must go."""
     items = list(items)
@@ -91,3 +105,17 @@ def draw_box(canvas: Canvas, area: Area, title: str = "") -> Area:
     if title:
         canvas.write(area.trim(left=2, right=2), [[(f" {title} ", canvas.styles.accent)]])
     return area.trim(1, 1, 2, 2)
+
+
+def key_hint(canvas: Canvas, keys: str, label: str) -> Line:
+    return [(keys, canvas.styles.strong), (f" {label}", canvas.styles.dim)]
+
+
+def typed_line(canvas: Canvas, text: str, cursor: int, width: int) -> Line:
+    """The part of `text` round the cursor that fits in `width` columns."""
+    styles, before, under, after = canvas.styles, text[:cursor], text[cursor : cursor + 1], text[cursor + 1 :]
+    ahead = min(canvas.width([(under + after, styles.strong)]), width // 4)
+    before = before[-2 * width :]
+    while before and canvas.width([(before, styles.strong)]) + max(ahead, 1) >= width:
+        before = before[1:]
+    return [(before, styles.strong), (under, styles.chosen) if under else ("_", styles.accent), (after, styles.strong)]

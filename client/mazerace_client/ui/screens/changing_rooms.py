@@ -1,7 +1,12 @@
 """Move from one room of a server to another."""
 
+from msgspec.structs import replace
+
+from mazerace.errors import Refusal
+from mazerace.game.rules import DEFAULT
+from mazerace.protocol.messages import MAIN_ROOM
 from mazerace_client.ui.app.context import ServerSession
-from mazerace_client.ui.screens.dialogs import Confirm
+from mazerace_client.ui.screens.dialogs import Confirm, waiting
 
 
 async def may_change_room(session: ServerSession) -> bool:
@@ -14,3 +19,26 @@ async def may_change_room(session: ServerSession) -> bool:
     if room.host == room.you and sum(other.kind == "person" for other in room.seats) > 1:
         return bool(await Confirm(session.context, "Leave this room? Someone else will become its host.").show())
     return True
+
+
+async def play_alone_here(session: ServerSession) -> None:
+    """Make a room for one, and remember the way back."""
+    if not await may_change_room(session):
+        return
+    room = session.player.room
+    if room and room.alone:
+        session.way_back = session.way_back or MAIN_ROOM
+    else:
+        stays_open = room and sum(seat.kind == "person" for seat in room.seats) > 1
+        session.way_back = room.code if room and stays_open else MAIN_ROOM
+    rules = replace(room.rules, bots=0, rounds=1) if room else DEFAULT
+    await waiting(session.context, "Making a room…", session.player.create(rules, "alone"))
+
+
+async def go_back(session: ServerSession, code: str) -> None:
+    """If the room refuses, the next try is the main room, and the one after that leaves the server."""
+    try:
+        await waiting(session.context, "Entering…", session.player.enter(code, session.watch))
+    except Refusal:
+        session.way_back = None if code == MAIN_ROOM else MAIN_ROOM
+        raise

@@ -7,32 +7,14 @@ from typing import TypeVar
 from mazerace.errors import Cancelled
 from mazerace.work import Slices, Work
 from mazerace_client.ui.app.context import AppContext
+from mazerace_client.ui.app.line_editor import LineEditor
 from mazerace_client.ui.drawing.canvas import Canvas, Line
-from mazerace_client.ui.drawing.widgets import draw_bar, draw_box
+from mazerace_client.ui.drawing.widgets import draw_bar, draw_box, key_hint, typed_line
 from mazerace_client.ui.screens.screen import Screen
 
 T = TypeVar("T")
 
 _WAIT_UNSEEN = 0.25  # seconds. A shorter wait is better not shown.
-
-
-def edited(text: str, key: str, longest: int) -> str:
-    """`text` after one key of typing."""
-    if key == "backspace":
-        return text[:-1]
-    if key == "c-w":
-        return text[: text.rstrip().rfind(" ") + 1]
-    if key == "c-u":
-        return ""
-    letter = " " if key == "space" else key
-    return text + letter if len(letter) == 1 and len(text) < longest else text
-
-
-def typed_line(canvas: Canvas, text: str, width: int) -> Line:
-    """The end of what is being typed, and a cursor."""
-    while text and canvas.width([(text, canvas.styles.normal)]) >= width:
-        text = text[1:]
-    return [(text, canvas.styles.strong), ("_", canvas.styles.accent)]
 
 
 class Dialog(Screen[T]):
@@ -47,14 +29,15 @@ class Dialog(Screen[T]):
         styles, width = canvas.styles, min(self._WIDTH, canvas.area.width)
         lines = [*canvas.wrap([(self._text, styles.normal)], width - 4), *more]
         canvas.write(draw_box(canvas, canvas.area.middle(width, len(lines) + 2)), lines)
-        hints = [[(key, styles.strong), (f" {label}", styles.dim)] for key, label in keys.items()]
-        draw_bar(canvas, canvas.area.height - 1, hints)
+        draw_bar(canvas, canvas.area.height - 1, [key_hint(canvas, *hint) for hint in keys.items()])
 
 
 class Confirm(Dialog[bool]):
     def press(self, key: str) -> None:
-        if key in ("y", "Y", "enter", "n", "N", "escape"):
-            self.close(key in ("y", "Y", "enter"))
+        keys = self.context.keys
+        yes = key in ("y", "Y") or keys.means_while_typing(key, "accept")
+        if yes or key in ("n", "N") or keys.means_while_typing(key, "leave"):
+            self.close(yes)
 
     def draw(self, canvas: Canvas) -> None:
         answers = [
@@ -71,17 +54,21 @@ class Prompt(Dialog[str]):
         self, context: AppContext, text: str, longest: int = 200, secret: bool = False, answer: str = ""
     ) -> None:
         super().__init__(context, text)
-        self._longest, self._secret, self._answer = longest, secret, answer
+        self._secret, self._answer = secret, LineEditor(longest, answer)
 
     def press(self, key: str) -> None:
-        if key in ("enter", "escape"):
-            self.close(self._answer if key == "enter" else None)
-        self._answer = edited(self._answer, key, self._longest)
+        if self.context.keys.means_while_typing(key, "accept"):
+            self.close(self._answer.text)
+        elif self.context.keys.means_while_typing(key, "leave"):
+            self.close()
+        else:
+            self._answer.press(key)
 
     def draw(self, canvas: Canvas) -> None:
-        shown = "*" * len(self._answer) if self._secret else self._answer
-        line = typed_line(canvas, shown, min(self._WIDTH, canvas.area.width) - 4)
-        self.draw_dialog(canvas, {"Enter": "done", "Esc": "cancel"}, [], line)
+        shown, text = self.context.keys.shown_while_typing, self._answer.text
+        width = min(self._WIDTH, canvas.area.width) - 4
+        line = typed_line(canvas, "*" * len(text) if self._secret else text, self._answer.cursor, width)
+        self.draw_dialog(canvas, {shown("accept"): "done", shown("leave"): "cancel"}, [], line)
 
 
 class _Wait(Dialog[bool]):
@@ -96,7 +83,7 @@ class _Wait(Dialog[bool]):
         self.close(True)
 
     def draw(self, canvas: Canvas) -> None:
-        self.draw_dialog(canvas, {"Esc": "cancel"})
+        self.draw_dialog(canvas, {self.context.keys.shown("leave"): "cancel"})
 
 
 async def waiting(context: AppContext, text: str, awaitable: Awaitable[T]) -> T:

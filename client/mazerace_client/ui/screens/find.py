@@ -4,9 +4,9 @@ import asyncio
 from functools import partial
 from typing import TYPE_CHECKING
 
+from mazerace.clock import now
 from mazerace.errors import NoConnection
 from mazerace.protocol.messages import MAIN_ROOM
-from mazerace_client.player import now
 from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column
@@ -39,10 +39,14 @@ class FindScreen(ListScreen[None]):
             search.cancel()
             await asyncio.wait([search])
 
+    @property
+    def row_count(self) -> int:
+        return len(self._games) + 1
+
     def actions(self) -> list[Action]:
         label = "join" if self.cursor < len(self._games) else "type an address"
         choose = Action("accept", label, lambda: self.open(self._choose))
-        return [choose, *self.cursor_actions(len(self._games) + 1), *super().actions()]
+        return [choose, *self.cursor_actions(), *super().actions()]
 
     def draw(self, canvas: Canvas) -> None:
         styles, area = canvas.styles, self.draw_header(canvas, "Join a game")

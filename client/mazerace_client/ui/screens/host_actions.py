@@ -30,7 +30,7 @@ class HostActions:
 
     async def remove(self, seat: m.SeatInfo) -> None:
         if seat.seat == self._room.you:
-            self._screen.notify("Choose someone else with ↑ and ↓ first.")
+            self._screen.notify(f"Choose someone else with {self._context.keys.shown_together('up', 'down')} first.")
         elif seat.kind != "person" or await Confirm(self._context, f"Remove {seat.name} from the room?").show():
             self._player.send(m.Remove(seat.seat))
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from mazerace.game.rules import in_full
 from mazerace.protocol import messages as m
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.chat import draw_chat
@@ -17,6 +18,10 @@ _CHAT_LINES = 3
 class Lobby(RoomScreen):
     about = ("The race starts when everyone is ready. The host can start now, without those who are not.",)
 
+    @property
+    def row_count(self) -> int:
+        return len(self.room.seats)
+
     def actions(self) -> list[Action]:
         hosting = [action._replace(in_footer=False) for action in self._host_actions()]
         return [*self.ready_action("ready"), *self.chat_action(), *hosting, *self.between_races(), *super().actions()]
@@ -24,7 +29,7 @@ class Lobby(RoomScreen):
     def _host_actions(self) -> list[Action]:
         if not self.is_host:
             return []
-        choose = self.cursor_actions(len(self.room.seats))
+        choose = self.cursor_actions()
         remove = partial(self.hosting.remove, self.room.seats[self.cursor])
         return [*self.hosting.actions(), *choose, Action("remove", "remove", lambda: self.open(remove))]
 
@@ -32,7 +37,7 @@ class Lobby(RoomScreen):
         styles, room = canvas.styles, self.room
         racers = sum(seat.slot is not None for seat in room.seats)
         title = "Lobby" if room.code == m.MAIN_ROOM else f"Lobby of room {room.code}"
-        area = self.draw_header(canvas, title, counted(racers, "racer"), summary(room.rules, room.size))
+        area = self.draw_header(canvas, title, counted(racers, "racer"), summary(in_full(room.rules), room.size))
         area = area.middle(min(area.width - 2, 96), 34)
         roomy = area.height >= 20
         invitation = self._invitation(canvas, area.width)

@@ -31,10 +31,14 @@ class Menu(ListScreen[bool]):
     def items(self) -> list[Item]:
         raise NotImplementedError
 
+    @property
+    def row_count(self) -> int:
+        return len(self.items())
+
     def actions(self) -> list[Action]:
         items = self.items()
         choose = Action("accept", "go", lambda: self.open(items[self.cursor].task))
-        return [choose, *self.cursor_actions(len(items)), self.help_action(), Action("leave", self.back, self.close)]
+        return [choose, *self.cursor_actions(), self.help_action(), Action("leave", self.back, self.close)]
 
     def draw(self, canvas: Canvas) -> None:
         styles, items = canvas.styles, self.items()
@@ -56,7 +60,7 @@ class Difficulty(Menu):
     def __init__(self, context: AppContext, rules: Rules, levels: tuple[Fog, ...]) -> None:
         super().__init__(context)
         self._rules, self._levels = rules, levels
-        self.cursor = levels.index(context.rules.fog) if context.rules.fog in levels else 0
+        self._cursor = levels.index(context.rules.fog) if context.rules.fog in levels else 0
 
     def items(self) -> list[Item]:
         levels = [

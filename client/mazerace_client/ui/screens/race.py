@@ -1,12 +1,12 @@
 """The race, through the fog."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from math import atan2, pi
 
+from mazerace.clock import now
 from mazerace.maze import DIRECTIONS, Direction
 from mazerace.protocol import messages as m
-from mazerace_client.player import now
 from mazerace_client.ui.drawing.board import Scene, draw_board
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.overview import draw_overview, draw_whole, overview_size
@@ -32,26 +32,25 @@ class RaceScreen(MazeScreen):
             "Alone, hints are free. With others each racer has two, and a hint holds you still for a moment.",
         )
 
-    def press(self, key: str) -> None:
-        if self.session.draft is None or len(key) > 1:
-            for direction, walk, run in _STEERING:
-                if (running := self.context.keys.means(key, run)) or self.context.keys.means(key, walk):
-                    return self._move(direction, running)
-        return super().press(key)
+    def actions_while_typing(self) -> list[Action]:
+        """A racer can chat and steer at once."""
+        return self._steering_actions
+
+    @cached_property
+    def _steering_actions(self) -> list[Action]:
+        listed = {"up": ("move", ("left", "up", "down", "right")), "run_up": ("run", ("run_left", "run_right"))}
+        actions = []
+        for direction, walk, run in _STEERING:
+            for name in (walk, run):
+                label, group = listed.get(name, ("", ()))
+                actions.append(Action(name, label, partial(self._move, direction, name == run), group))
+        return actions
 
     def actions(self) -> list[Action]:
-        keys, rules = self.context.keys, self.view.rules
-        arrows = [keys.shown(name) for name in ("left", "up", "down", "right")]
-        run_keys = keys.shown("run_left").replace("Shift+←", "Shift+←→")
-        actions = [
-            Action(
-                "up", "move", partial(self._move, Direction.UP), ("" if len("".join(arrows)) == 4 else " ").join(arrows)
-            ),
-            Action("run_left", "run", partial(self._move, Direction.LEFT, True), run_keys),
-        ]
+        rules, actions = self.view.rules, self._steering_actions.copy()
         if rules.hints != "off":
             actions.append(Action("hint", "hint", self._hint))
-        if rules.memory or self.view.hinted_maze:
+        if rules.memory or self.steering.hinted_maze:
             actions.append(Action("map", "close map" if self.zoomed_out else "map", self.toggle_map))
         return [
             *actions,
@@ -65,14 +64,14 @@ class RaceScreen(MazeScreen):
         view, here = self.view, self.steering.square
         self._draw_status(canvas)
         area, chat_shown = self.draw_surroundings(canvas)
-        marks = dict.fromkeys(view.hint, int(Tile.HINT)) | self.rivals() | self.ends()
+        marks = dict.fromkeys(self.steering.hint, int(Tile.HINT)) | self.rivals() | self.ends()
         if view.rules.fog == "hard" and self.steering.bump:
             wall, bumped_at = self.steering.bump
             marks[wall] = Tile.BUMP if now() - bumped_at < _BUMP_TIME else Tile.WALL_LIT
         marks[here] = Tile.YOU + view.entrants[view.you or 0].slot
         rows, cols = view.known.rows, view.known.cols
-        if view.hinted_maze:
-            self._draw_map_hint(canvas, area, Scene(rows, cols, view.hinted_maze, marks, range(rows * cols)))
+        if self.steering.hinted_maze:
+            self._draw_map_hint(canvas, area, Scene(rows, cols, self.steering.hinted_maze, marks, range(rows * cols)))
         elif self.zoomed_out and view.rules.memory:
             draw_overview(canvas, area, Scene(rows, cols, view.known.squares, marks))
         else:
@@ -116,7 +115,7 @@ class RaceScreen(MazeScreen):
             items.insert(0 if canvas.area.width >= 70 else len(items), [(label, styles.accent)])
         draw_bar(canvas, 0, items)
 
-    def _move(self, direction: Direction, run: bool = False) -> None:
+    def _move(self, direction: Direction, run: bool) -> None:
         self.player.press(direction, run or self.context.always_run)
 
     def _hint(self) -> None:

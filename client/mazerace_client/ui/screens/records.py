@@ -21,15 +21,19 @@ class RecordsScreen(ListScreen[None]):
         self._tab = len(self._tables) - 1 if leaders_first else 0
         self._machine = machine
 
+    @property
+    def row_count(self) -> int:
+        return len(self._tables[self._tab].races)
+
     def actions(self) -> list[Action]:
         races = self._tables[self._tab].races
         replay = [Action("accept", "replay", lambda: self.open(self._replay))] if self._machine and races else []
         return [
             *replay,
-            Action("right", "page", lambda: self._turn(1), "←→"),
+            Action("right", "page", lambda: self._turn(1), ("left", "right")),
             Action("next", "", lambda: self._turn(1)),
             Action("left", "", lambda: self._turn(-1)),
-            *self.cursor_actions(len(races)),
+            *self.cursor_actions(),
             *super().actions(),
         ]
 
@@ -49,7 +53,7 @@ class RecordsScreen(ListScreen[None]):
         self.draw_footer(canvas)
 
     def _turn(self, by: int) -> None:
-        self._tab, self.cursor = (self._tab + by) % len(self._tables), 0
+        self._tab, self._cursor = (self._tab + by) % len(self._tables), 0
 
     async def _replay(self) -> None:
         if self._machine:

@@ -1,8 +1,12 @@
 """Play a race back with the game's own drawing."""
 
-from mazerace.game.known_map import all_known
-from mazerace.replays.playback import Memory, Playback, Track
-from mazerace_client.player import now
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from mazerace.clock import now
+from mazerace.replays.playback import Playback
+from mazerace.replays.verify import VerifiedReplay
 from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.drawing.board import Camera, Scene, draw_board
 from mazerace_client.ui.drawing.canvas import Canvas, Line
@@ -14,127 +18,132 @@ from mazerace_client.ui.screens.screen import Action, Screen
 from mazerace_client.wording import clock
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 64)
-_TAIL = 8
+_SEEKING_A_FRAME = 30  # milliseconds. A longer seek is spread over frames, so keys are never held up.
+
+
+class _Position(Struct):
+    """Where the replay stood at the moment `since`, and how it goes on from there."""
+
+    length: int
+    since: int
+    time: int = 0
+    speed: float = 1
+    paused: bool = False
+
+    def at(self, moment: int) -> int:
+        return min(self.time + (0 if self.paused else int((moment - self.since) * self.speed)), self.length)
+
+    def jump(self, by: int = 0) -> None:
+        moment = now()
+        self.time, self.since = min(max(self.at(moment) + by, 0), self.length), moment
 
 
 class ReplayScreen(Screen[None]):
     about = ("The ghost is the run of the racer whose view you have, or the winner's.",)
 
-    def __init__(self, context: AppContext, playback: Playback, file: bytes) -> None:
+    def __init__(self, context: AppContext, verified: VerifiedReplay, file: bytes) -> None:
         super().__init__(context)
-        self._playback, self._file = playback, file
-        self._tracks = sorted(playback.tracks, key=lambda track: track.run.outcome.place)
-        self._maze = all_known(playback.course.maze.walls)
-        self._memory: Memory | None = None
-        self._viewpoint = 0  # 0 is the open maze, and n the fogged view of the nth racer.
+        self._verified, self._replay, self._file = verified, verified.replay, file
+        outcomes = self._replay.outcomes
+        self._order = sorted(range(len(outcomes)), key=lambda racer: outcomes[racer].place)
+        self._viewpoint: int | None = None  # The racer whose fog is shown.
+        self._playback = Playback(verified)
+        self._position = _Position(verified.length, now())
         self._camera = Camera()
         self._zoomed_out = False
-        self._speed = _SPEEDS.index(1)
-        self._paused = False
-        self._time, self._since = 0.0, now()
 
     @property
-    def _followed(self) -> Track:
-        return self._tracks[max(self._viewpoint - 1, 0)]
+    def _followed(self) -> int:
+        return self._order[0] if self._viewpoint is None else self._viewpoint
+
+    @property
+    def _ended(self) -> bool:
+        return self._position.at(now()) >= self._position.length
 
     def actions(self) -> list[Action]:
-        jump = max(self._playback.length // 20, 2000)
-        ended = self._time >= self._playback.length
+        position = self._position
+        jump = max(position.length // 20, 2000)
         actions = [
-            Action("pause", "again" if ended else "play" if self._paused else "pause", self._pause),
-            Action("left", "seek", lambda: self._seek(-jump), "←→"),
-            Action("right", "", lambda: self._seek(jump)),
+            Action("pause", "again" if self._ended else "play" if position.paused else "pause", self._pause),
+            Action("left", "seek", lambda: position.jump(-jump), ("left", "right")),
+            Action("right", "", lambda: position.jump(jump)),
             Action("next", "view", self._next_view),
-            Action("up", "speed", lambda: self._change_speed(1), "↑↓"),
+            Action("up", "speed", lambda: self._change_speed(1), ("up", "down")),
             Action("down", "", lambda: self._change_speed(-1)),
         ]
         if self.context.machine:
-            racer = self._playback.tracks.index(self._followed)
-            actions.append(
-                Action("ghost", "ghost", lambda: self.open(lambda: self.context.go.race_ghost(self._file, racer)))
-            )
+            actions.append(Action("ghost", "ghost", lambda: self.open(self._race_ghost)))
             actions.append(Action("save", "save", lambda: self.open(lambda: save_replay(self, self._file))))
         return [*actions, Action("map", "map", self._toggle_map), *super().actions()]
 
     def draw(self, canvas: Canvas) -> None:
-        self._seek(0)
-        time, followed = int(self._time), self._followed
-        if not self._paused and time < self._playback.length:
+        began = now()
+        time = self._position.at(began)
+        if any(now() - began > _SEEKING_A_FRAME for _ in self._playback.seek(time)):
+            canvas.again_in(1)
+        elif not self._position.paused and time < self._position.length:
             canvas.again_in(40)
         self._draw_status(canvas, time)
-        scene, area = self._scene(time), canvas.area.trim(2, 1)
+        scene, area = self._scene(), canvas.area.trim(2, 1)
         if self._zoomed_out:
             draw_overview(canvas, area, scene)
         else:
-            draw_board(canvas, area, scene, self._camera, followed.squares[followed.entry(time)])
+            draw_board(canvas, area, scene, self._camera, self._playback.race.racers[self._followed].square)
         self.draw_footer(canvas)
 
     def _draw_status(self, canvas: Canvas, time: int) -> None:
-        styles, length, who = canvas.styles, self._playback.length, self._followed.run.entrant
+        styles, position, who = canvas.styles, self._position, self._replay.entrants[self._followed]
         width = min(canvas.area.width // 6, 30)
-        done = width * time // max(length, 1)
+        done = width * time // max(position.length, 1)
+        fogged = (f"{who.name}'s view", styles.racer(who.slot))
         items: list[Line] = [
             [("Replay", styles.accent)],
-            [(clock(time), styles.strong), (f"/{clock(length)}", styles.dim)],
-            [("paused" if self._paused else f"{_SPEEDS[self._speed]:g}×", styles.normal)],
-            [(f"{who.name}'s view", styles.racer(who.slot)) if self._viewpoint else ("open maze", styles.normal)],
+            [(clock(time), styles.strong), (f"/{clock(position.length)}", styles.dim)],
+            [("paused" if position.paused else f"{position.speed:g}×", styles.normal)],
+            [("open maze", styles.normal) if self._viewpoint is None else fogged],
             [("▰" * done, styles.accent), ("▱" * (width - done), styles.dim)],
         ]
         draw_bar(canvas, 0, items)
         racers = []
-        for track in self._tracks:
-            who, finish = track.run.entrant, track.run.outcome.time
-            arrived = finish is not None and finish <= time
-            state = (
-                (f" {clock(finish or 0)}", styles.good)
-                if arrived
-                else (f" {track.steps[track.entry(time)]}", styles.dim)
-            )
+        for index in self._order:
+            who, racer = self._replay.entrants[index], self._playback.race.racers[index]
+            state = (f" {racer.steps}", styles.dim) if racer.time is None else (f" {clock(racer.time)}", styles.good)
             racers.append([*racer_label(canvas, who.name, who.slot), state])
         canvas.write(canvas.area.trim(top=1, left=1, right=1), [fitting(canvas, racers, canvas.area.width - 2)])
 
-    def _scene(self, time: int) -> Scene:
-        playback, followed = self._playback, self._followed
-        maze, entry = playback.course.packed, followed.entry(time)
-        here, marks = followed.squares[entry], {}
-        if self._memory:
-            known = self._memory.seek(entry)
-            tiles, lit = known.squares, followed.sight(entry)
-            marks = dict.fromkeys(known.follow(here, playback.hint(followed, entry)), int(Tile.HINT))
+    def _scene(self) -> Scene:
+        view, entrants = self._playback.viewer.view, self._replay.entrants
+        known, here = view.known, self._playback.race.racers[self._followed].square
+        marks: dict[int, int] = {}
+        lit: Collection[int]
+        if self._viewpoint is None and view.open_maze:
+            tiles, lit, rival = view.open_maze, range(len(view.open_maze)), Tile.YOU
+            for racer in reversed(self._order):
+                marks |= dict.fromkeys(self._playback.tails[racer], Tile.TRACK + entrants[racer].slot)
         else:
-            tiles, lit = self._maze, range(len(self._maze))
-            for track in reversed(self._tracks):
-                last = track.entry(time)
-                marks |= dict.fromkeys(track.squares[max(last - _TAIL, 0) : last], Tile.TRACK + track.run.entrant.slot)
-        marks |= dict.fromkeys(maze.exits, Tile.EXIT)
-        for track in reversed(self._tracks):
-            if (square := track.squares[track.entry(time)]) in lit:
-                marks[square] = (Tile.RIVAL if self._memory else Tile.YOU) + track.run.entrant.slot
-        marks[here] = Tile.YOU + followed.run.entrant.slot
-        return Scene(maze.rows, maze.cols, tiles, marks, lit, playback.replay.rules.memory or not self._memory)
-
-    def _seek(self, by: int) -> None:
-        moment = now()
-        played = 0 if self._paused else (moment - self._since) * _SPEEDS[self._speed]
-        self._time, self._since = (
-            min(max(min(self._time + played, self._playback.length) + by, 0), self._playback.length),
-            moment,
-        )
+            tiles, lit, rival = known.squares, view.sight(here), Tile.RIVAL
+            marks |= dict.fromkeys(view.hint if view.hint_from == here else (), Tile.HINT)
+        marks |= dict.fromkeys(known.exits, Tile.EXIT)
+        marks |= {square: rival + entrants[racer].slot for racer, square in view.rivals.items() if square in lit}
+        marks[here] = Tile.YOU + entrants[self._followed].slot
+        return Scene(known.rows, known.cols, tiles, marks, lit, view.rules.memory or self._viewpoint is None)
 
     def _pause(self) -> None:
-        self._seek(0)
-        if self._time >= self._playback.length:
-            self._time, self._paused = 0, False
-        else:
-            self._paused = not self._paused
+        position, again = self._position, self._ended
+        position.jump(-position.length if again else 0)
+        position.paused = not again and not position.paused
 
     def _change_speed(self, by: int) -> None:
-        self._seek(0)
-        self._speed = min(max(self._speed + by, 0), len(_SPEEDS) - 1)
+        self._position.jump()
+        self._position.speed = _SPEEDS[min(max(_SPEEDS.index(self._position.speed) + by, 0), len(_SPEEDS) - 1)]
 
     def _next_view(self) -> None:
-        self._viewpoint = (self._viewpoint + 1) % (len(self._tracks) + 1)
-        self._memory = Memory(self._playback, self._followed) if self._viewpoint else None
+        viewpoints = [None, *self._order]
+        self._viewpoint = viewpoints[(viewpoints.index(self._viewpoint) + 1) % len(viewpoints)]
+        self._playback = Playback(self._verified, self._viewpoint)
 
     def _toggle_map(self) -> None:
         self._zoomed_out = not self._zoomed_out
+
+    async def _race_ghost(self) -> None:
+        await self.context.go.race_ghost(self._file, self._followed)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from mazerace.clock import now
 from mazerace.protocol import messages as m
-from mazerace_client.player import now
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.drawing.board import Scene
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
@@ -37,16 +37,19 @@ class ResultsScreen(MazeScreen):
         assert self.view.results
         self._results = self.view.results
         self._order = sorted(range(len(self.view.entrants)), key=lambda i: self._results.racers[i].outcome.place)
-        self.cursor = self._order.index(self.view.you) if self.view.you is not None else 0
+        self._cursor = self._order.index(self.view.you) if self.view.you is not None else 0
         self._mine = None if self.view.you is None else self._results.racers[self.view.you]
         self._painted: tuple[int, bytes] | None = None
-        self._shrunk = False
         self._share = ""
         if self._results.day and self._mine:
             self._share = daily_line(self._results.day, self._mine, len(self._results.way))
             self.context.farewell[:] = self.context.farewell[:1] or [
                 self._share
             ]  # The first attempt is the one to share.
+
+    @property
+    def row_count(self) -> int:
+        return len(self._order)
 
     @property
     def _on_podium(self) -> bool:
@@ -60,20 +63,21 @@ class ResultsScreen(MazeScreen):
     def actions(self) -> list[Action]:
         again = "rematch" if self.match_over else "next round" if self.is_match else "again"
         actions = [*self.ready_action(again), Action("replay", "replay", lambda: self.open(self._replay))]
-        maze = Action("map", "table" if self.zoomed_out else "maze", self.toggle_map)
-        if self.match_over or self.zoomed_out or self._shrunk:
-            actions.append(maze)
+        actions.append(Action("map", "table" if self.zoomed_out else "maze", self.toggle_map))
         if not self.room.alone:
-            actions.append(Action("lobby", "lobby", lambda: self.open(lambda: self.context.go.lobby(self.session))))
+            actions.append(Action("lobby", "lobby", lambda: self.open(self._lobby)))
         if self.context.machine:
             actions.append(Action("ghost", "ghost", lambda: self.open(self._ghost)))
             actions.append(Action("save", "save", lambda: self.open(self._save)))
         hosting = [a._replace(in_footer=a.name == "rules" and not self.mid_match) for a in self.hosting.actions()]
-        trails = self.cursor_actions(len(self._order), "trails")
+        trails = self.cursor_actions("trails")
         return [*actions, *self.chat_action(), *hosting, *trails, *self.between_races(), *super().actions()]
 
     async def _file(self) -> bytes:
         return (await waiting(self.context, "Fetching the replay…", self.player.ask(m.AskReplay(), m.ReplayFile))).data
+
+    async def _lobby(self) -> None:
+        await self.context.go.lobby(self.session)
 
     async def _replay(self) -> None:
         await self.context.go.replay(await self._file())
@@ -128,7 +132,6 @@ class ResultsScreen(MazeScreen):
         if banner:
             draw_title(canvas, area.trim(bottom=area.height - banner + 1), "ESCAPED", canvas.styles.good)
         area = area.trim(top=banner)
-        self._shrunk = True
         if height >= 4:
             self._draw_picture(canvas, area.trim(bottom=area.height - height))
         self._draw_table(canvas, area.trim(top=height + gap, left=1, right=1), notes)
@@ -151,7 +154,6 @@ class ResultsScreen(MazeScreen):
             canvas.again_in(30)
             tiles = lifting(tiles, rows, cols, share)
         scene = Scene(rows, cols, tiles, {view.start: Tile.START} | self.ends())
-        self._shrunk = not scene.fits(area)
         draw_whole(canvas, area, scene)
 
     def _headlines(self, canvas: Canvas) -> list[Line]:

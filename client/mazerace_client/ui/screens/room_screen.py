@@ -1,23 +1,21 @@
 """What the screens of a room share: chat, the state of the link, and the ways to leave."""
 
-from msgspec.structs import replace
-
+from mazerace.clock import now
 from mazerace.protocol import messages as m
 from mazerace.text import MAX_CHAT
 from mazerace_client.net.link import COME_BACK_WITHIN
-from mazerace_client.player import now
 from mazerace_client.ui.app.context import ServerSession
+from mazerace_client.ui.app.line_editor import LineEditor
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.chat import chat_line
-from mazerace_client.ui.drawing.widgets import draw_bar
-from mazerace_client.ui.screens.changing_rooms import may_change_room
-from mazerace_client.ui.screens.dialogs import Confirm, edited, typed_line, waiting
+from mazerace_client.ui.drawing.widgets import draw_bar, key_hint, typed_line
+from mazerace_client.ui.screens.changing_rooms import go_back, play_alone_here
+from mazerace_client.ui.screens.dialogs import Confirm, waiting
 from mazerace_client.ui.screens.host_actions import HostActions
 from mazerace_client.ui.screens.screen import NOTICE_TIME, Action, ListScreen
 
 HOST_LEAVING = "You are the host, so leaving stops the game for everyone. Leave?"
 _JUST_BEFORE = 300  # A line that came this soon before a screen did has not been read yet.
-_ARROWS = ("up", "down", "left", "right", "s-up", "s-down", "s-left", "s-right")
 
 
 class RoomScreen(ListScreen[bool]):
@@ -53,15 +51,20 @@ class RoomScreen(ListScreen[bool]):
     # Keys
 
     def press(self, key: str) -> None:
-        session = self.session
-        if session.draft is None or key in _ARROWS:
+        draft, keys = self.session.draft, self.context.keys
+        if draft is None:
             super().press(key)
-        elif key in ("enter", "escape"):
-            if key == "enter" and session.draft.strip():
-                self.player.send(m.Say(session.draft))
-            session.draft = None
+        elif (send := keys.means_while_typing(key, "accept")) or keys.means_while_typing(key, "leave"):
+            if send and draft.text.strip():
+                self.player.send(m.Say(draft.text))
+            self.session.draft = None
+        elif action := next((a for a in self.actions_while_typing() if keys.means_while_typing(key, a.name)), None):
+            action.do()
         else:
-            session.draft = edited(session.draft, key, MAX_CHAT)
+            draft.press(key)
+
+    def actions_while_typing(self) -> list[Action]:
+        return []
 
     def actions(self) -> list[Action]:
         return [self.help_action(), self.leave_action()]
@@ -93,7 +96,7 @@ class RoomScreen(ListScreen[bool]):
         return HostActions(self, self.player, self.room)
 
     def _start_typing(self) -> None:
-        self.session.draft = ""
+        self.session.draft = LineEditor(MAX_CHAT)
 
     async def _leave(self) -> None:
         way_back = self.session.way_back if self.room.alone and not self.session.private else None
@@ -105,19 +108,12 @@ class RoomScreen(ListScreen[bool]):
         if question and not await Confirm(self.context, question).show():
             return
         if way_back:
-            self.session.way_back = None  # If that room will not have the player, the next press leaves the server.
-            await waiting(self.context, "Entering…", self.player.enter(way_back, self.session.watch))
+            await go_back(self.session, way_back)
         else:
             self.close(True)
 
     async def _play_alone(self) -> None:
-        if await may_change_room(self.session):
-            room = self.room
-            keeps_going = sum(seat.kind == "person" for seat in room.seats) > 1
-            self.session.way_back = room.code if keeps_going else m.MAIN_ROOM
-            await waiting(
-                self.context, "Making a room…", self.player.create(replace(room.rules, bots=0, rounds=1), "alone")
-            )
+        await play_alone_here(self.session)
 
     async def _rooms(self) -> None:
         await self.context.go.rooms(self.session)
@@ -141,15 +137,12 @@ class RoomScreen(ListScreen[bool]):
             else:
                 self.draw_banner(canvas, chat_line(canvas, said))
         if session.draft is not None:
-            line = [("Say: ", styles.accent), *typed_line(canvas, session.draft, canvas.area.width - 7)]
+            draft, shown = session.draft, self.context.keys.shown_while_typing
+            line = [("Say: ", styles.accent), *typed_line(canvas, draft.text, draft.cursor, canvas.area.width - 7)]
             draw_bar(
                 canvas,
                 last,
-                [
-                    line,
-                    [("Enter", styles.strong), (" send", styles.dim)],
-                    [("Esc", styles.strong), (" cancel", styles.dim)],
-                ],
+                [line, key_hint(canvas, shown("accept"), "send"), key_hint(canvas, shown("leave"), "cancel")],
             )
         if (lost_at := self.player.link.lost_at) is not None:
             canvas.again_in(1000)

@@ -7,12 +7,12 @@ from functools import partial
 from typing import Literal
 
 from mazerace.errors import MazeraceError
-from mazerace.game.rules import DEFAULT, MAX_RACERS
+from mazerace.game.rules import MAX_RACERS
 from mazerace.protocol import messages as m
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column
-from mazerace_client.ui.screens.changing_rooms import may_change_room
+from mazerace_client.ui.screens.changing_rooms import may_change_room, play_alone_here
 from mazerace_client.ui.screens.dialogs import Prompt, waiting
 from mazerace_client.ui.screens.screen import Action, ListScreen
 from mazerace_client.wording import summary
@@ -50,10 +50,14 @@ class RoomsScreen(ListScreen[bool]):
         finally:
             listing.cancel()
 
+    @property
+    def row_count(self) -> int:
+        return len(self._rooms) + len(self._other_rows)
+
     def actions(self) -> list[Action]:
         return [
             Action("accept", "go", lambda: self.open(self._choose)),
-            *self.cursor_actions(len(self._rooms) + len(self._other_rows)),
+            *self.cursor_actions(),
             Action("alone", "play alone here", lambda: self.open(self._play_alone)),
             self.help_action(),
             Action("leave", "back" if self._player.room else "leave", lambda: self.close(True)),
@@ -80,7 +84,7 @@ class RoomsScreen(ListScreen[bool]):
             with suppress(MazeraceError):
                 rooms = (await self._player.ask(m.AskRooms(), m.RoomList)).rooms
                 if self._rooms and self.cursor >= len(self._rooms):
-                    self.cursor += len(rooms) - len(self._rooms)
+                    self._cursor += len(rooms) - len(self._rooms)
                 self._rooms = rooms
             self._listed = True
             self.context.app.screens_changed()
@@ -99,8 +103,7 @@ class RoomsScreen(ListScreen[bool]):
             await waiting(self.context, "Entering…", self._player.enter(code, self._session.watch))
 
     async def _play_alone(self) -> None:
-        if await may_change_room(self._session):
-            await waiting(self.context, "Making a room…", self._player.create(DEFAULT, "alone"))
+        await play_alone_here(self._session)
 
     async def _by_code(self) -> None:
         if code := await Prompt(self.context, "The room's code:", 8).show():

@@ -30,12 +30,16 @@ class RulesForm(ListScreen[Rules]):
         self._rules = rules
         self._verb = verb
 
+    @property
+    def row_count(self) -> int:
+        return len(self._rows)
+
     def actions(self) -> list[Action]:
         on_size = self._rows[self.cursor].kind is tuple
         return [
             Action("accept", self._verb, self._accept),
-            *self.cursor_actions(len(self._rows)),
-            Action("left", "change", lambda: self._change(-1), "←→"),
+            *self.cursor_actions(),
+            Action("left", "change", lambda: self._change(-1), ("left", "right")),
             Action("right", "", lambda: self._change(1)),
             *([Action("rules", "type a size", lambda: self.open(self._type_size))] if on_size else []),
             *super().actions(),
@@ -45,7 +49,7 @@ class RulesForm(ListScreen[Rules]):
         styles, area = canvas.styles, self.draw_header(canvas, "Rules")
         rows: list[list[Line]] = []
         for index, rule in enumerate(self._rows):
-            value, chosen = rule_value(getattr(self._rules, rule.name)).center(11), index == self.cursor
+            value, chosen = rule_value(getattr(self._rules, rule.name)).center(11), index == self._cursor
             label = [(rule.name.replace("_", " ").capitalize(), styles.strong if chosen else styles.normal)]
             rows.append([label, [(f"◂ {value} ▸", styles.accent) if chosen else (f"  {value}  ", styles.normal)]])
         area = area.middle(area.width - 2, len(rows) + 3)

@@ -4,11 +4,11 @@ import asyncio
 from collections.abc import Callable, Coroutine, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from mazerace.clock import now
 from mazerace.errors import MazeraceError
-from mazerace_client.player import now
 from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
-from mazerace_client.ui.drawing.widgets import Column, draw_bar, draw_box, draw_table
+from mazerace_client.ui.drawing.widgets import Column, Scroll, draw_bar, draw_box, draw_table, key_hint
 
 T = TypeVar("T")
 
@@ -16,12 +16,12 @@ NOTICE_TIME = 6000
 
 
 class Action(NamedTuple):
-    """`name` is an action of the keymap. With no label it is not listed. `keys` overrides how its keys are shown."""
+    """`name` is an action of the keymap. With no label it is not listed. A label may stand for a `group` of actions."""
 
     name: str
     label: str
     do: Callable[[], object]
-    keys: str = ""
+    group: tuple[str, ...] = ()
     in_footer: bool = True
 
 
@@ -124,8 +124,7 @@ class Screen(Generic[T]):
         canvas.write(area.trim(left=1, right=1), lines)
 
     def hint(self, canvas: Canvas, action: Action) -> Line:
-        keys = action.keys or self.context.keys.shown(action.name)
-        return [(keys, canvas.styles.strong), (f" {action.label}", canvas.styles.dim)]
+        return key_hint(canvas, self.context.keys.shown_together(*action.group or (action.name,)), action.label)
 
 
 class Help(Screen[None]):
@@ -137,17 +136,19 @@ class Help(Screen[None]):
         super().__init__(context)
         self._about = about
         self._listed = [action for action in actions if action.label and action.name != "help"]
-        self._first = 0
+        self._scroll = Scroll()
 
     def press(self, key: str) -> None:
-        if key in ("up", "down"):
-            self._first = max(self._first + (1 if key == "down" else -1), 0)
+        keys = self.context.keys
+        if by := keys.means(key, "down") - keys.means(key, "up"):
+            self._scroll.by(by)
         else:
             self.close()
 
     def draw(self, canvas: Canvas) -> None:
         styles, width = canvas.styles, min(canvas.area.width, 64)
-        keys = [action.keys or self.context.keys.shown(action.name, every=True) for action in self._listed]
+        keymap = self.context.keys
+        keys = [keymap.shown_together(*a.group) if a.group else keymap.shown(a.name, every=True) for a in self._listed]
         indent = max(canvas.width([(key, styles.strong)]) for key in keys) + 2
         lines: list[Line] = [
             [(key.ljust(indent), styles.strong), (action.label, styles.normal)]
@@ -156,24 +157,31 @@ class Help(Screen[None]):
         for paragraph in self._about:
             lines += [[], *canvas.wrap([(paragraph, styles.dim)], width - 4)]
         inside = draw_box(canvas, canvas.area.trim(bottom=1).middle(width, len(lines) + 2), "Help")
-        self._first = min(self._first, len(lines) - inside.height)
-        canvas.write(inside, lines[self._first :])
-        scroll = [[("↑↓", styles.strong), (" more", styles.dim)]] if len(lines) > inside.height else []
-        draw_bar(canvas, canvas.area.height - 1, [*scroll, [("Any key", styles.strong), (" back", styles.dim)]])
+        canvas.write(inside, lines[self._scroll.first(len(lines), inside.height) :])
+        scroll = [key_hint(canvas, keymap.shown_together("up", "down"), "more")] if len(lines) > inside.height else []
+        draw_bar(canvas, canvas.area.height - 1, [*scroll, key_hint(canvas, "Any key", "back")])
 
 
 class ListScreen(Screen[T]):
     """A screen with a cursor that moves through a list."""
 
-    cursor = 0
+    _cursor = 0
 
-    def cursor_actions(self, length: int, label: str = "choose") -> list[Action]:
-        self.cursor = max(min(self.cursor, length - 1), 0)
+    @property
+    def row_count(self) -> int:
+        raise NotImplementedError
 
+    @property
+    def cursor(self) -> int:
+        """The chosen row. The list may have shrunk since it was chosen."""
+        return max(min(self._cursor, self.row_count - 1), 0)
+
+    def cursor_actions(self, label: str = "choose") -> list[Action]:
         def step(by: int) -> None:
-            self.cursor = (self.cursor + by) % max(length, 1)
+            self._cursor = (self.cursor + by) % max(self.row_count, 1)
 
-        return [Action("up", label * (length > 1), lambda: step(-1), "↑↓"), Action("down", "", lambda: step(1))]
+        up = Action("up", label * (self.row_count > 1), lambda: step(-1), ("up", "down"))
+        return [up, Action("down", "", lambda: step(1))]
 
     def draw_list(self, canvas: Canvas, area: Area, columns: Sequence[Column], rows: Sequence[Sequence[Line]]) -> None:
-        draw_table(canvas, area, columns, rows, min(self.cursor, len(rows) - 1), 0.5)
+        draw_table(canvas, area, columns, rows, self.cursor, 0.5)

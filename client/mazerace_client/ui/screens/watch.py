@@ -1,5 +1,7 @@
 """A race that others are running: the whole maze for those who may see it, and the standings for the rest."""
 
+from mazerace.protocol.messages import RoomState
+from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.drawing.board import Scene, draw_board
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.chat import draw_chat
@@ -14,7 +16,10 @@ from mazerace_client.wording import clock, ordinal
 
 class WatchScreen(MazeScreen):
     about = ("Until the race ends, the chat of those who see the whole maze reaches only each other.",)
-    _followed: int | None = None
+
+    def __init__(self, session: ServerSession, room: RoomState) -> None:
+        super().__init__(session, room)
+        self._followed = self._leader()
 
     def actions(self) -> list[Action]:
         watching = [Action("next", "follow next", self._follow_next), Action("map", "map", self.toggle_map)]
@@ -28,7 +33,7 @@ class WatchScreen(MazeScreen):
             title = [(f"Finished {ordinal(view.finish.place)} in {clock(view.finish.time, 2)}", styles.good)]
         items = [title, *self.clock_items(canvas)[bool(view.finish) :]]
         if view.open_maze:
-            who = view.entrants[self._follow()]
+            who = view.entrants[self._followed]
             items.append([("following ", styles.dim), *racer_label(canvas, who.name, who.slot)])
         draw_bar(canvas, 0, [*items, [(self.round_label(), styles.dim)]])
         if view.open_maze:
@@ -37,7 +42,7 @@ class WatchScreen(MazeScreen):
             self._draw_standings(canvas)
 
     def _draw_maze(self, canvas: Canvas, maze: bytearray) -> None:
-        view, followed = self.view, self._follow()
+        view, followed = self.view, self._followed
         area, chat_shown = self.draw_surroundings(canvas)
         focus = view.rivals.get(followed, view.square)
         marks = self.rivals() | self.ends() | {focus: Tile.YOU + view.entrants[followed].slot}
@@ -65,14 +70,10 @@ class WatchScreen(MazeScreen):
         draw_chat(canvas, area.trim(top=rows + 1), self.player.chat)
         self.draw_foot(canvas, chat_shown=True)
 
-    def _follow(self) -> int:
-        """Whoever was chosen, or else the leader of those still running."""
-        if self._followed is None:
-            order = sorted(leading(self.view), key=lambda racer: racer == self.view.you)
-            self._followed = next(
-                (racer for racer in order if self.view.standings[racer].status == "running"), order[0]
-            )
-        return self._followed
+    def _leader(self) -> int:
+        """Of those still running, if any are."""
+        order = sorted(leading(self.view), key=lambda racer: racer == self.view.you)
+        return next((racer for racer in order if self.view.standings[racer].status == "running"), order[0])
 
     def _follow_next(self) -> None:
-        self._followed = (self._follow() + 1) % len(self.view.entrants)
+        self._followed = (self._followed + 1) % len(self.view.entrants)

@@ -4,7 +4,8 @@ from heapq import heappop, heappush
 from random import Random
 from typing import NamedTuple
 
-from mazerace.game.known_map import KNOWN_WALL, TRAIL, UNSEEN, KnownMap
+from mazerace.game.known_map import KnownMap
+from mazerace.game.terrain import KNOWN_WALL, TRAIL, UNSEEN
 from mazerace.maze import Direction
 
 _UNSEEN_COST = 2  # A straight line through the fog turns out about twice as long.
@@ -18,7 +19,7 @@ class Strategy(NamedTuple):
     foresight: int
 
 
-class Navigator:
+class Pathfinder:
     """Heads for the most promising unseen square. An area that is known to be sealed has none, so is written off."""
 
     def __init__(self, known: KnownMap, strategy: Strategy, random: Random) -> None:

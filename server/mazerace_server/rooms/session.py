@@ -1,0 +1,42 @@
+"""One person's stay on the server, which can outlast a connection."""
+
+import secrets
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from mazerace.clock import NEVER
+from mazerace.errors import Refusal
+from mazerace.protocol import messages as m
+from mazerace_server import limits
+from mazerace_server.limits import Bucket
+from mazerace_server.rooms.room import Room
+from mazerace_server.rooms.seating import Seat
+
+
+class Peer(Protocol):
+    address: str
+
+    def send(self, report: m.Report) -> None: ...
+
+    def refuse(self, refusal: Refusal) -> None:
+        """Say why, and close. The rooms hear nothing more from this peer."""
+
+
+@dataclass(eq=False, slots=True)
+class Session:
+    """Someone who has said hello. The token lets them take up their seat again on a new connection."""
+
+    name: str
+    numbered: bool
+    address: str
+    peer: Peer | None
+    token: str = field(default_factory=secrets.token_urlsafe, repr=False)
+    place: tuple[Room, Seat] | None = None
+    heard: int = 0
+    expires: int = NEVER
+    requests: Bucket = field(default_factory=lambda: Bucket(limits.REQUESTS))
+    chatting: Bucket = field(default_factory=lambda: Bucket(limits.CHATTING))
+
+    def send(self, report: m.Report) -> None:
+        if self.peer:
+            self.peer.send(report)

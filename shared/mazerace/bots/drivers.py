@@ -1,0 +1,51 @@
+"""Make the moves of the racers that have nobody at the keys, in the order of their times."""
+
+from collections.abc import Callable
+from heapq import heappop, heappush, heapreplace
+from typing import Protocol
+
+from mazerace.game.events import Event
+from mazerace.game.race import Race
+from mazerace.game.racer import Racer
+from mazerace.protocol.messages import Report
+
+
+class Driver(Protocol):
+    """`due` is the race time of its next action, or None if it has no more."""
+
+    @property
+    def due(self) -> int | None: ...
+
+    def hear(self, report: Report) -> None: ...
+
+    def act(self) -> int:
+        """Returns a Direction or an Action."""
+
+
+class Drivers:
+    """`show` is given the events of each action before the next is chosen."""
+
+    def __init__(self, race: Race, show: Callable[[list[Event]], None]) -> None:
+        self._race = race
+        self._show = show
+        self._queue: list[tuple[int, int, Driver]] = []
+
+    @property
+    def due(self) -> int | None:
+        return self._queue[0][0] if self._queue else None
+
+    def add(self, racer: Racer, driver: Driver) -> None:
+        if driver.due is not None:
+            heappush(self._queue, (driver.due, racer.index, driver))
+
+    def run_until(self, time: int) -> None:
+        race, queue = self._race, self._queue
+        while queue and queue[0][0] <= time:
+            due, index, driver = queue[0]
+            racer = race.racers[index]
+            if racer.running:
+                self._show(race.apply(racer, driver.act(), due))
+            if racer.running and (next_due := driver.due) is not None:
+                heapreplace(queue, (next_due, index, driver))
+            else:
+                heappop(queue)

@@ -1,0 +1,39 @@
+"""A ghost: a recorded run that races again."""
+
+from typing import Self
+
+from msgspec import Struct
+
+from mazerace.game.events import Bumped, Stepped
+from mazerace.protocol.messages import Report
+from mazerace.replays.verify import VerifiedReplay
+
+
+class Run(Struct, frozen=True):
+    """One racer's moves, each as its time and its direction."""
+
+    name: str
+    moves: list[tuple[int, int]]
+
+    @classmethod
+    def of(cls, verified: VerifiedReplay, racer: int) -> Self:
+        race, moves = verified.new_race(), []
+        for time, index, action in verified.replay.log.entries():
+            events = race.apply(race.racers[index], action, time)
+            moves += [(e.at, action) for e in events if index == racer and isinstance(e, Stepped | Bumped)]
+        return cls(verified.replay.entrants[racer].name, moves)
+
+
+class Ghost:
+    def __init__(self, run: Run) -> None:
+        self._moves = run.moves[::-1]
+
+    @property
+    def due(self) -> int | None:
+        return self._moves[-1][0] if self._moves else None
+
+    def hear(self, report: Report) -> None:
+        """What is recorded cannot change."""
+
+    def act(self) -> int:
+        return self._moves.pop()[1]

@@ -1,0 +1,25 @@
+"""What a racer can do, and the log of all that was done in a race."""
+
+from array import array
+from enum import IntEnum
+
+
+class Action(IntEnum):
+    """The actions besides moving. A move is its Direction, 0 to 3."""
+
+    HINT = 4
+    GIVE_UP = 5
+
+
+class ActionLog:
+    """Who did what and when, in the order that the race took it. Running it again gives the same race."""
+
+    def __init__(self) -> None:
+        self.times = array("I")
+        self.racers = bytearray()
+        self.actions = bytearray()
+
+    def add(self, time: int, racer: int, action: int) -> None:
+        self.times.append(time)
+        self.racers.append(racer)
+        self.actions.append(action)

@@ -1,0 +1,41 @@
+"""A match: its rounds, the points so far, and the pauses in which people get ready."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from mazerace.game.racer import Outcome
+
+BETWEEN_ROUNDS = 20_000
+LAST_CALL = 60_000  # Once most are ready, the rest have this long, so that an absent host cannot hold the room.
+
+
+def round_points(outcomes: Sequence[Outcome]) -> list[int]:
+    """One for each racer beaten, and one for finishing."""
+    return [sum(other.place > own.place for other in outcomes) + (own.time is not None) for own in outcomes]
+
+
+class Match:
+    """`points` are by whatever number the caller knows each racer by. `round` is 0 until the first begins."""
+
+    def __init__(self, rounds: int) -> None:
+        self.rounds = rounds
+        self.round = 0
+        self.points: Counter[int] = Counter()
+        self.starts_at: int | None = None  # When the next round begins, even if some are not ready.
+
+    @property
+    def under_way(self) -> bool:
+        """Whether it has begun, and has rounds still to begin."""
+        return 0 < self.round < self.rounds
+
+    def wait_for(self, ready: int, players: int, now: int) -> None:
+        """Start, keep or stop the pause before the next round, now that this many of the players are ready."""
+        pause = BETWEEN_ROUNDS if self.under_way and players > 1 else LAST_CALL if 2 * ready > players else None
+        self.starts_at = None if pause is None else min(self.starts_at or now + pause, now + pause)
+
+    def begin_round(self) -> None:
+        self.round += 1
+        self.starts_at = None
+
+    def score(self, racers: Sequence[int], outcomes: Sequence[Outcome]) -> None:
+        self.points.update(dict(zip(racers, round_points(outcomes), strict=True)))

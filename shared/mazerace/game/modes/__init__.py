@@ -1,0 +1,1 @@
+"""The games that can be played in a maze, one a module."""

@@ -1,0 +1,44 @@
+"""One racer: who it is, how it stands during a race, and how it did."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from mazerace.game.pace import Pace
+from mazerace.game.rules import MAX_RACERS, Count
+from mazerace.text import MAX_NAME
+
+Kind = Literal["person", "bot", "ghost"]
+Name = Annotated[str, Meta(max_length=2 * MAX_NAME)]  # Room for a number or "ghost" after a full name.
+Slot = Annotated[int, Meta(ge=0, lt=MAX_RACERS)]
+
+
+class Entrant(Struct, frozen=True):
+    """The slot gives a racer its colour and glyph."""
+
+    name: Name
+    kind: Kind
+    slot: Slot
+
+
+class Racer(Struct, eq=False):
+    """`time` is when it finished. `actions` counts all that it did, bumps and hints included."""
+
+    index: int
+    square: int
+    pace: Pace
+    running: bool = True
+    time: int | None = None
+    steps: int = 0
+    hints: int = 0
+    actions: int = 0
+
+
+class Outcome(Struct, frozen=True):
+    """`time` is in milliseconds, and None for a racer who did not finish. `left` is the true distance to go."""
+
+    place: Count
+    time: Count | None
+    steps: Count
+    hints: Count
+    left: Count
