@@ -111,7 +111,8 @@ class Player:
     async def enter(self, code: str = m.MAIN_ROOM, watch: bool = False) -> None:
         """Raises Refusal."""
         code = tidy(code)[:20].upper()
-        await self.ask(m.Enter(code, watch), m.RoomState, lambda room: room.code == code)
+        if not (self.room and self.seat and (self.room.code, self.seat.slot is None) == (code, watch)):
+            await self.ask(m.Enter(code, watch), m.RoomState, lambda room: room.code == code)
 
     async def create(self, rules: Rules, access: Literal["listed", "unlisted", "alone"] = "listed") -> None:
         """Make a room and enter it. Raises Refusal."""
