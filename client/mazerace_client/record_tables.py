@@ -1,5 +1,6 @@
 """The records as tables of text, for the screen and for the command."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
@@ -17,15 +18,17 @@ class Table(NamedTuple):
     empty: str
 
 
-def tables(page: RecordsPage) -> list[Table]:
-    unranked = "No ranked finish yet: finish a fresh maze without hints."
+def tables(page: RecordsPage, history: Iterable[PastRace] | None = None) -> list[Table]:
+    """`history` stands in for the page's own, and is read once."""
+    rows = {race.id: _history_row(race) for race in (page.history if history is None else history)}
+    unranked = "No ranked finish yet: finish a fresh maze alone, without hints."
     return [
         Table(
             "History",
             "",
             ("#", "when", "first", "time", "racers", "not ranked", "rules"),
-            [_history_row(race) for race in page.history],
-            [race.id for race in page.history],
+            list(rows.values()),
+            list(rows),
             "No races yet.",
         ),
         Table(

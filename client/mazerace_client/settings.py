@@ -1,5 +1,6 @@
 """What is remembered from one game to the next, in a TOML file that players may edit."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -15,6 +16,10 @@ from mazerace.text import MAX_NAME, tidy
 from mazerace_client.ui.app.keymap import Keymap
 
 MAX_BYTES = 2**16
+MAX_KEY_PARTS = 16
+
+# The time and memory that tomllib takes grow with the square of a dotted key's length.
+_LONG_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_KEY_PARTS}}}""")
 
 
 class Settings(Struct, forbid_unknown_fields=True):
@@ -68,6 +73,9 @@ def _read(path: Path) -> str:
 def _parse(path: Path, text: str) -> Settings:
     if not text:
         return Settings()
+    if long_key := _LONG_KEY.search(text):
+        line = text.count("\n", 0, long_key.start()) + 1
+        raise BadInput(f"There is a mistake in {path}: a key has at most {MAX_KEY_PARTS} parts, at line {line}.")
     import tomllib
 
     try:

@@ -21,6 +21,8 @@ from mazerace_server.rooms.session import Session
 
 _TURN = 0.0002  # Seconds spent on a maze before the rooms are served again.
 _RECORDS_PAUSE = 0.02
+_ROOM_SHARE = 0.2  # Of a core. A room whose bots think hard is woken less often, which slows its hurrying.
+_LONGEST_REST = 100
 
 
 class JobRunner:
@@ -68,7 +70,11 @@ class JobRunner:
         if (now := clock.now()) < at:  # Timers are rounded, and may fire a little early.
             self.wake(room, at)
         else:
+            began = time.perf_counter()
             self.rooms.act(room, now, room.tick)
+            rest = min(int(1000 * (time.perf_counter() - began) / _ROOM_SHARE), _LONGEST_REST)
+            if room in self._timers and room.due < now + rest:
+                self.wake(room, now + rest)
 
     async def _build(self, room: Room, job: BuildMaze) -> None:
         """One small and one large maze are built at a time, so a queue of them does not delay moves."""
@@ -99,7 +105,7 @@ class JobRunner:
         room, name = (
             (session.place[0], session.place[1].name)
             if session.place
-            else (self.rooms.by_code[MAIN_ROOM], session.name)
+            else (self.rooms.by_code[MAIN_ROOM], session.person.name)
         )
         try:
             session.send(await self.recorder.page(name, room.rules, room.source))

@@ -23,6 +23,7 @@ LARGE_ROOMS = 48
 LARGE_ROOMS_EACH = 32
 LARGE_MAZE = 10_000  # squares
 UNSTORED = 64  # writes waiting for the records
+WATCHERS = 48  # in a room
 SSH_GUESTS = 128
 SSH_GUESTS_EACH = 48
 
@@ -40,6 +41,8 @@ SILENCE = 4000
 FLOOD_REMEMBERED = 10_000
 FLOOD_DELAY = 1000
 SEAT_KEPT = 60_000
+LONGEST_WAIT = 300_000  # For the main room, while it runs under rules that the owner did not choose.
+LONGEST_TURN = 5  # For one connection's commands, before others are served.
 UNREAD_BYTES = 2 * 2**20
 UNREAD_BYTES_IN_ALL = 128 * 2**20
 

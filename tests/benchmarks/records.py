@@ -12,8 +12,7 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from mazerace.replays.file import to_bytes
-from mazerace_server.records.saving import RecordId
+from mazerace_server.records.saving import RecordId, SaveRace
 from mazerace_server.records.store import Records
 from tests.support.offline import World
 from tests.support.terminal import MAZERACE
@@ -22,18 +21,20 @@ from tests.support.terminal import MAZERACE
 def fill(home, races):
     """Through the real store, with 500 names and 27 sets of rules."""
     world = World()
-    for person in world.start("Mei", "Sam"):
+    for person in world.start("Mei"):
         person.escape()
     replay = world.kept[-1]
-    file = to_bytes(replay)
     with closing(Records(home / "records.sqlite")) as records:
         for number in range(races):
             entrants = [replace(who, name=f"{who.name} {number % 250}") for who in replay.entrants]
             maze = replace(replay.maze, walls=number.to_bytes(4) + replay.maze.walls[4:])
             rules = replace(replay.rules, pace=4 + number % 27)
-            records.store(RecordId(), replace(replay, entrants=entrants, maze=maze, rules=rules), file, over=True)
+            changed = replace(replay, entrants=entrants, maze=maze, rules=rules)
+            records.store(SaveRace(RecordId(), changed, None, False, True, print))
             if not number:
-                records._db.execute("PRAGMA synchronous = OFF")
+                with records.database.transaction() as db:
+                    db.commit()
+                    db.execute("PRAGMA synchronous = OFF")
 
 
 def milliseconds(home, *flags):

@@ -59,3 +59,11 @@ def test_a_rebound_key_gives_up_its_old_job():
     assert keys.means("h", "hint") and keys.means("f1", "hint") and keys.means("a", "left")
     assert not keys.means("h", "left") and not keys.means("t", "hint")
     assert keys.shown("run_left") == "Ctrl+←"
+
+
+@pytest.mark.parametrize("part", ["a.", '"a" . ', "'a'.", '"\\"".'])
+@pytest.mark.parametrize("line", ["{}a = 1", "[{}a]", "x = {{ {}a = 1 }}"])
+def test_an_endless_key_is_refused_before_it_is_parsed(path, part, line):
+    path.write_text("# " + "." * 200 + "\n" + line.format(part * 9000))
+    with pytest.raises(BadInput, match="at most 16 parts, at line 2"):
+        settings.load(path)

@@ -53,7 +53,7 @@ async def kill_servers(kills):
         with closing(sqlite3.connect(folders.records_file())) as db:
             assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     with closing(Records(folders.records_file())) as records:
-        stored = [(racer.name, racer.time, racer.steps) for race in records.history(-1) for racer in race.racers]
+        stored = [(racer.name, racer.time, racer.steps) for race in records.history() for racer in race.racers]
     return len(shown), sum(max(shown.count(result) - stored.count(result), 0) for result in set(shown))
 
 

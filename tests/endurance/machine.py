@@ -119,9 +119,11 @@ class Visitors(RuleBasedStateMachine):
 
     # Coming and going
 
-    @rule(name=NAMES, watch=st.booleans(), numbered=st.booleans())
-    def join(self, name, watch, numbered):
-        self.people.append(person := Suspect(self.world, name, self.tally, numbered=numbered))
+    @rule(name=NAMES, watch=st.booleans(), numbered=st.booleans(), owner=st.booleans())
+    def join(self, name, watch, numbered, owner=False):
+        self.people.append(
+            person := Suspect(self.world, name, self.tally, numbered=numbered, owner=owner, identity=name)
+        )
         person.do(m.Enter(watch=watch))
 
     @rule(who=ANYONE)
@@ -259,6 +261,8 @@ class Visitors(RuleBasedStateMachine):
             if not person.session.place or person.session.place[1] is not person.session.place[0].seats.host:
                 continue
             room = person.session.place[0]
+            if person.session.place[1].slot is None:
+                continue
             for _ in range(2 * NO_FINISHER_LIMIT // 1000):
                 if person.room.phase == "race":
                     person.do(m.GiveUp())

@@ -14,6 +14,7 @@ from mazerace.game.terms import terms_for
 from mazerace.maze import Maze
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
+from mazerace.protocol.credentials import owner_proof
 from mazerace.protocol.race_view import RaceView
 from mazerace.replays.file import to_bytes
 from mazerace.work import finish
@@ -23,6 +24,7 @@ from mazerace_server.rooms.room import Setup
 from mazerace_server.rooms.rooms import Rooms
 
 LETTERS = "UDRL"
+OWNER_KEY = b"key"
 
 
 def drawn(picture):
@@ -56,7 +58,7 @@ class World:
         self.courses, self.saves = WeakKeyDictionary(), WeakKeyDictionary()
         self.stalled = False
         self.records = records
-        self.rooms = Rooms(setup or Setup(Rules(**rules), source), password, self, Random(0))
+        self.rooms = Rooms(setup or Setup(Rules(**rules), source), password, self, Random(0), OWNER_KEY)
 
     @property
     def room(self):
@@ -93,9 +95,7 @@ class World:
 
     def _store(self, job):
         self.kept.append(job.replay)
-        file = to_bytes(job.replay)
-        verdicts = self.records.store(job.record, job.replay, file, job.over) if self.records else []
-        return SaveResult(file, job.record.id, verdicts)
+        return self.records.store(job) if self.records else SaveResult(to_bytes(job.replay))
 
     def wait(self, milliseconds):
         end = self.now + milliseconds
@@ -114,9 +114,9 @@ class World:
             person.do(m.Enter(room, watch))
         return person
 
-    def start(self, *names):
-        """These people join, say ready, and sit out any countdown."""
-        people = [self.join(name) for name in names]
+    def start(self, *names, owner=False):
+        """These people join, say ready, and sit out any countdown. The first may be the owner."""
+        people = [self.join(name, owner=owner and name == names[0], identity=f"{name}'s") for name in names]
         for person in people:
             person.do(m.Ready())
         self.wait(-(people[0].last(m.Clock).elapsed or 0))
@@ -126,7 +126,10 @@ class World:
 class Person:
     """One connection to the rooms, and all that it has been told."""
 
-    def __init__(self, world, name, address="192.0.2.1", **hello):
+    def __init__(self, world, name, address="192.0.2.1", owner=False, **hello):
+        self.endpoints = f"{address}:50000", "192.0.2.100:8765"
+        proof = owner_proof(OWNER_KEY, *self.endpoints, world.now) if owner else ""
+        hello = {"person": True, "owner_proof": proof} | hello
         self.world, self.name, self.address = world, name, address
         self.heard = []
         self.room = self.view = self.closed_by = None
@@ -174,7 +177,7 @@ class Person:
 
     def resume(self):
         self.session = self.world.rooms.open_session(
-            self, m.Hello(m.VERSION, self.name, token=self.session.token), self.world.now
+            self, m.Hello(m.VERSION, self.name, token=self.session.token, person=True), self.world.now
         )
         self.world.work()
 

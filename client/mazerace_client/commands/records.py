@@ -2,6 +2,8 @@
 
 import shutil
 import sys
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import click
@@ -9,11 +11,12 @@ import msgspec
 
 from mazerace.protocol.messages import PastRace
 from mazerace.text import printable
-from mazerace_client.hosting.records import read_records
+from mazerace_client.hosting.records import open_records
 from mazerace_client.record_tables import Table, tables
 
 LISTED = 20
 LISTED_AS_JSON = 1000
+_PRINTED_AT_ONCE = 100
 
 EXAMPLES = """\b
 Examples:
@@ -33,17 +36,24 @@ Examples:
 def records(as_json: bool, limit: int | None) -> None:
     """Show the races, bests and leaderboard kept on this machine."""
     limit = (LISTED_AS_JSON if as_json else LISTED) if limit is None else limit
-    wanted = limit + 1 if limit else -1  # One more shows whether there are more.
-    page = None if as_json else read_records(lambda store: store.page(races=wanted))
-    races = page.history if page else read_records(lambda store: store.history(wanted))
-    more = limit and len(races) > limit
-    del races[limit or len(races) :]
-    if page:
-        click.echo("\n\n".join(map(_as_text, tables(page))))
-    else:
-        click.echo(msgspec.json.encode([_as_json(race) for race in races]))
-    if more:
-        click.echo(f"These are the newest {limit} races: --limit 0 lists all.", err=True)
+    with open_records() as store:
+        races = store.history(limit + 1 if limit else None)  # One more shows whether there are more.
+        listed = islice(races, limit or None)
+        if as_json:
+            _print_json(listed)
+        else:
+            click.echo("\n\n".join(map(_as_text, tables(store.page(races=0), listed))))
+        if next(races, None):
+            click.echo(f"These are the newest {limit} races: --limit 0 lists all.", err=True)
+
+
+def _print_json(races: Iterator[PastRace]) -> None:
+    """Some at a time, so that memory does not grow with their number."""
+    opening = b"["
+    while batch := list(islice(races, _PRINTED_AT_ONCE)):
+        click.echo(opening + b",".join(msgspec.json.encode(_as_json(race)) for race in batch), nl=False)
+        opening = b","
+    click.echo(b"[]" if opening == b"[" else b"]")
 
 
 def _as_json(race: PastRace) -> dict[str, Any]:

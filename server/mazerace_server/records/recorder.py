@@ -16,14 +16,16 @@ from mazerace.game.course import MazeSource, today
 from mazerace.game.rules import Rules
 from mazerace.protocol import messages as m
 from mazerace.replays.file import to_bytes
-from mazerace_server.records.saving import RecordId, SaveRace, SaveResult
+from mazerace_server.records.ranking import board
+from mazerace_server.records.saving import SaveRace, SaveResult
 
 if TYPE_CHECKING:
     from mazerace_server.records.store import Records
 
 T = TypeVar("T")
 
-_RENEW_EVERY = 10  # seconds, well within the records' lease
+_RETRY_EVERY = 1  # seconds
+_SHORTEST_WAIT = 0.05
 
 log = logging.getLogger("mazerace")
 
@@ -33,19 +35,18 @@ class Recorder:
         self._path = path
         self._thread = ThreadPoolExecutor(1, "records")
         self._records: Records | None = None
-        self._racing: set[RecordId] = set()
-        self._renewed_at = time.monotonic()
+        self._retry: asyncio.TimerHandle | None = None
+        self._used = self._closing = False
         self._problem = ""
 
     def save(self, job: SaveRace) -> asyncio.Future[SaveResult]:
-        """Never fails: a race goes on without its records, and the result says why."""
-        (self._racing.discard if job.over else self._racing.add)(job.record)
-        return self._ask(lambda records: self._store(records, job))
+        """Never fails. A race that cannot be stored now is stored when it can be, and the result says so."""
+        saving = self._ask(lambda records: self._store(records, job))
+        saving.add_done_callback(self._retry_if_behind)
+        return saving
 
     def page(self, name: str, rules: Rules, source: MazeSource) -> asyncio.Future[m.Report]:
         def read(records: "Records") -> m.Report:
-            from mazerace_server.records.store import board
-
             try:
                 page = records.page(name, board(rules, today() if source.daily else ""))
             except RecordsError as error:
@@ -56,46 +57,61 @@ class Recorder:
         return self._ask(read)
 
     def renew(self) -> None:
-        """Call this often. It keeps the mazes of races under way from leaving the records."""
-        if self._racing and time.monotonic() - self._renewed_at >= _RENEW_EVERY:
-            self._renewed_at = time.monotonic()
-            races = [record.id for record in self._racing if record.id]
-
-            def renew(records: "Records") -> None:
-                with suppress(RecordsError):  # The next finish reports it.
-                    records.renew(races)
-
-            self._ask(renew)
+        pass
 
     async def close(self) -> None:
-        if self._records or self._racing:
-            await self._ask(lambda records: records.close())
+        def finish(records: "Records") -> None:
+            if self._problem:
+                self._catch_up(records)
+            records.close()
+
+        self._closing = True
+        if self._retry:
+            self._retry.cancel()
+        if self._used:
+            await self._ask(finish)
         self._thread.shutdown()
 
+    def _retry_if_behind(self, _: object) -> None:
+        def retry() -> None:
+            self._retry = None
+            self._ask(self._catch_up).add_done_callback(self._retry_if_behind)
+
+        if self._problem and not self._retry and not self._closing:
+            self._retry = asyncio.get_running_loop().call_later(_RETRY_EVERY, retry)
+
     def _ask(self, question: "Callable[[Records], T]") -> asyncio.Future[T]:
-        asked_at = time.monotonic()
+        asked_at, self._used = time.monotonic(), True
 
         def answer() -> T:
-            from mazerace_server.records.store import (
-                LOCK_TIMEOUT,
-                Records,
-            )  # sqlite3 loads here, not before the first frame.
 
-            self._records = self._records or Records(self._path)
+            from mazerace_server.records import database, store  # sqlite3 loads here, not before the first frame.
+
+            self._records = self._records or store.Records(self._path)
             # Time spent in the queue counts, or a locked file would hold each race longer than the one before.
-            self._records.lock_timeout = max(LOCK_TIMEOUT - (time.monotonic() - asked_at), 0.05)
+            left = database.LOCK_TIMEOUT - (time.monotonic() - asked_at)
+            self._records.database.lock_timeout = max(left, _SHORTEST_WAIT)
             return question(self._records)
 
         return asyncio.get_running_loop().run_in_executor(self._thread, answer)
 
+    # On the thread
+
     def _store(self, records: "Records", job: SaveRace) -> SaveResult:
-        file = to_bytes(job.replay)
         try:
-            verdicts = records.store(job.record, job.replay, file, job.over)
+            saved = records.store(job)
         except RecordsError as error:
-            return SaveResult(file, problem=self._report(error))
+            return SaveResult(
+                to_bytes(job.replay), problem=f"{self._report(error)} This race will be added when they can."
+            )
         self._problem = ""
-        return SaveResult(file, job.record.id, verdicts)
+        return saved
+
+    def _catch_up(self, records: "Records") -> None:
+        records.database.lock_timeout = _SHORTEST_WAIT
+        with suppress(RecordsError):
+            records.catch_up()
+            self._problem = ""
 
     def _report(self, error: RecordsError) -> str:
         """Log the whole error once, and return its cause without the host's paths."""

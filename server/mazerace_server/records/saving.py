@@ -1,5 +1,6 @@
 """What a room hands to the records, and what it gets back."""
 
+import secrets
 from collections.abc import Callable
 
 from msgspec import Struct, field
@@ -9,14 +10,16 @@ from mazerace.replays.replay import Replay
 
 
 class RecordId(Struct, eq=False):
-    """One race's place in the records, filled in when it is first stored."""
+    """Tells one race from all others, in any records file. A race is stored several times as it goes on."""
 
-    id: int | None = None
-    repeats: list[bool] = field(default_factory=list)
-    former_bests: list[int | None] = field(default_factory=list)
+    uid: str = field(default_factory=lambda: secrets.token_hex(12))
+    revision: int = 0
+    played: str = ""
 
 
 class SaveResult(Struct):
+    """`problem` is a sentence for the players, if the race could not be put in the records just now."""
+
     file: bytes
     record: int | None = None
     verdicts: list[Verdict] = field(default_factory=list)
@@ -24,9 +27,11 @@ class SaveResult(Struct):
 
 
 class SaveRace(Struct, eq=False):
-    """Store a race as it stands."""
+    """Store a race as it stands. It was `watched` if someone outside it could see the whole maze."""
 
     record: RecordId
     replay: Replay
+    seed: int | None
+    watched: bool
     over: bool
     done: Callable[[SaveResult, int], None]

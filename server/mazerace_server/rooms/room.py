@@ -1,7 +1,6 @@
 """A room: lobby, race, results, and again. It takes a command and the time, and leaves what follows in its outbox."""
 
 import logging
-from collections import deque
 from collections.abc import Callable
 from functools import partial
 from itertools import count
@@ -22,11 +21,15 @@ from mazerace.game.racer import Outcome
 from mazerace.game.rules import DEFAULT, Rules
 from mazerace.protocol import messages as m
 from mazerace.text import MAX_CHAT, MAX_NAME, tidy
+from mazerace_server import limits
 from mazerace_server.records.saving import SaveResult
+from mazerace_server.rooms.bans import Bans
 from mazerace_server.rooms.chat import ChatLog
 from mazerace_server.rooms.outbox import BuildMaze, Evict, Outbox
 from mazerace_server.rooms.round import COUNTDOWN, Round
-from mazerace_server.rooms.seating import Seat, Seating
+from mazerace_server.rooms.seating import Person, Seat, Seating
+
+GUEST_START = 5000  # The warning that others get when a guest host starts without them.
 
 log = logging.getLogger("mazerace")
 
@@ -57,7 +60,8 @@ class Room:
         self._random = random
         self._chat = ChatLog()
         self._building: BuildMaze | None = None
-        self._removed: deque[Seat] = deque(maxlen=m.MAX_SEATS)
+        self._bans = Bans()
+        self._chosen_by_guest = self._ready_taken_back = False
         self._records_problem = ""
 
     @property
@@ -76,6 +80,12 @@ class Room:
         """The size of its maze, or of a larger one that is still being checked."""
         return max(prod(self.size), self._building.squares if self._building else 0)
 
+    @property
+    def _has_guest_host(self) -> bool:
+        """The main room is everyone's, so a host who is not the owner is kept from spoiling it."""
+        host = self.seats.host
+        return self.code == m.MAIN_ROOM and not self.setup.alone and not (host and host.is_owner)
+
     def tick(self, now: int) -> None:
         if self.round and self.phase == "race":
             self.round.tick(now)
@@ -84,30 +94,33 @@ class Room:
 
     # Coming and going
 
-    def enter(self, name: str, now: int, *, numbered: bool = False, watch: bool = False, token: str = "") -> Seat:
-        # The token tells apart those who share a name and were given numbers.
-        if any(gone.name.casefold() == name.casefold() or (token and gone.token == token) for gone in self._removed):
+    def enter(self, person: Person, watch: bool, now: int) -> Seat:
+        if self._bans.covers(person):
             raise Refusal("removed", "The host removed you from this room: enter another, or make one.")
-        seat = self.seats.add_person(name, numbered, watch)
-        seat.token = token
+        seat = self.seats.add_person(person, watch)
         log.info("%s: %s %s", self.code, seat.name, "is watching" if watch else "joined")
         if self.setup.alone:
             seat.ready = True
             if ghost := self.setup.ghost:
                 self.seats.add(f"{tidy(ghost.name)[:MAX_NAME]}'s ghost", "ghost")
         elif not watch and self.round and not self.round.started:
-            self._to_lobby()
+            self._call_off_round()
         self._update(now)
-        if self.round and self.phase == "race":
+        if self.round and (self.phase == "race" or seat in self.round.seats):
             self.round.show(seat, now)
         return seat
 
     def leave(self, seat: Seat, now: int) -> None:
         log.info("%s: %s left", self.code, seat.name)
-        self.seats.remove(seat)
+        has_raced = seat.id in self._match.points or bool(self.round and seat in self.round.seats)
+        self.seats.remove(seat, reserve=has_raced and self._match.is_unfinished)
+        if not seat.is_owner:
+            self._bans.lift_those_of(seat)
         if self.round:
             self.round.leave(seat, now)
         if not self.seats.players:
+            if not self.seats.host:
+                self.rules, self.source, self._chosen_by_guest = self.setup.rules, self.setup.source, False
             self.stop(now)
         self._update(now)
 
@@ -157,9 +170,13 @@ class Room:
             raise Refusal("racing", "That has to wait until the race is over.")
         match command:
             case m.Remove():
-                self._remove(command.seat, now)
-            case m.StartNow() if not self._building:
-                self._begin([player for player in self.seats.players if player.ready or player is seat], now)
+                self._remove(command.seat, seat, now)
+            case m.StartNow():
+                self._start_now(seat, now)
+            case m.SetRules() if command.rules == self.rules and not self.source.daily:
+                self.show([seat], now)
+            case m.SetMaze() if command.source == self.source and not self._building:
+                self.show([seat], now)
             case m.SetRules():
                 self._change(command.rules, MazeSource() if self.source.daily else self.source, now)
             case m.SetMaze(source=MazeSource(daily=True)):
@@ -167,13 +184,32 @@ class Room:
             case m.SetMaze(source=MazeSource(maze=None)):
                 self._change(self.rules, command.source, now)
             case m.SetMaze():
+                self._refuse_to_spoil("change the maze")
                 self._build(command.source, partial(self._checked, seat, command.source))
-                self._update(now)
 
-    def _remove(self, seat_id: int, now: int) -> None:
-        seat = next((seat for seat in self.seats if seat.id == seat_id and seat is not self.seats.host), None)
-        if seat and seat.kind == "person":
-            self._removed.append(seat)
+    def _refuse_to_spoil(self, deed: str) -> None:
+        if self._has_guest_host and self._match.is_unfinished and len(self.seats.players) > 1:
+            raise Refusal("not owner", f"In the main room, only the server's owner can {deed} before the match ends.")
+
+    def _start_now(self, host: Seat, now: int) -> None:
+        if self._building:
+            return
+        players = self.seats.players
+        host.ready = host in players
+        if self._has_guest_host and not all(seat.ready for seat in players):
+            self._match.start_within(GUEST_START, now)
+            self._update(now)
+        elif players:
+            self._begin([seat for seat in players if seat.ready] or players, now)
+
+    def _remove(self, seat_id: int, host: Seat, now: int) -> None:
+        seat = next((seat for seat in self.seats if seat.id == seat_id and seat is not host), None)
+        if seat and seat.is_owner:
+            raise Refusal("owner", "The server's owner cannot be removed.")
+        if seat and seat.slot is not None:
+            self._refuse_to_spoil("remove a racer")
+        if seat and seat.person:
+            self._bans.add(seat.person, host)
             self.outbox.jobs.append(Evict(seat, "The host removed you from the room."))
         elif seat and seat.kind == "bot" and self.phase != "race":
             self.seats.remove(seat)
@@ -187,24 +223,42 @@ class Room:
         self._chat.say(speaker, text, listeners)
 
     def _change(self, rules: Rules, source: MazeSource, now: int) -> None:
+        """New rules take back everyone's ready, but a guest host can do that only once before each race."""
+        self._refuse_to_spoil("change the rules")
+        ready, starts_at = [seat for seat in self.seats if seat.ready], self._match.starts_at
         checking = self._building if source is self.source else None  # New rules do not cancel an upload.
-        self.rules, self.source = rules, source
+        self.rules, self.source, self._chosen_by_guest = rules, source, self._has_guest_host
         self._to_lobby(keep=checking)
+        if self._has_guest_host and self._ready_taken_back:
+            self._match.starts_at = starts_at
+            for seat in ready:
+                seat.ready = True
+        self._ready_taken_back |= bool(ready)
         self._update(now)
 
     def _checked(self, sender: Seat, source: MazeSource, course: Course | MazeraceError, now: int) -> None:
         self._building = None
-        if isinstance(course, MazeraceError):
-            sender.tell(m.Refused("bad maze", str(course), command="maze"))
-            self._update(now)
-        else:
+        try:
+            if isinstance(course, MazeraceError):
+                raise course
             self._change(self.rules, source, now)
+        except MazeraceError as error:
+            sender.tell(m.Refused("bad maze", str(error), command="maze"))
+            self._update(now)
 
     # From lobby to race to results
 
     def _to_lobby(self, keep: BuildMaze | None = None) -> None:
         self._set_building(keep)
         self.phase, self.round, self._match = "lobby", None, Match(self.rules.rounds)
+        self.seats.end_reservations()
+        for seat in self.seats:
+            seat.ready = False
+
+    def _call_off_round(self) -> None:
+        """Nobody has moved in it, so it is raced afresh. The match keeps its points."""
+        self._match.round -= 1
+        self.phase, self.round = "lobby", None
         for seat in self.seats:
             seat.ready = False
 
@@ -212,18 +266,21 @@ class Room:
         """Start a race if it is time, and tell everyone how the room stands."""
         if self.phase != "race":
             self.seats.fill_with_bots(self.rules.bots)
-            players = [] if self._building else self.seats.players
+            players = self.seats.players
             ready = sum(seat.ready and not seat.away for seat in players)
-            if players and ready == len(players):
+            if players and ready == len(players) and not self._building:
                 self._begin(players, now)
                 return
-            self._match.wait_for(ready, len(players), now)
+            self._match.wait_for(ready, len(players), now, one_is_enough=self._has_guest_host)
         self.show(self.seats.people, now)
 
     def show(self, people: list[Seat], now: int) -> None:
         """Tell these people how the room stands."""
         match, host = self._match, self.seats.host
-        seats = [m.SeatInfo(s.id, s.name, s.kind, s.slot, s.ready, s.away, match.points[s.id]) for s in self.seats]
+        seats = [
+            m.SeatInfo(s.id, s.name, s.kind, s.slot, s.ready, s.away, match.points[s.id], s.is_owner)
+            for s in self.seats
+        ]
         starts_in = None if match.starts_at is None else max(match.starts_at - now, 0)
         race = self.rules, self.source.origin, self.size, match.round, self.setup.alone, starts_in
         for seat in people:
@@ -243,7 +300,7 @@ class Room:
         if not self._match.under_way:
             self._to_lobby()
         self._match.begin_round()
-        self.phase, self.round = "race", None
+        self.phase, self.round, self._ready_taken_back = "race", None, False
         self._build(self.source, partial(self._built, players))
         self.show(self.seats.people, now)
 
@@ -251,15 +308,17 @@ class Room:
         self._building = None
         if isinstance(course, MazeraceError):
             raise course  # A room holds only mazes that were checked.
-        racers = [seat for seat in self.seats if seat in called or seat.kind != "person"]
-        if not any(seat.kind == "person" for seat in racers):
-            self._to_lobby()
+        racers = [seat for seat in self.seats if seat in called or not seat.person]
+        if not any(seat.person for seat in racers):
+            self._call_off_round()
             self._update(now)
             return
         for seat in racers:
             seat.ready = False
-        drivers = {seat: self._driver(seat) for seat in racers if seat.kind != "person"}
+        drivers = {seat: self._driver(seat) for seat in racers if not seat.person}
         self.round = Round(next(self._races), course, self.rules, racers, drivers, self.outbox, self._stored)
+        if self._chosen_by_guest:
+            self.round.longest_wait = limits.LONGEST_WAIT
         log.info("%s: round %d starts with %s", self.code, self._match.round, ", ".join(s.name for s in racers))
         if len(racers) > 1 or len(self.seats.players) > 1:
             self.round.start_clock(now, COUNTDOWN)
@@ -273,7 +332,7 @@ class Room:
 
     def _stored(self, round: Round, saved: SaveResult, now: int) -> None:
         if saved.problem and saved.problem != self._records_problem:
-            self._chat.say(None, f"This race is not being recorded. {saved.problem}", self.seats.people)
+            self._chat.say(None, saved.problem, self.seats.people)
         self._records_problem = saved.problem
         if not round.results:
             return
@@ -282,6 +341,8 @@ class Room:
         log.info("%s: results: %s", self.code, ", ".join(_summary(seat, outcome) for seat, outcome in ranked))
         if round is self.round:
             self._match.score([seat.id for seat in round.seats], outcomes)
+            if not self._match.is_unfinished:
+                self.seats.end_reservations()
             self.phase = "results"
             self._update(now)
 

@@ -12,6 +12,7 @@ from mazerace.clock import NEVER
 from mazerace.errors import BadInput, Refusal
 from mazerace.game.rules import in_full
 from mazerace.protocol import messages as m
+from mazerace.protocol.credentials import proves_owner
 from mazerace.protocol.wire import Unknown, tag_of
 from mazerace.text import checked_name, tidy
 from mazerace_server import limits
@@ -19,7 +20,7 @@ from mazerace_server.limits import Buckets, Quota
 from mazerace_server.records.saving import SaveRace
 from mazerace_server.rooms.outbox import BuildMaze, Evict
 from mazerace_server.rooms.room import Room, Setup, size_of
-from mazerace_server.rooms.seating import Seat
+from mazerace_server.rooms.seating import Person, Seat
 from mazerace_server.rooms.session import Peer, Session
 
 CODE_LETTERS = "ACDEFHJKMNPRTWXY3479"  # No two of these look alike.
@@ -40,7 +41,10 @@ class Jobs(Protocol):
 
 
 class Rooms:
-    def __init__(self, main: Setup, password: str, jobs: Jobs, random: Random | None = None) -> None:
+    def __init__(
+        self, main: Setup, password: str, jobs: Jobs, random: Random | None = None, owner_key: bytes = b""
+    ) -> None:
+        self._owner_key = owner_key
         self._main = main
         self._password = password.encode()
         self._jobs = jobs
@@ -58,8 +62,8 @@ class Rooms:
     # Sessions
 
     def open_session(self, peer: Peer, hello: m.Hello, now: int) -> Session:
-        """Raises Refusal."""
-        session = self._returning(hello.token) if hello.token else self._newcomer(peer, hello, now)
+        """Someone whose seat has run out is let in as a newcomer, with a new token. Raises Refusal."""
+        session = self.sessions.get(hello.token) or self._newcomer(peer, hello, now)
         if session.peer:
             session.peer.refuse(Refusal("replaced", "Your seat was taken up on another connection."))
         session.peer, session.expires = peer, NEVER
@@ -72,7 +76,7 @@ class Rooms:
         return session
 
     def drop(self, session: Session, now: int) -> None:
-        """The link broke, so keep the seat for a while."""
+        """The connection broke, so keep the seat for a while."""
         session.peer, session.expires = None, now + limits.SEAT_KEPT
         if session.place:
             room, seat = session.place
@@ -93,11 +97,6 @@ class Rooms:
         for room in list(self.by_code.values()):
             self.act(room, now, room.stop)
 
-    def _returning(self, token: str) -> Session:
-        if token not in self.sessions:
-            raise Refusal("seat gone", "The server no longer has your seat: join again.")
-        return self.sessions[token]
-
     def _newcomer(self, peer: Peer, hello: m.Hello, now: int) -> Session:
         if self._password:
             if not hello.password:
@@ -111,7 +110,9 @@ class Rooms:
         except BadInput as error:
             raise Refusal("bad name", str(error)) from error
         self._session_quota.take(peer.address)
-        session = Session(name, hello.numbered, peer.address, None)
+        is_owner = bool(hello.owner_proof) and proves_owner(hello.owner_proof, self._owner_key, *peer.endpoints, now)
+        person = Person(name, hello.numbered, secrets.token_urlsafe(), hello.identity, is_owner, not hello.person)
+        session = Session(person, peer.address)
         self.sessions[session.token] = session
         return session
 
@@ -210,7 +211,13 @@ class Rooms:
             return
 
         def enter(now: int) -> None:
-            seat = room.enter(session.name, now, numbered=session.numbered, watch=watch, token=session.token)
+            if seat := room.seats.dropped_seat(session.person, watch):
+                dropped, seat.person = self._seated[seat], session.person
+                dropped.place = None
+                self.close_session(dropped, now)
+                room.resume(seat, now)
+            else:
+                seat = room.enter(session.person, watch, now)
             self._unseat(session, now)
             session.place, self._seated[seat] = (room, seat), session
 

@@ -30,7 +30,7 @@ _HURRY_EVERY, _HURRY_BY = 10, 240  # With only bots left, the clock jumps ahead 
 _IDLE_WARNING = f"Others are waiting: move within {WARNING // 1000} seconds, or you are out of this race."
 
 
-class _Person(Struct, eq=False):
+class _Player(Struct, eq=False):
     """A racer with someone at the keys."""
 
     racer: Racer
@@ -53,23 +53,25 @@ class Round:
     ) -> None:
         self.seats = seats
         self.due = NEVER
+        self.longest_wait = NEVER  # For anyone who is waiting for the room.
         self.results: m.Results | None = None
         self._race = race = Race(course, rules, terms_for(rules, alone=len(seats) == 1), len(seats))
         self._entrants = [seat.entrant for seat in seats]
         self._visibility = visibility = Visibility(race, self._entrants, number)
         self._drivers = Drivers(race, self._show)
-        self._people: dict[Seat, _Person] = {}
+        self._players: dict[Seat, _Player] = {}
         self._viewers: dict[Seat, Viewer] = {}
         for seat, racer in zip(seats, race.racers, strict=True):
             if driver := drivers.get(seat):
                 visibility.catch_up(visibility.add_racer(racer, driver.hear))
                 self._drivers.add(racer, driver)
             else:
-                self._people[seat] = _Person(racer)
+                self._players[seat] = _Player(racer)
                 self._viewers[seat] = visibility.add_racer(racer, seat.tell)
         self._outbox = outbox
         self._on_stored = on_stored
         self._record_id = RecordId()
+        self._watched = False  # By someone who could see the whole maze.
         self._file = b""
         self._zero: int | None = None  # When the race's clock reads 0.
         self._over = False
@@ -99,10 +101,13 @@ class Round:
 
     def show(self, seat: Seat, now: int) -> None:
         """Bring a person up to date, whether they are racing, new to the room, or back after a drop."""
-        if seat not in self._viewers:
+        if seat in self._players and seat not in self._viewers:
+            self._viewers[seat] = self._visibility.add_racer(self._players[seat].racer, seat.tell)
+        elif seat not in self._viewers:
             self._viewers[seat] = self._visibility.add_watcher(seat.tell, self._race.rules.open_view)
-        if seat in self._people and self._zero is not None:
-            self._people[seat].idle.reset(now - self._zero)
+            self._watched |= self._race.rules.open_view
+        if seat in self._players and self._zero is not None:
+            self._players[seat].idle.reset(now - self._zero)
         self._visibility.catch_up(self._viewers[seat])
         for report in filter(None, (self._clock(now), self._standings, self.results)):
             seat.tell(report)
@@ -122,24 +127,24 @@ class Round:
     # Commands
 
     def move(self, seat: Seat, move: m.Move, now: int) -> None:
-        if not (person := self._people.get(seat)) or self.results:
+        if not (player := self._players.get(seat)) or self.results:
             return
-        is_new = move.number > person.last_move
+        is_new = move.number > player.last_move
         if is_new:
-            person.last_move = move.number
-            self._visibility.number_move(person.racer, move.number)
-        if not (is_new and self._act(person, move.direction, now)):
-            self._visibility.show_unmoved(person.racer)
+            player.last_move = move.number
+            self._visibility.number_move(player.racer, move.number)
+        if not (is_new and self._act(player, move.direction, now)):
+            self._visibility.show_unmoved(player.racer)
 
     def hint(self, seat: Seat, now: int) -> None:
         """Raises Refusal."""
-        person = self._people.get(seat)
-        if not (person and person.racer.hints != self._race.terms.allowed and self._act(person, Action.HINT, now)):
+        player = self._players.get(seat)
+        if not (player and player.racer.hints != self._race.terms.allowed and self._act(player, Action.HINT, now)):
             raise Refusal("no hint", "You cannot have a hint now.")
 
     def give_up(self, seat: Seat, now: int) -> None:
-        if person := self._people.get(seat):
-            self._act(person, Action.GIVE_UP, now)
+        if player := self._players.get(seat):
+            self._act(player, Action.GIVE_UP, now)
 
     def replay(self) -> m.ReplayFile:
         """Raises Refusal."""
@@ -154,8 +159,7 @@ class Round:
         hurried = now >= self._zero and self._only_bots_are_running()
         if hurried:
             self._zero -= _HURRY_BY
-            if not race.has_finisher:
-                race.limit(now - self._zero + GRACE)
+            race.limit(now - self._zero + GRACE)
         time = now - self._zero
         self._drivers.run_until(time)
         self._show(race.advance(time))
@@ -174,7 +178,7 @@ class Round:
             soonest = now + _HURRY_EVERY if hurried else self._zero + min(next_move, race.due)
             self.due = max(min(soonest, self._standings_due), now + 1)
 
-    def _act(self, person: _Person, action: int, now: int) -> bool:
+    def _act(self, player: _Player, action: int, now: int) -> bool:
         """Returns whether the action was allowed. A lone racer's first action starts the clock."""
         if self._zero is None:
             self.start_clock(now)
@@ -182,15 +186,15 @@ class Round:
         if now >= self.due:
             self.tick(now)
         assert self._zero is not None
-        racer, taken = person.racer, person.racer.actions
-        person.idle.reset(now - self._zero)
+        racer, taken = player.racer, player.racer.actions
+        player.idle.reset(now - self._zero)
         self._show(self._race.apply(racer, action, now - self._zero))
         if not racer.running:
             self.tick(now)
         return racer.actions > taken
 
     def _only_bots_are_running(self) -> bool:
-        people_running = any(person.racer.running for person in self._people.values())
+        people_running = any(player.racer.running for player in self._players.values())
         return not people_running and any(racer.running for racer in self._race.racers)
 
     def _limit_waiting(self, time: int) -> None:
@@ -198,19 +202,20 @@ class Round:
         race = self._race
         if not any(map(self._is_waiting, self._viewers)):
             return
-        for seat, person in self._people.items():
+        for seat, player in self._players.items():
             # A dropped racer is not idle. Its seat is kept for a time of its own.
-            verdict = person.idle.check(time) if person.racer.running and not seat.away else None
+            verdict = player.idle.check(time) if player.racer.running and not seat.away else None
             if verdict == "warn":
                 seat.tell(m.Refused("idle", _IDLE_WARNING))
             elif verdict == "retire":
-                self._show(race.apply(person.racer, Action.GIVE_UP, time))
+                self._show(race.apply(player.racer, Action.GIVE_UP, time))
+        race.limit(max(time, 0) + self.longest_wait)
         if not race.has_finisher:
             perfect_run = len(race.course.way) * race.racers[0].pace.interval
             race.limit(max(time, 0) + max(NO_FINISHER_LIMIT, 10 * perfect_run))
 
     def _is_waiting(self, seat: Seat) -> bool:
-        racing = seat in self._people and self._people[seat].racer.running
+        racing = seat in self._players and self._players[seat].racer.running
         return seat.slot is not None and not seat.away and not racing
 
     # Showing and storing
@@ -229,7 +234,8 @@ class Round:
         if self._over:
             self.due = NEVER
         done, self._unstored = partial(self._stored, self._unstored, self._over), []
-        self._outbox.jobs.append(SaveRace(self._record_id, Replay.of(self._race, self._entrants), self._over, done))
+        replay, seed = Replay.of(self._race, self._entrants), self._race.course.seed
+        self._outbox.jobs.append(SaveRace(self._record_id, replay, seed, self._watched, self._over, done))
 
     def _stored(self, finishes: list[Event], over: bool, saved: SaveResult, now: int) -> None:
         self._visibility.show(finishes)
@@ -241,7 +247,7 @@ class Round:
         self._on_stored(self, saved, now)
 
     def _show_standings(self) -> None:
-        standings = self._visibility.standings([person.racer for seat, person in self._people.items() if seat.away])
+        standings = self._visibility.standings([player.racer for seat, player in self._players.items() if seat.away])
         if standings != self._standings:
             self._standings = standings
             self._tell_all(standings)

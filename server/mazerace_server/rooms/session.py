@@ -1,6 +1,5 @@
 """One person's stay on the server, which can outlast a connection."""
 
-import secrets
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -10,11 +9,15 @@ from mazerace.protocol import messages as m
 from mazerace_server import limits
 from mazerace_server.limits import Bucket
 from mazerace_server.rooms.room import Room
-from mazerace_server.rooms.seating import Seat
+from mazerace_server.rooms.seating import Person, Seat
 
 
 class Peer(Protocol):
     address: str
+
+    @property
+    def endpoints(self) -> tuple[str, str]:
+        """The client's end of the connection, and the server's."""
 
     def send(self, report: m.Report) -> None: ...
 
@@ -26,16 +29,18 @@ class Peer(Protocol):
 class Session:
     """Someone who has said hello. The token lets them take up their seat again on a new connection."""
 
-    name: str
-    numbered: bool
+    person: Person
     address: str
-    peer: Peer | None
-    token: str = field(default_factory=secrets.token_urlsafe, repr=False)
+    peer: Peer | None = None
     place: tuple[Room, Seat] | None = None
     heard: int = 0
     expires: int = NEVER
     requests: Bucket = field(default_factory=lambda: Bucket(limits.REQUESTS))
     chatting: Bucket = field(default_factory=lambda: Bucket(limits.CHATTING))
+
+    @property
+    def token(self) -> str:
+        return self.person.token
 
     def send(self, report: m.Report) -> None:
         if self.peer:

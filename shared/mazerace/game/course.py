@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from mazerace.errors import BadMaze, NoWayOut
 from mazerace.game.packed_maze import PackedMaze
@@ -41,6 +42,11 @@ class Course(Struct, frozen=True):
     origin: Origin
     seed: int | None = None
     day: str = ""
+    seed_is_secret: bool = False  # The mazes of later rounds follow from it.
+
+    @property
+    def public_seed(self) -> int | None:
+        return None if self.seed_is_secret else self.seed
 
 
 def today() -> str:
@@ -63,7 +69,8 @@ def build_course(source: MazeSource, rules: Rules, round_number: int = 1, day: s
     else:
         seed = source.seed if round_number == 1 else _seed_from(f"{source.seed} round {round_number}")
     maze = yield from generate_in_slices(rules.size, rules.style, rules.loops, seed)
-    return (yield from measure_course(maze, source.origin, seed, day))
+    course = yield from measure_course(maze, source.origin, seed, day)
+    return replace(course, seed_is_secret=source.origin == "seed" and round_number == 1 and rules.rounds > 1)
 
 
 def measure_course(maze: Maze, origin: Origin = "custom", seed: int | None = None, day: str = "") -> Work[Course]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from mazerace.game.racer import Outcome
 
 BETWEEN_ROUNDS = 20_000
-LAST_CALL = 60_000  # Once most are ready, the rest have this long, so that an absent host cannot hold the room.
+LAST_CALL = 60_000  # Once enough are ready, the rest have this long, so that nobody can hold the room.
 
 
 def round_points(outcomes: Sequence[Outcome]) -> list[int]:
@@ -20,6 +20,7 @@ class Match:
     def __init__(self, rounds: int) -> None:
         self.rounds = rounds
         self.round = 0
+        self._scored = 0
         self.points: Counter[int] = Counter()
         self.starts_at: int | None = None  # When the next round begins, even if some are not ready.
 
@@ -28,14 +29,27 @@ class Match:
         """Whether it has begun, and has rounds still to begin."""
         return 0 < self.round < self.rounds
 
-    def wait_for(self, ready: int, players: int, now: int) -> None:
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether it has begun, and has rounds still to be scored."""
+        return self.round > 0 and self._scored < self.rounds
+
+    def wait_for(self, ready: int, players: int, now: int, one_is_enough: bool = False) -> None:
         """Start, keep or stop the pause before the next round, now that this many of the players are ready."""
-        pause = BETWEEN_ROUNDS if self.under_way and players > 1 else LAST_CALL if 2 * ready > players else None
-        self.starts_at = None if pause is None else min(self.starts_at or now + pause, now + pause)
+        if self.under_way and players > 1:
+            self.start_within(BETWEEN_ROUNDS, now)
+        elif 2 * ready > players or (ready and one_is_enough):
+            self.start_within(LAST_CALL, now)
+        else:
+            self.starts_at = None
+
+    def start_within(self, pause: int, now: int) -> None:
+        self.starts_at = now + pause if self.starts_at is None else min(self.starts_at, now + pause)
 
     def begin_round(self) -> None:
         self.round += 1
         self.starts_at = None
 
     def score(self, racers: Sequence[int], outcomes: Sequence[Outcome]) -> None:
+        self._scored += 1
         self.points.update(dict(zip(racers, round_points(outcomes), strict=True)))

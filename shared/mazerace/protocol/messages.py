@@ -17,12 +17,14 @@ DEFAULT_PORT = 8765
 SERVICE = "_mazerace._tcp.local."
 MAIN_ROOM = "MAIN"
 CLOSENESS = 8
-MAX_SEATS = 64
+MAX_SEATS = 128
 MAX_ROWS = 100
 
 Text = Annotated[str, Meta(max_length=500)]
 RacerIndex = Annotated[int, Meta(ge=0, lt=MAX_RACERS)]  # An index into the entrants of `Start`.
 AnyRules = dict[str, Any]  # For lists, which must show games that this version cannot play too.
+SeatKind = Literal["person", "program", "bot", "ghost"]
+REMOTE_KINDS = ("person", "program")
 Phase = Literal["lobby", "race", "results"]
 Status = Literal["running", "away", "finished", "out"]
 
@@ -41,6 +43,9 @@ class Hello(Command, tag="hello"):
     password: Text = ""
     token: Text = ""
     numbered: bool = False  # If the name is taken in a room, add a number to it.
+    person: bool = False  # Someone is at the keys. Otherwise this is a program.
+    identity: Text = ""  # A secret by which this server can know the player again.
+    owner_proof: Text = ""
 
 
 class Enter(Command, tag="enter"):
@@ -125,11 +130,17 @@ class Outside(Report, tag="outside"):
 class SeatInfo(Struct, frozen=True):
     seat: Count
     name: Name
-    kind: Kind
+    kind: SeatKind
     slot: Slot | None  # None for a watcher.
     ready: bool
     away: bool
     points: Count
+    owner: bool = False
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether it is taken over a connection, and not by one of the server's own bots or a ghost."""
+        return self.kind in REMOTE_KINDS
 
 
 class RoomState(Report, tag="room"):

@@ -131,7 +131,7 @@ class Visibility:
         course, outcomes = self._race.course, self._race.outcomes()
         trails = [pack_bits(sight.known.squares.translate(_TRAIL_FLAGS)) for sight in self._sights]
         racers = starmap(m.Result, zip_longest(outcomes, round_points(outcomes), trails, verdicts))
-        return m.Results(self._maze, course.way, course.seed, course.day, list(racers), record)
+        return m.Results(self._maze, course.way, course.public_seed, course.day, list(racers), record)
 
     def replay(self, file: bytes) -> m.ReplayFile:
         """Raises Refusal unless the race is over."""

@@ -1,6 +1,8 @@
 """A race as it is kept: its maze and rules, one ordered log of what was done, and the results."""
 
 import struct
+import sys
+from array import array
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Self
 
@@ -17,7 +19,10 @@ Day = Annotated[str, Meta(max_length=10)]
 
 
 def pack_times(times: Sequence[int]) -> bytes:
-    return struct.pack(f"<{len(times)}I", *times)
+    packed = array("I", times)
+    if sys.byteorder == "big":
+        packed.byteswap()
+    return packed.tobytes()
 
 
 def unpack_times(times: bytes) -> Iterator[int]:
@@ -57,5 +62,5 @@ class Replay(Struct, frozen=True):
     def of(cls, race: Race, entrants: list[Entrant]) -> Self:
         """The race as it stands."""
         course, log = race.course, Log(pack_times(race.log.times), bytes(race.log.racers), bytes(race.log.actions))
-        maze = course.packed, course.origin, course.seed, course.day
+        maze = course.packed, course.origin, course.public_seed, course.day
         return cls(race.rules, race.terms, *maze, entrants, log, race.time, race.outcomes())

@@ -12,6 +12,8 @@ from mazerace.work import Work, finish
 
 METHODS: dict[str, Callable[[Grid, int, Iterable[int]], Search]] = {"bfs": BreadthFirst, "dfs": DepthFirst}
 
+_ARROW_TO_DIRECTION = bytes((arrow - ARROW_UP) % 256 for arrow in range(256))
+
 
 class DistanceField:
     """How far each square is from the nearest exit, and which way that lies. A square is `row * cols + col`."""
@@ -31,7 +33,8 @@ class DistanceField:
         """The Direction of each step of a shortest way out, or of the first `limit`. Empty if there is no way."""
         length = self.at(square) if limit is None else min(self.at(square), limit)
         stretches = following(self._arrows, self._place(square), length)
-        return bytes(self._arrows.squares[place] - ARROW_UP for stretch in stretches for place in stretch)
+        arrows = b"".join(bytes(map(self._arrows.squares.__getitem__, stretch)) for stretch in stretches)
+        return arrows.translate(_ARROW_TO_DIRECTION)
 
     def _place(self, square: int) -> int:
         return square + square // self._arrows.cols * MARGIN

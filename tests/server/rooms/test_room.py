@@ -142,7 +142,7 @@ def test_an_absent_host_cannot_hold_a_room():
 
 def test_the_host_can_start_without_an_idler():
     world = World(HOOK)
-    mei, sam, kit = (world.join(name) for name in ("Mei", "Sam", "Kit"))
+    mei, sam, kit = (world.join(name, owner=name == "Mei") for name in ("Mei", "Sam", "Kit"))
     kit.do(m.Ready())
     mei.do(m.StartNow())
     assert (mei.view.you, sam.view.you, kit.view.you) == (0, None, 1)
@@ -206,7 +206,7 @@ def test_a_match_has_fresh_mazes_points_by_place_and_a_rematch():
         second.escape()
         world.wait(BETWEEN_ROUNDS + COUNTDOWN)
     results = mei.all(m.Results)
-    assert len({result.maze for result in results}) == 3 and results[0].seed == 7
+    assert len({result.maze for result in results}) == 3 and results[0].seed is None
     assert (mei.room.phase, [seat.points for seat in mei.room.seats]) == ("results", [5, 4])
     mei.do(m.Ready())
     sam.do(m.Ready())
@@ -299,12 +299,12 @@ def test_a_seat_needs_its_token_and_is_kept_for_a_minute():
     mei, sam = world.join("Mei"), world.join("Sam")
     mei.drop()
     assert world.join("Mei").last(m.Refused).code == "name taken"
-    with pytest.raises(Refusal):
-        world.join("Mei", token="guess")
+    assert world.join("Mei", token="guess").last(m.Refused).code == "name taken"
     world.wait(limits.SEAT_KEPT)
     assert sam.names == ["Sam"]
-    with pytest.raises(Refusal, match="no longer has your seat"):
-        mei.resume()
+    token = mei.session.token
+    mei.resume()
+    assert mei.last(m.Welcome).token != token and mei.room is None
 
 
 def test_when_only_bots_are_left_nobody_waits_for_them():
@@ -317,7 +317,7 @@ def test_when_only_bots_are_left_nobody_waits_for_them():
 
 def test_a_refused_upload_leaves_the_match_as_it_was():
     world = World(HOOK, rounds=3)
-    mei, sam = world.start("Mei", "Sam")
+    mei, sam = world.start("Mei", "Sam", owner=True)
     mei.escape()
     sam.escape()
     mei.do(m.SetMaze(source_of("S#E")))

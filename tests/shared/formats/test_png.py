@@ -126,3 +126,11 @@ def test_a_page_loads_again_after_an_editor_saves_it_in_full_colour():
 def test_a_page_fits_a_sheet_of_paper():
     page = Image.open(BytesIO(png.write(mazerace.generate(seed=1))))
     assert page.width / page.info["dpi"][0] == pytest.approx(7.5, abs=0.01)
+
+
+@pytest.mark.parametrize(("kind", "count"), [(b"iCCP", 101), (b"zTXt", 101), (b"iTXt", 101), (b"abCd", 100_000)])
+def test_a_small_picture_with_a_great_many_chunks_is_refused_unread(kind, count):
+    picture().save(file := BytesIO(), "PNG")
+    chunk = struct.pack(">I4sI", 0, kind, 0)
+    with pytest.raises(BadMaze, match="over 100,000 chunks, or over 100 colour profiles"):
+        mazerace.load(BytesIO(file.getvalue()[:33] + chunk * count + file.getvalue()[33:]))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mazerace.errors import BadMaze
 from mazerace.formats.parsed_grid import ParsedGrid
-from mazerace.formats.picture.limits import check_pixels
+from mazerace.formats.picture.limits import check_chunks, check_pixels
 from mazerace.formats.source import Source
 from mazerace.maze import Maze, Position
 
@@ -20,6 +20,7 @@ def read(source: Source) -> ParsedGrid | None:
         raise BadMaze("A PNG has no characters for --wall to name: leave the flag out, and dark is wall.")
     if len(source.data) >= _HEADER.size and (header := _HEADER.unpack_from(source.data))[0] == b"IHDR":
         check_pixels(*header[1:])
+    check_chunks(source.data)
 
     from mazerace.formats.picture.pixels import read_pixels
 
