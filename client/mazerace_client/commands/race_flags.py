@@ -56,21 +56,34 @@ def listening(flags: dict[str, Any]) -> Listening:
     return chosen._replace(host=chosen.host.strip("[]"))
 
 
-def chosen_race(flags: dict[str, Any]) -> tuple[Rules, MazeSource]:
-    """Raises BadInput for flags that contradict each other, and BadMaze or NoWayOut for a maze file."""
-    given = {name: flags[name] for name in RULES if flags[name] is not None}
+def chosen_rules(flags: dict[str, Any]) -> Rules:
+    """From those of the flags that the command has. Raises BadInput for flags that contradict each other."""
+    given = {name: flags[name] for name in RULES if flags.get(name) is not None}
     if math.isnan(given.get("loops", 0)):
         raise BadInput("--loops must be a number from 0 to 1.")
-    if flags["maze"] is None and (flags["start"] or flags["exits"] or flags["wall"]):
+    if flags["maze"]:
+        _refuse_beside("--maze", "the file is the maze", flags, SHAPE)
+    elif flags["start"] or flags["exits"] or flags["wall"]:
         raise BadInput("--start, --exit and --wall say how to read a maze file: give one with --maze.")
+    return replace(CLASSIC if flags.get("classic") else DEFAULT, **given)
+
+
+def own_maze(file: str, rules: Rules, flags: dict[str, Any]) -> MazeSource:
+    """Raises BadMaze or NoWayOut."""
+    return raceable(read_maze(file, flags["start"], flags["exits"], flags["wall"]))
+
+
+def chosen_race(flags: dict[str, Any]) -> tuple[Rules, MazeSource]:
+    """Raises BadInput for flags that contradict each other, and BadMaze or NoWayOut for a maze file."""
     if flags["daily"]:
         _refuse_beside("--daily", "its rules are fixed", flags, (*RULES, "seed", "maze", "classic"))
+    rules = chosen_rules(flags)
+    if flags["daily"]:
         return DAILY_RULES, MazeSource(daily=True)
-    rules = replace(CLASSIC if flags["classic"] else DEFAULT, **given)
     if flags["maze"] is None:
         return rules, MazeSource(seed=flags["seed"])
-    _refuse_beside("--maze", "the file is the maze", flags, (*SHAPE, "seed"))
-    return rules, raceable(read_maze(flags["maze"], flags["start"], flags["exits"], flags["wall"]))
+    _refuse_beside("--maze", "the file is the maze", flags, ("seed",))
+    return rules, own_maze(flags["maze"], rules, flags)
 
 
 def _refuse_beside(flag: str, reason: str, flags: dict[str, Any], names: tuple[str, ...]) -> None:

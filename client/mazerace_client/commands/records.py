@@ -1,7 +1,5 @@
 """`mazerace records`"""
 
-import shutil
-import sys
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -11,6 +9,7 @@ import msgspec
 
 from mazerace.protocol.messages import PastRace
 from mazerace.text import printable
+from mazerace_client.console.table import lined_up
 from mazerace_client.hosting.records import open_records
 from mazerace_client.record_tables import Table, tables
 
@@ -65,19 +64,7 @@ def _as_json(race: PastRace) -> dict[str, Any]:
 
 
 def _as_text(table: Table) -> str:
-    from wcwidth import wcswidth
-
     title = f"{table.title}: {table.subtitle}" if table.subtitle else table.title
     if not table.rows:
         return f"{printable(title)}\n  {table.empty}"
-    rows = [[printable(cell) for cell in row] for row in (table.columns, *table.rows)]
-    widths = [max(wcswidth(row[x]) for row in rows) for x in range(len(table.columns))]
-    while (
-        sys.stdout.isatty() and len(widths) > 4 and sum(widths) + 2 * len(widths) > shutil.get_terminal_size().columns
-    ):
-        widths.pop()
-    lines = (
-        "  ".join(cell + " " * (width - wcswidth(cell)) for cell, width in zip(row, widths, strict=False))
-        for row in rows
-    )
-    return "\n  ".join((printable(title), *map(str.rstrip, lines)))
+    return "\n  ".join((printable(title), *lined_up((table.columns, *table.rows))))

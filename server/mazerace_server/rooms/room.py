@@ -10,9 +10,9 @@ from random import Random
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from mazerace.bots.built_in import SKILLS, Bot
 from mazerace.bots.drivers import Driver
 from mazerace.bots.ghost import Ghost, Run
+from mazerace.bots.human_pace import HumanPace
 from mazerace.clock import NEVER
 from mazerace.errors import MazeraceError, Refusal
 from mazerace.game.course import DAILY_RULES, Course, MazeSource, build_course
@@ -35,13 +35,14 @@ log = logging.getLogger("mazerace")
 
 
 class Setup(Struct, frozen=True):
-    """What a room starts with."""
+    """What a room starts with. A room for playing `alone` also lets in this many `programs` to race against."""
 
     rules: Rules = DEFAULT
     source: MazeSource = field(default_factory=MazeSource)
     alone: bool = False
     listed: bool = True
     ghost: Run | None = None
+    programs: int = 0
 
 
 class Room:
@@ -86,6 +87,10 @@ class Room:
         host = self.seats.host
         return self.code == m.MAIN_ROOM and not self.setup.alone and not (host and host.is_owner)
 
+    @property
+    def is_closed(self) -> bool:
+        return self.setup.alone and len(self.seats.people) > self.setup.programs
+
     def tick(self, now: int) -> None:
         if self.round and self.phase == "race":
             self.round.tick(now)
@@ -100,7 +105,7 @@ class Room:
         seat = self.seats.add_person(person, watch)
         log.info("%s: %s %s", self.code, seat.name, "is watching" if watch else "joined")
         if self.setup.alone:
-            seat.ready = True
+            seat.ready = not person.is_program or not self.setup.programs
             if ghost := self.setup.ghost:
                 self.seats.add(f"{tidy(ghost.name)[:MAX_NAME]}'s ghost", "ghost")
         elif not watch and self.round and not self.round.started:
@@ -266,12 +271,14 @@ class Room:
         """Start a race if it is time, and tell everyone how the room stands."""
         if self.phase != "race":
             self.seats.fill_with_bots(self.rules.bots)
-            players = self.seats.players
-            ready = sum(seat.ready and not seat.away for seat in players)
-            if players and ready == len(players) and not self._building:
+            # A program that has crashed is not waited for, and one that is ready does not hurry people.
+            players = [seat for seat in self.seats.players if seat.kind == "person" or not seat.away]
+            deciding = [seat for seat in players if seat.kind == "person"] or players
+            if players and all(seat.ready and not seat.away for seat in players) and not self._building:
                 self._begin(players, now)
                 return
-            self._match.wait_for(ready, len(players), now, one_is_enough=self._has_guest_host)
+            ready = sum(seat.ready and not seat.away for seat in deciding)
+            self._match.wait_for(ready, len(deciding), now, one_is_enough=self._has_guest_host)
         self.show(self.seats.people, now)
 
     def show(self, people: list[Seat], now: int) -> None:
@@ -328,7 +335,7 @@ class Room:
     def _driver(self, seat: Seat) -> Driver:
         if seat.kind == "ghost" and self.setup.ghost:
             return Ghost(self.setup.ghost)
-        return Bot(SKILLS[self.rules.bot_level], self._random)
+        return HumanPace(self.rules.bot_level, self._random)
 
     def _stored(self, round: Round, saved: SaveResult, now: int) -> None:
         if saved.problem and saved.problem != self._records_problem:

@@ -166,7 +166,7 @@ class Rooms:
         room = self.by_code.get(code.strip().upper())
         if not (room and room.setup.listed):
             self._allow_guess(session.address, now)
-        if not room or (room.setup.alone and room.seats.people):
+        if not room or room.is_closed:
             self._guesses.take(session.address, now)
             raise Refusal("no room", f"There is no room {tidy(code)[:12]} here: check the code with its host.")
         return room

@@ -216,7 +216,7 @@ class Round:
 
     def _is_waiting(self, seat: Seat) -> bool:
         racing = seat in self._players and self._players[seat].racer.running
-        return seat.slot is not None and not seat.away and not racing
+        return seat.kind == "person" and seat.slot is not None and not seat.away and not racing
 
     # Showing and storing
 

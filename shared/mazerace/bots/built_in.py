@@ -1,37 +1,38 @@
-"""The built-in bots. They hear the same reports as a person, and are held to the same pace."""
+"""The built-in bots. Each is written as a bot file is, and knows only what its view shows."""
 
-from random import Random
-from typing import NamedTuple
+import random
+from typing import ClassVar
 
 from mazerace.bots.pathfinder import Pathfinder, Strategy
-from mazerace.game.pace import Pace
+from mazerace.game.actions import Action
 from mazerace.game.rules import BotLevel
-from mazerace.protocol.race_view import RaceViewer
+from mazerace.maze import Direction
+from mazerace.protocol.race_view import RaceView
 
 
-class Skill(NamedTuple):
-    moves_a_second: float
-    strategy: Strategy
+class BuiltIn:
+    strategy: ClassVar[Strategy]
+    moves_a_second: ClassVar[float]  # In a live race. In the arena all move at one speed.
+
+    def __init__(self, seed: int | None = None) -> None:
+        self._random = random.Random(random.getrandbits(64) if seed is None else seed)
+        self._pathfinder: Pathfinder | None = None
+
+    def choose(self, view: RaceView) -> Direction | Action:
+        self._pathfinder = self._pathfinder or Pathfinder(view.known, self.strategy, self._random)
+        return self._pathfinder.choose(view.square)
 
 
-SKILLS: dict[BotLevel, Skill] = {
-    "easy": Skill(5, Strategy(pull=0, foresight=0)),
-    "medium": Skill(5.5, Strategy(pull=1, foresight=0)),
-    "hard": Skill(6, Strategy(pull=2.5, foresight=300)),
-}
-_REACTION = (200, 600)
+class Easy(BuiltIn):
+    strategy, moves_a_second = Strategy(pull=0, foresight=0), 5
 
 
-class Bot(RaceViewer):
-    _pathfinder: Pathfinder | None = None
+class Medium(BuiltIn):
+    strategy, moves_a_second = Strategy(pull=1, foresight=0), 5.5
 
-    def __init__(self, skill: Skill, random: Random) -> None:
-        self._skill = skill
-        self._random = random
-        self.due = random.randint(*_REACTION)
 
-    def act(self) -> int:
-        interval = round(1000 / self._skill.moves_a_second * self._random.uniform(0.7, 1.3))
-        self.due += max(interval, Pace(self.view.rules.pace).interval)
-        self._pathfinder = self._pathfinder or Pathfinder(self.view.known, self._skill.strategy, self._random)
-        return self._pathfinder.choose(self.view.square)
+class Hard(BuiltIn):
+    strategy, moves_a_second = Strategy(pull=2.5, foresight=300), 6
+
+
+LEVELS: dict[BotLevel, type[BuiltIn]] = {"easy": Easy, "medium": Medium, "hard": Hard}

@@ -9,6 +9,7 @@ class Action(IntEnum):
 
     HINT = 4
     GIVE_UP = 5
+    WAIT = 6  # A bot's way to let its turn go by.
 
 
 class ActionLog:

@@ -53,7 +53,7 @@ def today() -> str:
     return datetime.now(UTC).date().isoformat()
 
 
-def _seed_from(text: str) -> int:
+def seed_from(text: str) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8])
 
 
@@ -61,13 +61,13 @@ def build_course(source: MazeSource, rules: Rules, round_number: int = 1, day: s
     """Make the course for one round. Raises BadMaze or NoWayOut for a custom maze that cannot be raced."""
     day = (day or today()) if source.daily else ""
     if source.daily:
-        seed = _seed_from(f"mazerace daily {day}")
+        seed = seed_from(f"mazerace daily {day}")
     elif source.maze:
         return (yield from measure_course(source.maze.unpack()))
     elif source.seed is None:
         seed = fresh_seed()
     else:
-        seed = source.seed if round_number == 1 else _seed_from(f"{source.seed} round {round_number}")
+        seed = source.seed if round_number == 1 else seed_from(f"{source.seed} round {round_number}")
     maze = yield from generate_in_slices(rules.size, rules.style, rules.loops, seed)
     course = yield from measure_course(maze, source.origin, seed, day)
     return replace(course, seed_is_secret=source.origin == "seed" and round_number == 1 and rules.rounds > 1)

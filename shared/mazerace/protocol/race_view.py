@@ -7,6 +7,7 @@ from mazerace.game.fog import SIGHTS
 from mazerace.game.known_map import KnownMap
 from mazerace.game.packed_maze import PackedMaze, unpack_bits
 from mazerace.game.terrain import TRAIL, all_known
+from mazerace.maze import Direction, Position
 from mazerace.protocol import messages as m
 
 
@@ -45,6 +46,15 @@ class RaceView:
         if self.you is None or self.results or self.square in self.known.exits:
             return False
         return self.standings[self.you].status in ("running", "away")
+
+    @property
+    def position(self) -> Position:
+        return divmod(self.square, self.known.cols)
+
+    def ways(self) -> dict[Direction, Position]:
+        """The directions that are not known to be blocked, and where each leads."""
+        cols = self.known.cols
+        return {direction: divmod(square, cols) for direction, square in self.known.ways(self.square)}
 
     def sight(self, square: int) -> Collection[int]:
         known = self.known

@@ -254,7 +254,7 @@ async def test_a_finish_that_meets_a_locked_file_is_shown_and_stored_late(record
                 records.database.lock_timeout = TIMEOUT
                 await eventually(lambda: next(records.history()).racers[0].steps == 3)
     newest, _ = json.loads(subprocess.check_output([MAZERACE, "records", "--json"]))
-    assert newest["racers"][0]["steps"] == 3 and not list(folders.records_file().parent.glob("*/*"))
+    assert newest["racers"][0]["steps"] == 3 and not list(folders.records_file().parent.glob("*/*.race"))
 
 
 async def test_killing_the_server_loses_no_result_that_was_shown():

@@ -1,0 +1,1 @@
+"""Run people's bot files: in the arena on every core, and live on a server."""
