@@ -21,6 +21,7 @@ from mazerace_client.net.steering import Steering
 R = TypeVar("R", bound=m.Report)
 
 CHAT_KEPT = 100
+NEWS_KEPT = 20
 _EARLY_PRESS = 400  # A key pressed this many milliseconds before the start counts.
 
 
@@ -37,6 +38,7 @@ class Player:
         self.room: m.RoomState | None = None
         self.steering: Steering | None = None
         self.chat: list[m.Chat] = []
+        self.news: list[tuple[int, m.News]] = []  # The race's feed, with when each line came.
         self.zero: int | None = None  # When the race's clock reads 0, by `now`.
         self.deadline: int | None = None
         self.starts_at: int | None = None
@@ -101,6 +103,11 @@ class Player:
             self.steering.press(direction, run)
             self._steer()
 
+    def use_item(self, facing: Direction | None = None) -> None:
+        if self.steering and self.steering.view.item and self.link.lost_at is None:
+            self.steering.use_item(facing)
+            self._steer()
+
     def want_hint(self) -> None:
         if self.steering and self.elapsed >= 0:
             self.steering.want_hint()
@@ -135,6 +142,11 @@ class Player:
         await self.until(lambda: self.link.lost_at is None)
         self.press(Direction(direction))
         await asyncio.sleep(0)  # A move into a known wall is over at once, and a loop of them must not hog the link.
+        await self.until(lambda: not self.racing or self._steering().settled)
+
+    async def use(self, facing: Direction = Direction.UP) -> None:
+        """Use the item in hand, and wait for the server's answer. Only a drill minds which way the racer faces."""
+        self.use_item(Direction(facing))
         await self.until(lambda: not self.racing or self._steering().settled)
 
     async def hint(self) -> list[Position]:
@@ -227,16 +239,21 @@ class Player:
                 self.steering.resume(RaceView(report))
             case m.Start():
                 self._forget_race()
-                self.steering = Steering(RaceView(report), self._numbers)
+                # A game that takes over the seat of one that crashed must count on from that one's moves.
+                self._numbers = count(max(next(self._numbers), report.last_move + 1))
+                self.steering = Steering(RaceView(report), self._numbers, self.link.round_trip)
             case m.Clock() if self.steering:
                 self.zero = None if report.elapsed is None else now() - report.elapsed
                 self.deadline, self._clock_known = report.deadline, True
                 self.steering.hear(report, now())
                 self._steer()
-            case m.Moved() | m.Hinted() | m.Refused() if self.steering:
+            case m.Moved() | m.Hinted() | m.Refused() | m.Seen() | m.Tasked() if self.steering:
                 self.steering.view.hear(report)
                 self.steering.hear(report, now())
                 self._steer()
+            case m.News() if self.steering:
+                self.steering.view.hear(report)
+                self.news = [*self.news[1 - NEWS_KEPT :], (now(), report)]
             case _ if self.steering:
                 self.steering.view.hear(report)
         self._changed(report)
@@ -252,7 +269,7 @@ class Player:
 
     def _forget_race(self) -> None:
         self.steering = self.zero = self.deadline = None
-        self._clock_known = False
+        self._clock_known, self.news = False, []
         if self._timer:
             self._timer.cancel()
 

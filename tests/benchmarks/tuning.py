@@ -1,142 +1,131 @@
-"""Simulate races to see whether the default rules make a good game."""
+"""Race bots in the arena, at 6 moves a second, to see whether each mode makes a good game."""
 
 import argparse
-import statistics
 import sys
-from random import Random
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from statistics import mean, quantiles
 
-from msgspec.structs import replace
-
-from mazerace.bots.built_in import SKILLS
-from mazerace.bots.pathfinder import Pathfinder
-from mazerace.game.actions import Action
-from mazerace.game.course import MazeSource, build_course
-from mazerace.game.race import Race
-from mazerace.game.racer import Entrant
+from mazerace.bots.arena import Arena, Contestant
+from mazerace.bots.built_in import Easy, Hard, Medium
+from mazerace.game.match import round_points
+from mazerace.game.modes import MODES, changed
 from mazerace.game.rules import DEFAULT
-from mazerace.game.terms import GRACE, terms_for
-from mazerace.maze import Direction
-from mazerace.protocol.race_view import RaceViewer
-from mazerace.protocol.visibility import Visibility
+from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
+from tests.benchmarks.lazy_bots import Camper, DoorWaiter, Follower, Hider, HintTaker, WallFollower
 
 PERSON = 6  # moves a second
-ASTRAY = 8  # A racer is lost when it is this many steps further from the exit than it has been.
-CLOCKWISE = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT)
+FOUR = (Medium,) * 4
+LAZY = {
+    "following a wall": (WallFollower, ("race", "keys", "treasure", "hunt")),
+    "following footprints": (Follower, ("race", "keys", "treasure")),
+    "waiting by the door": (DoorWaiter, ("treasure", "hunt")),
+    "hiding": (Hider, ("hunt",)),
+    "camping at an exit": (Camper, ("hunt",)),
+}
 
 
-class Attempt(RaceViewer):
-    """One racer, alone on the real engine."""
-
-    def __init__(self, course, rules, terms):
-        self.race = Race(course, rules, terms, 1)
-        (self.racer,) = self.race.racers
-        self.visibility = Visibility(self.race, [Entrant("", "bot", 0)])
-        self.visibility.catch_up(self.visibility.add_racer(self.racer, self.hear))
-        self.known = self.view.known
-        self.time = 0.0
-
-    def move(self, direction, speed):
-        self.visibility.show(self.race.apply(self.racer, direction, round(self.time)))
-        self.time += 1000 / speed
-
-    def hint(self):
-        self.visibility.show(self.race.apply(self.racer, Action.HINT, round(self.time)))
-        self.time += self.race.terms.hold
-        return list(self.race.hint(self.racer))
+def run(mode, bots, count, spread=map, **rules):
+    """`spread` is `map`, or a pool's."""
+    contestants = [Contestant(f"{bot.__name__} {index}", bot) for index, bot in enumerate(bots)]
+    arena = Arena(contestants, changed(DEFAULT, mode=mode, pace=PERSON, **rules), seed=2027, with_grace=True)
+    races = list(spread(arena.run, range(count)))
+    assert not any(race.faults for race in races), next(race.faults for race in races if race.faults)
+    return races
 
 
-def navigate(attempt, strategy, seed, wants_hint=lambda hints, astray: False, speed=PERSON):
-    """Returns the seconds taken."""
-    known, racer = attempt.known, attempt.racer
-    pathfinder, way, nearest, astray = Pathfinder(known, strategy, Random(seed)), [], float("inf"), 0
-    while racer.running:
-        own_choice = pathfinder.choose(racer.square)
-        if not way and wants_hint(racer.hints, astray):
-            way = attempt.hint()
-        attempt.move(way.pop(0) if way else own_choice, speed)
-        nearest = min(nearest, distance := attempt.race.course.field.at(racer.square))
-        astray = distance - nearest
-    return racer.time / 1000
+def ahead(races):
+    """The share of races in which the first bot beat the second, with a tie as half."""
+    return mean((a.place < b.place) + (a.place == b.place) / 2 for a, b, *_ in (race.outcomes for race in races))
 
 
-def follow_wall(attempt, hand, speed):
-    heading = 1
-    while attempt.racer.running:
-        ways = dict(attempt.known.ways(attempt.racer.square))
-        heading = next(h for turn in (hand, 0, -hand, 2) if CLOCKWISE[h := (heading + turn) % 4] in ways)
-        attempt.move(CLOCKWISE[heading], speed)
-    return attempt.racer.time / 1000
+def points(race):
+    return round_points(race.outcomes, [None] * len(race.outcomes))
 
 
-def simulate(races, rules=DEFAULT, terms=None):
-    """Seconds for each way of racing, on each of `races` mazes."""
-    terms, times = terms or terms_for(rules, alone=False), {}
-    wanderer, average, explorer = (SKILLS[level].strategy for level in ("easy", "medium", "hard"))
-    for seed in range(races):
-        course = finish(build_course(MazeSource(seed=seed), rules))
-
-        def attempt(course=course, **changes):
-            return Attempt(course, rules, replace(terms, **changes))
-
-        lost = attempt()
-        runs = {
-            "wanderer": navigate(attempt(), wanderer, seed),
-            "average": navigate(attempt(), average, seed),
-            "explorer": navigate(attempt(), explorer, seed),
-            "wall": follow_wall(attempt(), (1, -1)[seed % 2], rules.pace),
-            "one hint": navigate(lost, average, seed, lambda hints, astray: not hints and astray >= ASTRAY),
-            "got lost": lost.racer.hints,
-            "both at once": navigate(attempt(), average, seed, lambda hints, _: hints < terms.allowed),
-            "all the way": navigate(attempt(allowed=None), average, seed, lambda *_: True),
-        }
-        for name, value in runs.items():
-            times.setdefault(name, []).append(value)
-    return times
+def matches_won(duels):
+    """Five rounds, through the modes in turn. A drawn match counts as half."""
+    rounds = [points(race) for together in zip(*duels.values(), strict=True) for race in together]
+    leads = [sum(a - b for a, b in rounds[first : first + 5]) for first in range(0, len(rounds) - 4, 5)]
+    return mean((lead > 0) + (lead == 0) / 2 for lead in leads)
 
 
-def figures(times):
-    def share(truths):
-        return statistics.mean(map(float, truths))
+def last_at_half_time_wins(race):
+    """Half-time is half of the winner's time. None if nobody is last alone."""
+    verified = finish(verify_replay(race.replay))
+    half = min((outcome.time for outcome in race.outcomes if outcome.time), default=race.replay.time) // 2
+    engine = verified.new_race()
+    for time, racer, action in race.replay.log.entries():
+        if time <= half:
+            engine.apply(engine.racers[racer], action, time)
+    places = [outcome.place for outcome in engine.outcomes()]
+    if places.count(max(places)) > 1:
+        return None
+    return race.replay.outcomes[places.index(max(places))].place == 1
 
-    def beats(one, other):
-        return [a < b for a, b in zip(times[one], times[other], strict=True)]
 
-    def wins_matches(one, other):
-        wins = beats(one, other)
-        return share(sum(wins[first : first + 5]) >= 3 for first in range(0, len(wins) - 4, 5))
+def comebacks(races, spread=map):
+    return mean(won for won in spread(last_at_half_time_wins, races) if won is not None)
 
-    def saved(by, only=None):
-        pairs = zip(times["average"], times[by], only or [True] * len(times[by]), strict=True)
-        return statistics.mean(without - hinted for without, hinted, counts in pairs if counts)
 
-    rivals = list(zip(times["explorer"], times["average"], strict=True))
-    deciles = statistics.quantiles(times["average"], n=10)
-    return {
-        "average racer, seconds: 10th percentile": deciles[0],
-        "average racer, seconds: median": deciles[4],
-        "average racer, seconds: 90th percentile": deciles[8],
-        "explorer, seconds: median": statistics.median(times["explorer"]),
-        "wanderer, seconds: median": statistics.median(times["wanderer"]),
-        "wall-following at full pace loses to an average racer, %": 100 * share(beats("average", "wall")),
-        "wall-following at full pace loses to an explorer, %": 100 * share(beats("explorer", "wall")),
-        "explorer wins five rounds against an average racer, %": 100 * wins_matches("explorer", "average"),
-        "average racer wins five rounds against a wanderer, %": 100 * wins_matches("average", "wanderer"),
-        "seconds saved by one hint when lost": saved("one hint", times["got lost"]),
-        "seconds saved by both hints at the start": saved("both at once"),
-        "seconds saved by hinting all the way, were it allowed": saved("all the way"),
-        "the slower of explorer and average racer makes the time limit, %": 100
-        * share(abs(a - b) <= max(GRACE / 1000, min(a, b) / 2) for a, b in rivals),
-    }
+def escapes(races):
+    return mean(sum(o.time is not None for o in race.outcomes) / (len(race.outcomes) - 1) for race in races)
+
+
+def lazy_points(races):
+    """The first bot's points, against those of the rest."""
+    scores = [points(race) for race in races]
+    return mean(score[0] for score in scores) / mean(mean(score[1:]) for score in scores)
+
+
+def report(count, spread):
+    race = partial(run, count=count, spread=spread)
+    duels = {mode: race(mode, (Hard, Medium)) for mode in MODES}
+    fours = {mode: race(mode, FOUR) for mode in MODES}
+
+    def row(label, cell, modes=MODES):
+        print(f"| {label} | {' | '.join(cell(mode) if mode in modes else '' for mode in MODES)} |", flush=True)
+
+    def seats(mode):
+        wins = [mean(r.replay.outcomes[seat].place == 1 for r in fours[mode]) for seat in range(4)]
+        return f"{min(wins):.0%} to {max(wins):.0%}"
+
+    def seconds(mode):
+        return "{:.0f} ({:.0f} to {:.0f})".format(
+            *(quantiles((r.replay.time / 1000 for r in fours[mode]), n=10)[tenth] for tenth in (4, 0, 8))
+        )
+
+    def items(mode):
+        return f"{comebacks(fours[mode], spread):.0%}, {comebacks(race(mode, FOUR, items=True), spread):.0%}"
+
+    def minotaur(mode):
+        scores = [(round_points(r.replay.outcomes, [None] * 4), r.replay.featured) for r in fours[mode]]
+        return f"{mean(s[own] for s, own in scores) / mean((sum(s) - s[own]) / 3 for s, own in scores):.2f}"
+
+    print(f"| {count} races each | {' | '.join(MODES)} |\n|{' --- |' * (len(MODES) + 1)}")
+    row("`hard` beats `medium`", lambda mode: f"{ahead(duels[mode]):.0%}")
+    row("`medium` beats `easy`", lambda mode: f"{ahead(race(mode, (Medium, Easy))):.0%}")
+    row("seconds a round: median (10th to 90th percentile)", seconds)
+    row("wins of the worst and the best seat", seats)
+    row("runners who escape: of 1, 3 and 5", lambda mode: ", ".join(
+        f"{escapes(races):.0%}" for races in (race(mode, FOUR[:2]), fours[mode], race(mode, (Medium,) * 6))
+    ), ["hunt"])  # fmt: skip
+    row("the minotaur's points, over a runner's", minotaur, ["hunt"])
+    row("last at half-time wins: without items, and with", items, ("race", "keys", "treasure"))
+    for name, (bot, modes) in LAZY.items():
+        row(
+            f"points for {name}, over `medium`'s", lambda m, b=bot: f"{lazy_points(race(m, (b, *FOUR[1:]))):.2f}", modes
+        )
+    row("taking both hints at once beats none", lambda m: f"{ahead(race(m, (HintTaker, Hard))):.0%}", ("race", "keys"))
+    print(f"\n`hard` wins {matches_won(duels):.0%} of five-round matches against `medium`, through the modes in turn.")
 
 
 def main(argv):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
-    races = 100 if parser.parse_args(argv).quick else 2000
-    print(f"| {races} default mazes | figure |\n| --- | --- |")
-    for name, value in figures(simulate(races)).items():
-        print(f"| {name} | {value:.1f} |")
+    with ProcessPoolExecutor() as pool:
+        report(60 if parser.parse_args(argv).quick else 600, partial(pool.map, chunksize=10))
     return 0
 
 

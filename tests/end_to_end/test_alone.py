@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 import mazerace
-from mazerace.game.course import DAILY_RULES, MazeSource, build_course, today
+from mazerace.game.building import build_course
+from mazerace.game.course import DAILY_RULES, MazeSource, today
 from mazerace.game.rules import RULES
 from mazerace.work import finish
 from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, MAZERACE, RIGHT, UP

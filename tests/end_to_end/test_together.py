@@ -4,7 +4,8 @@ import time
 import psutil
 
 import mazerace
-from mazerace.game.course import MazeSource, build_course
+from mazerace.game.building import build_course
+from mazerace.game.course import MazeSource
 from mazerace.game.rules import Rules
 from mazerace.work import finish
 from tests.support.online import serve_command

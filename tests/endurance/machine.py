@@ -24,18 +24,17 @@ from mazerace_server.rooms.round import COUNTDOWN, NO_FINISHER_LIMIT
 from tests.endurance.trial import finding
 from tests.support.fog_auditor import Auditor
 from tests.support.offline import Person, World, source_of
+from tests.support.random_races import random_rules
 
 ANYONE = st.integers(0, 5)
 NAMES = st.sampled_from(["Mei", "Sam", "Kit", "mei", "Bot 1"])
 ANY_RULES = st.builds(
-    Rules,
-    size=st.tuples(st.integers(5, 9), st.integers(5, 13)),
-    pace=st.sampled_from([4, 10, 30]),
+    lambda seed, **chosen: Rules(**random_rules(seed) | chosen),
+    st.integers(0, 999),
     rounds=st.integers(1, 3),
     bots=st.sampled_from([0, 0, 0, 1, 2, 15]),
-    open_view=st.booleans(),
-    **{name: st.sampled_from(RULES[name].choices) for name in ("style", "fog", "hints", "bot_level")},
 )
+NONSENSE = st.sampled_from([Rules(teams=1), Rules(mode="hunt", teams=2), Rules(mode="treasure", size=(5, 5))])
 PICTURES = ["SE", "S#E", "S..#. ##.#. ....E", "E..S....E", "S.......... ##########. E.........."]
 CHOICES = st.sampled_from(
     [
@@ -154,7 +153,7 @@ class Visitors(RuleBasedStateMachine):
 
     # In a room
 
-    @rule(who=ANYONE, command=st.builds(m.SetRules, ANY_RULES) | st.builds(m.SetMaze, CHOICES))
+    @rule(who=ANYONE, command=st.builds(m.SetRules, ANY_RULES | NONSENSE) | st.builds(m.SetMaze, CHOICES))
     def change_the_race(self, who, command):
         self.tell(who, command)
 
@@ -192,13 +191,18 @@ class Visitors(RuleBasedStateMachine):
     @rule(who=ANYONE, steps=st.sampled_from([99, 3]), every=st.sampled_from([250, 250, 30]))
     def head_for_the_exit(self, who, steps, every):
         for person in self.pick_racer(who):
-            person.walk(person.way_out(steps), every)
+            person.play(steps, every)
 
     @rule(who=ANYONE, then=st.text("RDLU", max_size=3))
     def take_a_hint(self, who, then):
         for person in self.pick_racer(who):
             person.do(m.AskHint())
             person.walk(then)
+
+    @rule(who=ANYONE, facing=st.integers(0, 3))
+    def use_an_item(self, who, facing):
+        for person in self.pick(who):
+            person.move(facing, use=True)
 
     @rule(who=ANYONE)
     def give_up(self, who):
@@ -298,6 +302,9 @@ def trial(examples):
         "states checked": tally.pop("checks"),
         "resumes": tally.pop("resumed"),
         "reports audited": tally.total(),
-        **{f"{kind} reports": tally[kind] for kind in ("Moved", "Rival", "Hinted", "Finished", "Results", "Outside")},
+        **{
+            f"{kind} reports": tally[kind]
+            for kind in ("Moved", "Rival", "Things", "Seen", "News", "Hinted", "Finished", "Results", "Outside")
+        },
     }
     return finding(figures, {f"some {label}": count for label, count in figures.items()})

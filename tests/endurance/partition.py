@@ -2,7 +2,8 @@
 
 import asyncio
 
-from mazerace.game.course import MazeSource, build_course
+from mazerace.game.building import build_course
+from mazerace.game.course import MazeSource
 from mazerace.maze import Direction
 from mazerace.protocol import messages as m
 from mazerace.replays.file import from_bytes

@@ -4,13 +4,18 @@ from itertools import count
 from random import Random
 from weakref import WeakKeyDictionary
 
+from mazerace.bots import Action
+from mazerace.bots.built_in import Hard
 from mazerace.clock import NEVER
 from mazerace.errors import MazeraceError
-from mazerace.game.course import MazeSource, measure_course
+from mazerace.game.building import measure_course
+from mazerace.game.course import MazeSource
+from mazerace.game.modes import terms_for
 from mazerace.game.packed_maze import PackedMaze
 from mazerace.game.race import Race
+from mazerace.game.racer import Entrant
 from mazerace.game.rules import Rules
-from mazerace.game.terms import terms_for
+from mazerace.game.things import Layout, Placed
 from mazerace.maze import Maze
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
@@ -24,6 +29,7 @@ from mazerace_server.rooms.room import Setup
 from mazerace_server.rooms.rooms import Rooms
 
 LETTERS = "UDRL"
+THINGS = {"k": "key", "c": "coin", "g": "gem", "b": "box"}
 OWNER_KEY = b"key"
 
 
@@ -39,10 +45,20 @@ def source_of(picture):
     return MazeSource(maze=PackedMaze.of(drawn(picture)))
 
 
-def race_on(picture, racers=1, **rules):
-    """The bare engine."""
-    rules = Rules(**rules)
-    return Race(finish(measure_course(drawn(picture))), rules, terms_for(rules, racers == 1), racers)
+def race_on(picture, racers=1, featured=0, **rules):
+    """The bare engine. In the picture, k is a key, c a coin, g a gem, b a box, and M where the minotaur starts."""
+    rules, flat = Rules(**rules), "".join(picture.split())
+    things = tuple(Placed(square, THINGS[sign]) for square, sign in enumerate(flat) if sign in THINGS)
+    layout = Layout(things, flat.index("M") if "M" in flat else None)
+    entrants = [Entrant(f"R{n}", "person", n, n % rules.teams if rules.teams else None) for n in range(racers)]
+    course = finish(measure_course(drawn(picture), rules, layout))
+    return Race(course, rules, terms_for(rules, racers == 1), entrants, featured)
+
+
+def walk(race, racer, way):
+    """Move a racer of the bare engine as soon as the pace allows. Returns the events."""
+    moves = (LETTERS.index(step) if isinstance(step, str) else step for step in way)
+    return [event for move in moves for event in race.apply(racer, move, max(race.time, racer.pace.due))]
 
 
 class World:
@@ -134,6 +150,7 @@ class Person:
         self.heard = []
         self.room = self.view = self.closed_by = None
         self._numbers = count(1)
+        self._bot = None, None
         self.session = world.rooms.open_session(self, m.Hello(m.VERSION, name, **hello), world.now)
 
     def send(self, report):
@@ -146,6 +163,7 @@ class Person:
             self.room = room
         elif isinstance(report, m.Start):
             self.view = RaceView(report)
+            self._numbers = count(max(next(self._numbers), report.last_move + 1))
         elif self.view:
             self.view.hear(report)
 
@@ -156,8 +174,8 @@ class Person:
         self.world.rooms.hear(self.session, wire.decode_command(wire.encode(command)), self.world.now)
         self.world.work()
 
-    def move(self, direction):
-        self.do(m.Move(next(self._numbers), int(direction)))
+    def move(self, direction, use=False):
+        self.do(m.Move(next(self._numbers), int(direction), use))
 
     def walk(self, way, every=100):
         """`way` is letters such as "RRD", or the bytes of a hint."""
@@ -167,6 +185,18 @@ class Person:
 
     def escape(self):
         self.walk(self.way_out(), -(-1000 // self.view.rules.pace))
+
+    def play(self, turns=1, every=0):
+        """Do what a good bot would, in any mode."""
+        for _ in range(turns):
+            if not (self.view and self.view.running):
+                return
+            if self._bot[0] is not self.view:
+                self._bot = self.view, Hard(0)
+            action = self._bot[1].choose(self.view)
+            if action is not Action.WAIT:
+                self.move(action % 4, use=action >= Action.USE_UP)
+            self.world.wait(every)
 
     def way_out(self, steps=None):
         return self.course.field.way(self.view.square, steps)

@@ -2,18 +2,28 @@
 
 from random import Random
 
+from mazerace.game.modes import MODES
 from mazerace.game.rules import RULES
 from mazerace.protocol import messages as m
 from tests.support.offline import World
 
 
+def random_rules(seed):
+    """Seeds take the modes in turn."""
+    random, name = Random(seed), list(MODES)[seed % len(MODES)]
+    mode = MODES[name]
+    rules = {rule: random.choice(RULES[rule].choices) for rule in ("style", "fog", "hints", "bot_level")}
+    rules |= {"size": (random.randint(mode.smallest, 14), random.randint(mode.smallest, 20)), "loops": mode.loops}
+    rules |= {"bots": random.randint(0, 2), "memory": random.random() < 0.7, "open_view": random.random() < 0.2}
+    rules |= {"mode": name, "pace": random.randint(4, 30), "items": random.random() < 0.5}
+    rules["teams"] = random.choice([0, 0, 2, 3]) * mode.allows_teams
+    return rules | {"ends": "corners" if mode.places_ends else random.choice(RULES["ends"].choices)}
+
+
 def random_race(seed, on_person=lambda world, person: None, records=None):
     """Returns the world and everyone in it, once the results are out."""
     random = Random(seed)
-    rules = {name: random.choice(RULES[name].choices) for name in ("style", "fog", "hints", "bot_level")}
-    rules |= {"size": (random.randint(5, 14), random.randint(5, 20)), "pace": random.randint(4, 30)}
-    rules |= {"bots": random.randint(0, 2), "memory": random.random() < 0.7, "open_view": random.random() < 0.2}
-    world, people = World(seed=random.getrandbits(64), records=records, **rules), []
+    world, people = World(seed=random.getrandbits(64), records=records, **random_rules(seed)), []
 
     def arrive(watch):
         people.append(person := world.join(f"P{len(people)}", room=None))
@@ -38,10 +48,10 @@ def random_race(seed, on_person=lambda world, person: None, records=None):
             person.do(m.GiveUp())
         elif luck < 0.05:
             person.do(random.choice([m.AskHint(), m.AskHint(), m.AskReplay(), m.AskRooms()]))
-        elif luck < 0.5 and person.view.running:
-            person.move(person.way_out(1)[0])
+        elif luck < 0.7:
+            person.play()
         else:
-            person.move(random.randrange(4))
+            person.move(random.randrange(4), use=luck > 0.97)
         world.wait(random.choice([0, 0, 10, 60, 200]))
     for person in people:
         if not person.session.peer:

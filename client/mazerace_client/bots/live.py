@@ -67,6 +67,8 @@ class LiveBot:
             await player.hint()
         elif isinstance(choice, Direction):
             await player.move(choice)
+        elif choice >= Action.USE_UP:
+            await player.use(Direction(choice - Action.USE_UP))
         if (view.last_move, view.hints) == before:  # Nothing was sent, and a turn passes as it would in the arena.
             await asyncio.sleep(Pace(view.rules.pace).interval / 1000)
 

@@ -12,6 +12,7 @@ from mazerace.bots.built_in import LEVELS
 from mazerace.bots.scores import RaceScore, worst_races
 from mazerace.errors import BadInput
 from mazerace.files import write_whole
+from mazerace.game.modes import MODES
 from mazerace.game.rules import MAX_RACERS
 from mazerace.generation.generators import fresh_seed
 from mazerace.text import printable
@@ -32,7 +33,7 @@ Examples:
   mazerace arena ann.py bob.py --maze a.txt --maze b.txt --json
 """
 
-RULES_OF_A_RACE = ("size", "style", "loops", "fog", "hints", "pace")
+RULES_OF_A_RACE = ("mode", "size", "style", "loops", "ends", "fog", "hints", "items", "teams", "pace")
 MOST_RACES = 100_000
 WORST_SAVED = 3
 
@@ -59,6 +60,8 @@ def arena(bots: tuple[str, ...], races: int, as_json: bool, save_worst: Path | N
     rules = chosen_rules(flags)
     sources = [own_maze(file, rules, flags) for file in flags["maze"]]
     contestants = _contestants(bots)
+    if len(contestants) < (fewest := max(MODES[rules.mode].fewest_racers, rules.teams)):
+        raise BadInput(f"That game needs at least {fewest} bots: add another, such as medium.")
     names = [contestant.name for contestant in contestants]
     seed = fresh_seed() if flags["seed"] is None else flags["seed"]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

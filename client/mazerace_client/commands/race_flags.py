@@ -4,10 +4,11 @@ import math
 from typing import Any
 
 import click
-from msgspec.structs import replace
 
 from mazerace.errors import BadInput
-from mazerace.game.course import DAILY_RULES, MazeSource, raceable
+from mazerace.game.building import raceable
+from mazerace.game.course import DAILY_RULES, MazeSource
+from mazerace.game.modes import changed, check_rules
 from mazerace.game.rules import CLASSIC, DEFAULT, RULES, SHAPE, Rules
 from mazerace.protocol.messages import DEFAULT_PORT
 from mazerace_client.commands.flags import F, together
@@ -65,12 +66,14 @@ def chosen_rules(flags: dict[str, Any]) -> Rules:
         _refuse_beside("--maze", "the file is the maze", flags, SHAPE)
     elif flags["start"] or flags["exits"] or flags["wall"]:
         raise BadInput("--start, --exit and --wall say how to read a maze file: give one with --maze.")
-    return replace(CLASSIC if flags.get("classic") else DEFAULT, **given)
+    rules = changed(CLASSIC if flags.get("classic") else DEFAULT, **given)
+    check_rules(rules)
+    return rules
 
 
 def own_maze(file: str, rules: Rules, flags: dict[str, Any]) -> MazeSource:
     """Raises BadMaze or NoWayOut."""
-    return raceable(read_maze(file, flags["start"], flags["exits"], flags["wall"]))
+    return raceable(read_maze(file, flags["start"], flags["exits"], flags["wall"]), rules)
 
 
 def chosen_race(flags: dict[str, Any]) -> tuple[Rules, MazeSource]:

@@ -12,7 +12,8 @@ from pathlib import Path
 import mazerace
 from mazerace.bots.ghost import Run
 from mazerace.files import write_whole
-from mazerace.game.course import MazeSource, raceable
+from mazerace.game.building import raceable
+from mazerace.game.course import MazeSource
 from mazerace.game.rules import Rules
 from mazerace.protocol.messages import RecordsPage
 from mazerace_client import folders

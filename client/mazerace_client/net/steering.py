@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from mazerace.game.pace import Pace
+from mazerace.game.pace import ALLOWANCE, Pace
 from mazerace.game.terrain import UNSEEN
 from mazerace.maze import Direction
 from mazerace.protocol import messages as m
@@ -14,10 +15,17 @@ _UNANSWERED = 1500  # With this much time's worth of moves unanswered the link i
 _TIMER_SLACK = 15  # A timer that fires this late has cost no time.
 
 
+class _Press(NamedTuple):
+    direction: Direction
+    use: bool = False
+
+
 class Steering:
     """It reads the view and never changes it. `square`, `steps`, `hint` and `hinted_maze` count unanswered moves."""
 
-    def __init__(self, view: RaceView, numbers: Iterator[int]) -> None:
+    def __init__(self, view: RaceView, numbers: Iterator[int], round_trip: int = 0) -> None:
+        # The clock reaches a distant player late, and their moves reach the server late. Starting early evens that out.
+        self._lead = min(round_trip, ALLOWANCE)
         self.view = view
         self._pace = Pace(view.rules.pace)
         self.square, self.steps = view.square, view.steps
@@ -26,7 +34,8 @@ class Steering:
         self.hint: list[int] = []
         self.hinted_maze: bytearray | None = None
         self._numbers = numbers
-        self._presses: deque[Direction] = deque()
+        self._presses: deque[_Press] = deque()
+        self._facing = Direction.RIGHT
         self._unanswered: deque[m.Move] = deque()
         self._certain = True
         self._run_key: Direction | None = None
@@ -63,9 +72,13 @@ class Steering:
         """A held key repeats faster than the pace, so one repeat waits at most. Turns always wait."""
         if run and direction is self._run_key:
             return
-        self._run_key = direction if run else None
-        if len(self._presses) < _TURNS_AHEAD and not (self._presses and self._presses[-1] is direction):
-            self._presses.append(direction)
+        self._run_key, self._facing = direction if run else None, direction
+        self._queue(_Press(direction))
+
+    def use_item(self, facing: Direction | None = None) -> None:
+        """The racer faces the way of its last move or bump, unless told otherwise."""
+        self._run_key = None
+        self._queue(_Press(self._facing if facing is None else facing, use=True))
 
     def stop(self) -> None:
         self._presses.clear()
@@ -78,19 +91,21 @@ class Steering:
 
     def next_command(self, now: int) -> m.Command | None:
         """What to send now, if anything. If there is something for later, ask again at `next_at`."""
-        if not self.view.running or self.square in self.view.known.exits:
+        if not self.view.running or self.view.task.ends_on(self.square):
             self.stop()
             self._hint_wanted = False
         if now < self._pace.due or len(self._unanswered) * self._pace.interval >= _UNANSWERED:
             return None
         on_time = self._pace.due if now - self._pace.due <= _TIMER_SLACK else now
-        while (direction := self._next_direction()) is not None:
-            if self._is_blocked(direction, now):
+        while press := self._next_press():
+            direction = press.direction
+            if not press.use and self._is_blocked(direction, now):
                 self._run_key = None if not self._presses else self._run_key
                 continue
             self._pace.spend(on_time, self._pace.interval)
-            self._heading, self._moved_since_hint, self.bump = direction, True, None
-            self._unanswered.append(move := m.Move(next(self._numbers), direction.value))
+            if not press.use:
+                self._heading, self._moved_since_hint, self.bump = direction, True, None
+            self._unanswered.append(move := m.Move(next(self._numbers), direction.value, press.use))
             self._predict()
             return move
         if self._hint_wanted:
@@ -105,10 +120,10 @@ class Steering:
         if isinstance(report, m.Moved):
             while self._unanswered and self._unanswered[0].number <= report.number:
                 self._unanswered.popleft()
-            if self.view.rules.fog == "hard" and report.walls:
+            if self.view.fog == "hard" and report.walls:
                 self.bump = report.walls[0], now
         elif isinstance(report, m.Clock) and report.elapsed is not None:
-            self._pace.due = max(self._pace.due, now - report.elapsed)
+            self._pace.due = max(self._pace.due, now - report.elapsed - self._lead)
         elif isinstance(report, m.Hinted):
             self.hint, self.hinted_maze = self.view.hint.copy(), self.view.hinted_maze
         elif isinstance(report, m.Refused) and report.command == "hint?":
@@ -118,7 +133,9 @@ class Steering:
     def resume(self, view: RaceView) -> None:
         """Carry on from the server's account, making again the moves that never reached it."""
         self.view = view
-        self._presses = deque(Direction(move.direction) for move in self._unanswered if move.number > view.last_move)
+        self._presses = deque(
+            _Press(Direction(move.direction), move.use) for move in self._unanswered if move.number > view.last_move
+        )
         self._unanswered.clear()
         self.hint, self.hinted_maze = [], None
         self._run_key = None
@@ -129,7 +146,8 @@ class Steering:
         self.square, self.steps, self._certain = view.square, view.steps, True
         for move in self._unanswered:
             target, _ = known.step(self.square, move.direction)
-            if known.squares[target] == UNSEEN:
+            # An escape is never shown before it is granted, since a hunter may have got there first.
+            if move.use or known.squares[target] == UNSEEN or (view.task.avoid and view.task.ends_on(target)):
                 self._certain = False
                 break
             self.square, self.steps = target, self.steps + (target != self.square)
@@ -146,17 +164,25 @@ class Steering:
             self.bump = wall, now
         return blocked
 
-    def _next_direction(self) -> Direction | None:
+    def _queue(self, press: _Press) -> None:
+        if len(self._presses) < _TURNS_AHEAD and not (self._presses and self._presses[-1] == press):
+            self._presses.append(press)
+
+    def _next_press(self) -> _Press | None:
         if self._presses:
             return self._presses.popleft()
-        if self._run_key is None:
+        if self._run_key is None or (direction := self._running_direction()) is None:
             return None
+        self._facing = direction
+        return _Press(direction)
+
+    def _running_direction(self) -> Direction | None:
         known, rules = self.view.known, self.view.rules
         onward = [(way, square) for way, square in known.ways(self.square) if way != self._heading ^ 1]
         unsure = not self._certain or any(known.squares[square] == UNSEEN for _, square in onward)
         if unsure and self._unanswered:
             return None
-        if rules.fog == "hard" and (unsure or not rules.memory):
+        if self.view.fog == "hard" and (unsure or not rules.memory):
             return self._heading  # Forks cannot be seen, so run straight on until a wall.
         if len(onward) == 1:
             return onward[0][0]

@@ -1,6 +1,7 @@
 """Which times rank, and beside which others."""
 
-from mazerace.game.rules import Rules
+from mazerace.game.modes import MODES
+from mazerace.game.rules import DEFAULT, Rules
 from mazerace.replays.replay import Replay
 
 
@@ -13,7 +14,13 @@ def board(rules: Rules, day: str = "", custom: tuple[int, int] | None = None) ->
         if custom
         else "{}x{} {}, loops {:g}".format(*rules.size, rules.style, rules.loops)
     )
-    return f"{maze}, fog {rules.fog}{'' if rules.memory else ', no memory'}, pace {rules.pace}"
+    extras = {
+        f"{rules.mode}, ": rules.mode != DEFAULT.mode,
+        "random ends, ": rules.ends == "random",
+        "items, ": rules.items,
+    }
+    game = "".join(words for words, applies in extras.items() if applies)
+    return f"{game}{maze}, fog {rules.fog}{'' if rules.memory else ', no memory'}, pace {rules.pace}"
 
 
 def board_of(replay: Replay) -> str:
@@ -30,6 +37,7 @@ def marks(replay: Replay, racer: int, watched: bool, earlier_racers: set[str]) -
         "played before": who.name in earlier_racers,
         "raced by others": bool(earlier_racers) and who.name not in earlier_racers,
         "not alone": len(replay.entrants) > 1,
+        "not won on time": not MODES[replay.rules.mode].is_timed,
         "watched": watched,
         "hints": replay.outcomes[racer].hints > 0,
     }

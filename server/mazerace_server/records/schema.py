@@ -30,6 +30,7 @@ _STEPS = (
         "ALTER TABLE races ADD COLUMN uid TEXT",
         "ALTER TABLE races ADD COLUMN revision INTEGER NOT NULL DEFAULT 0",
         "CREATE UNIQUE INDEX races_by_uid ON races (uid)",
+        "ALTER TABLE results ADD COLUMN score INTEGER",
     ),
 )
 VERSION = len(_STEPS)

@@ -121,19 +121,20 @@ class Records:
             raise RecordsError("That maze is being raced right now: its replay opens when the race is over.")
         return bytes(row[0])
 
-    def _races(self, before: int, limit: int, name: str | None) -> list[m.PastRace]:
+    def _races(self, before: int, limit: int, racer: str | None) -> list[m.PastRace]:
         if not self.database.path.exists():
             return []
         mine = "id IN (SELECT race FROM results WHERE name = :name AND race < :before ORDER BY race DESC LIMIT :limit)"
-        query = f"SELECT id, played, board, rules, seed, {_RACING} FROM races WHERE {mine if name else 'id < :before'}"
+        query = f"SELECT id, played, board, rules, seed, {_RACING} FROM races WHERE {mine if racer else 'id < :before'}"
         with self.database.transaction() as db:
-            values = {"alive": _json(self._locks.alive()), "name": name, "before": before, "limit": limit}
+            values = {"alive": _json(self._locks.alive()), "name": racer, "before": before, "limit": limit}
             races = {row[0]: _past_race(*row) for row in db.execute(f"{query} ORDER BY id DESC LIMIT :limit", values)}
-            results = "SELECT race, name, kind, place, time, steps, hints, marks FROM results"
+            results = "SELECT race, name, kind, place, time, steps, hints, marks, score FROM results"
             wanted = "race IN (SELECT value FROM json_each(?))"
-            for race, *racer in db.execute(f"{results} WHERE {wanted}", (_json(list(races)),)):
-                racer[-1] = racer[-1].split(",") if racer[-1] else []
-                races[race].racers.append(m.PastRacer(*racer))
+            for race, name, kind, place, time, steps, hints, marks, score in db.execute(
+                f"{results} WHERE {wanted}", (_json(list(races)),)
+            ):
+                races[race].racers.append(m.PastRacer(name, kind, place, time, steps, hints, _split(marks), score))
         for past in races.values():
             past.racers.sort(key=lambda racer: racer.place or len(past.racers) + 1)
         return list(races.values())
@@ -158,7 +159,7 @@ def _write_results(
         # Until the end, the place of a racer who is still out there would give away its true distance.
         place = outcome.place if race.server is None or outcome.time is not None else None
         row = number, index, who.name, who.kind, place, outcome.time, outcome.steps, outcome.hints, ",".join(marks)
-        db.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        db.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, outcome.score))
         (former,) = db.execute("SELECT min(time) FROM bests WHERE board = ? AND name = ?", (board, who.name)).fetchone()
         best = not marks and outcome.time is not None and (former is None or outcome.time < former)
         if best:
@@ -172,6 +173,10 @@ def _past_race(race: int, played: str, board_name: str, rules: str, seed: str | 
     # A race may be older than a rule, or have one from a newer Mazerace.
     all_rules = in_full(DEFAULT) | msgspec.json.decode(rules, type=m.AnyRules)
     return m.PastRace(race, played, board_name, all_rules, shown_seed, bool(racing), [])
+
+
+def _split(marks: str) -> list[str]:
+    return marks.split(",") if marks else []
 
 
 def _json(value: object) -> str:

@@ -14,9 +14,12 @@ from mazerace.bots.drivers import Driver
 from mazerace.bots.ghost import Ghost, Run
 from mazerace.bots.human_pace import HumanPace
 from mazerace.clock import NEVER
-from mazerace.errors import MazeraceError, Refusal
-from mazerace.game.course import DAILY_RULES, Course, MazeSource, build_course
+from mazerace.errors import BadInput, MazeraceError, Refusal
+from mazerace.game.building import build_course
+from mazerace.game.course import DAILY_RULES, Course, MazeSource
 from mazerace.game.match import Match
+from mazerace.game.modes import MODES, check_rules, terms_for
+from mazerace.game.race import Race
 from mazerace.game.racer import Outcome
 from mazerace.game.rules import DEFAULT, Rules
 from mazerace.protocol import messages as m
@@ -230,6 +233,7 @@ class Room:
     def _change(self, rules: Rules, source: MazeSource, now: int) -> None:
         """New rules take back everyone's ready, but a guest host can do that only once before each race."""
         self._refuse_to_spoil("change the rules")
+        require_sense(rules, source)
         ready, starts_at = [seat for seat in self.seats if seat.ready], self._match.starts_at
         checking = self._building if source is self.source else None  # New rules do not cancel an upload.
         self.rules, self.source, self._chosen_by_guest = rules, source, self._has_guest_host
@@ -270,7 +274,7 @@ class Room:
     def _update(self, now: int) -> None:
         """Start a race if it is time, and tell everyone how the room stands."""
         if self.phase != "race":
-            self.seats.fill_with_bots(self.rules.bots)
+            self._fill_seats(len(self.seats.players))
             # A program that has crashed is not waited for, and one that is ready does not hurry people.
             players = [seat for seat in self.seats.players if seat.kind == "person" or not seat.away]
             deciding = [seat for seat in players if seat.kind == "person"] or players
@@ -281,11 +285,16 @@ class Room:
             self._match.wait_for(ready, len(deciding), now, one_is_enough=self._has_guest_host)
         self.show(self.seats.people, now)
 
+    def _fill_seats(self, people: int) -> None:
+        """A game that takes two gets a bot for someone who is alone."""
+        self.seats.fill_with_bots(max(self.rules.bots, MODES[self.rules.mode].fewest_racers - people if people else 0))
+        self.seats.deal_teams(self.rules.teams, afresh=self._match.round == 0)
+
     def show(self, people: list[Seat], now: int) -> None:
         """Tell these people how the room stands."""
         match, host = self._match, self.seats.host
         seats = [
-            m.SeatInfo(s.id, s.name, s.kind, s.slot, s.ready, s.away, match.points[s.id], s.is_owner)
+            m.SeatInfo(s.id, s.name, s.kind, s.slot, s.ready, s.away, match.points[s.id], s.is_owner, s.team)
             for s in self.seats
         ]
         starts_in = None if match.starts_at is None else max(match.starts_at - now, 0)
@@ -313,17 +322,21 @@ class Room:
 
     def _built(self, called: list[Seat], course: Course | MazeraceError, now: int) -> None:
         self._building = None
-        if isinstance(course, MazeraceError):
-            raise course  # A room holds only mazes that were checked.
-        racers = [seat for seat in self.seats if seat in called or not seat.person]
-        if not any(seat.person for seat in racers):
+        people = [seat for seat in self.seats if seat in called]
+        if isinstance(course, MazeraceError) or not people:
+            if isinstance(course, MazeraceError):  # A maze that suited one game may not suit another.
+                self._chat.say(None, str(course), self.seats.people)
             self._call_off_round()
             self._update(now)
             return
+        self._fill_seats(len(people))
+        racers = [seat for seat in self.seats if seat in called or not seat.person]
         for seat in racers:
             seat.ready = False
+        number, terms = next(self._races), terms_for(self.rules, alone=len(racers) == 1)
+        race = Race(course, self.rules, terms, [seat.entrant for seat in racers], _featured(racers, number))
         drivers = {seat: self._driver(seat) for seat in racers if not seat.person}
-        self.round = Round(next(self._races), course, self.rules, racers, drivers, self.outbox, self._stored)
+        self.round = Round(number, race, racers, drivers, self.outbox, self._stored)
         if self._chosen_by_guest:
             self.round.longest_wait = limits.LONGEST_WAIT
         log.info("%s: round %d starts with %s", self.code, self._match.round, ", ".join(s.name for s in racers))
@@ -347,11 +360,26 @@ class Room:
         ranked = sorted(zip(round.seats, outcomes, strict=True), key=lambda pair: pair[1].place)
         log.info("%s: results: %s", self.code, ", ".join(_summary(seat, outcome) for seat, outcome in ranked))
         if round is self.round:
-            self._match.score([seat.id for seat in round.seats], outcomes)
+            self._match.score([seat.id for seat in round.seats], [result.points for result in round.results.racers])
             if not self._match.is_unfinished:
                 self.seats.end_reservations()
             self.phase = "results"
             self._update(now)
+
+
+def require_sense(rules: Rules, source: MazeSource) -> None:
+    """Raises Refusal."""
+    try:
+        check_rules(rules, source.maze)
+    except BadInput as error:
+        raise Refusal("bad rules", str(error)) from error
+
+
+def _featured(racers: list[Seat], race_number: int) -> int:
+    """The special part goes round from race to race. Someone who is alone with bots leaves it to them."""
+    is_alone = sum(seat.kind == "person" for seat in racers) == 1
+    takers = [index for index, seat in enumerate(racers) if not (is_alone and seat.kind == "person")] or [0]
+    return takers[(race_number - 1) % len(takers)]
 
 
 def size_of(source: MazeSource, rules: Rules) -> tuple[int, int]:

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from mazerace.clock import NEVER
 from mazerace.errors import BadInput, Refusal
+from mazerace.game.course import MazeSource
 from mazerace.game.rules import in_full
 from mazerace.protocol import messages as m
 from mazerace.protocol.credentials import proves_owner
@@ -19,7 +20,7 @@ from mazerace_server import limits
 from mazerace_server.limits import Buckets, Quota
 from mazerace_server.records.saving import SaveRace
 from mazerace_server.rooms.outbox import BuildMaze, Evict
-from mazerace_server.rooms.room import Room, Setup, size_of
+from mazerace_server.rooms.room import Room, Setup, require_sense, size_of
 from mazerace_server.rooms.seating import Person, Seat
 from mazerace_server.rooms.session import Peer, Session
 
@@ -172,6 +173,7 @@ class Rooms:
         return room
 
     def _create(self, session: Session, command: m.Create, now: int) -> None:
+        require_sense(command.rules, MazeSource())
         self._check_quotas(command.rules.bots, prod(command.rules.size), session.address)
         self._room_quota.take(session.address)
         code = m.MAIN_ROOM

@@ -9,14 +9,15 @@ from mazerace.bots.drivers import Driver, Drivers
 from mazerace.clock import NEVER
 from mazerace.errors import Refusal
 from mazerace.game.actions import Action
-from mazerace.game.course import Course
-from mazerace.game.events import Event, Finished, Retired
-from mazerace.game.race import LONGEST_RACE, Race
+from mazerace.game.events import Announced, Event, Finished, Retired
+from mazerace.game.race import Race
+from mazerace.game.race_state import LONGEST_RACE
 from mazerace.game.racer import Racer
-from mazerace.game.rules import Rules
-from mazerace.game.terms import GRACE, terms_for
+from mazerace.game.terms import GRACE
 from mazerace.protocol import messages as m
-from mazerace.protocol.visibility import Viewer, Visibility
+from mazerace.protocol.lead import LeadNews
+from mazerace.protocol.viewers import Viewer
+from mazerace.protocol.visibility import Visibility
 from mazerace.replays.replay import Replay
 from mazerace_server.records.saving import RecordId, SaveRace, SaveResult
 from mazerace_server.rooms.idle import WARNING, IdleTimer
@@ -44,8 +45,7 @@ class Round:
     def __init__(
         self,
         number: int,
-        course: Course,
-        rules: Rules,
+        race: Race,
         seats: list[Seat],
         drivers: Mapping[Seat, Driver],
         outbox: Outbox,
@@ -55,9 +55,9 @@ class Round:
         self.due = NEVER
         self.longest_wait = NEVER  # For anyone who is waiting for the room.
         self.results: m.Results | None = None
-        self._race = race = Race(course, rules, terms_for(rules, alone=len(seats) == 1), len(seats))
-        self._entrants = [seat.entrant for seat in seats]
-        self._visibility = visibility = Visibility(race, self._entrants, number)
+        self._race = race
+        self._visibility = visibility = Visibility(race, number)
+        self._lead = LeadNews()
         self._drivers = Drivers(race, self._show)
         self._players: dict[Seat, _Player] = {}
         self._viewers: dict[Seat, Viewer] = {}
@@ -133,7 +133,8 @@ class Round:
         if is_new:
             player.last_move = move.number
             self._visibility.number_move(player.racer, move.number)
-        if not (is_new and self._act(player, move.direction, now)):
+        made = is_new and self._act(player, Action.use(move.direction) if move.use else move.direction, now)
+        if move.use or not made:
             self._visibility.show_unmoved(player.racer)
 
     def hint(self, seat: Seat, now: int) -> None:
@@ -159,7 +160,7 @@ class Round:
         hurried = now >= self._zero and self._only_bots_are_running()
         if hurried:
             self._zero -= _HURRY_BY
-            race.limit(now - self._zero + GRACE)
+            race.limit(race.terms.time_limit or now - self._zero + GRACE)
         time = now - self._zero
         self._drivers.run_until(time)
         self._show(race.advance(time))
@@ -189,7 +190,7 @@ class Round:
         racer, taken = player.racer, player.racer.actions
         player.idle.reset(now - self._zero)
         self._show(self._race.apply(racer, action, now - self._zero))
-        if not racer.running:
+        if not racer.running or self._unstored or self._zero + self._race.due < self.due:
             self.tick(now)
         return racer.actions > taken
 
@@ -226,7 +227,7 @@ class Round:
                 self._unstored.append(event)
                 continue
             self._visibility.show((event,))
-            if type(event) is Retired:
+            if type(event) is Retired or type(event) is Announced:
                 self._standings_due = 0
 
     def _save(self) -> None:
@@ -234,7 +235,7 @@ class Round:
         if self._over:
             self.due = NEVER
         done, self._unstored = partial(self._stored, self._unstored, self._over), []
-        replay, seed = Replay.of(self._race, self._entrants), self._race.course.seed
+        replay, seed = Replay.of(self._race), self._race.course.seed
         self._outbox.jobs.append(SaveRace(self._record_id, replay, seed, self._watched, self._over, done))
 
     def _stored(self, finishes: list[Event], over: bool, saved: SaveResult, now: int) -> None:
@@ -251,6 +252,8 @@ class Round:
         if standings != self._standings:
             self._standings = standings
             self._tell_all(standings)
+        if news := self._lead.after(standings, self._race.time):
+            self._tell_all(news)
 
     def _tell_all(self, report: m.Report) -> None:
         for seat in self._viewers:

@@ -43,6 +43,7 @@ class Seat(Struct, eq=False):
     person: Person | None = None
     ready: bool = False
     away: bool = False
+    team: int | None = None
 
     def __repr__(self) -> str:
         return f"Seat({self.id}, {self.name!r})"
@@ -53,7 +54,7 @@ class Seat(Struct, eq=False):
 
     @property
     def entrant(self) -> Entrant:
-        return Entrant(self.name, "bot" if self.kind == "program" else self.kind, self.slot or 0)
+        return Entrant(self.name, "bot" if self.kind == "program" else self.kind, self.slot or 0, self.team)
 
     def belongs_to(self, person: Person) -> bool:
         return self.person is not None and self.person.is_same(person)
@@ -114,6 +115,15 @@ class Seating:
         for _ in range(len(bots), wanted):
             if self._free_slot() is not None:
                 self.add(self._numbered("Bot", 1), "bot")
+
+    def deal_teams(self, teams: int, afresh: bool) -> None:
+        """Each racer without a team joins the smallest. People are dealt first, so that they spread evenly."""
+        racers = sorted((seat for seat in self._seats if seat.slot is not None), key=lambda seat: not seat.person)
+        for seat in racers if afresh or not teams else ():
+            seat.team = None
+        for seat in racers:
+            if teams and seat.team is None:
+                seat.team = min(range(teams), key=lambda team: sum(other.team == team for other in racers))
 
     def add(self, name: str, kind: SeatKind, watch: bool = False, person: Person | None = None) -> Seat:
         seat = Seat(next(self._ids), name, kind, None if watch else self._free_slot(), self._reports, person)

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from mazerace.bots.bot_file import Chooser, checked, describe
 from mazerace.bots.drivers import Drivers
 from mazerace.game.actions import Action
-from mazerace.game.course import Course, MazeSource, build_course, seed_from
+from mazerace.game.building import build_course
+from mazerace.game.course import Course, MazeSource, seed_from
+from mazerace.game.modes import terms_for
 from mazerace.game.race import MOST_ACTIONS, Race
 from mazerace.game.racer import Entrant, Outcome, Racer
 from mazerace.game.rules import Rules
-from mazerace.game.terms import terms_for
 from mazerace.maze import OPEN
 from mazerace.protocol.race_view import RaceViewer
 from mazerace.protocol.visibility import Visibility
@@ -54,13 +55,17 @@ class Arena(Struct, frozen=True):
         """Run race `number`, from 0. `thinking` is told each contestant just before its code runs."""
         count, course = len(self.contestants), self._course(number)
         terms = terms_for(self.rules, alone=False)
-        race = Race(course, self.rules, terms if self.with_grace else replace(terms, grace=None), count)
-        turns = min(TURNS_A_SQUARE * course.maze.walls.count(OPEN), MOST_ACTIONS)
-        race.limit(turns * race.racers[0].pace.interval)
         # The first turn goes round, and mazes that are raced in turn each see every order.
-        order = [(turn + number // max(len(self.sources), 1)) % count for turn in range(count)]
-        entrants = [Entrant(self.contestants[index].name[:MAX_NAME], "bot", index) for index in order]
-        visibility, faults = Visibility(race, entrants), dict[int, str]()
+        lap = number // max(len(self.sources), 1)
+        order = [(turn + lap) % count for turn in range(count)]
+        entrants = [
+            Entrant(self.contestants[index].name[:MAX_NAME], "bot", index, self._team(index)) for index in order
+        ]
+        featured = order.index((lap + lap // count) % count)
+        race = Race(course, self.rules, terms if self.with_grace else replace(terms, grace=None), entrants, featured)
+        turns = min(TURNS_A_SQUARE * course.maze.walls.count(OPEN) + 2 * len(course.way), MOST_ACTIONS)
+        race.limit(terms.time_limit or turns * race.racers[0].pace.interval)
+        visibility, faults = Visibility(race), dict[int, str]()
         drivers = Drivers(race, visibility.show)
         random.seed(seed_from(f"arena bots {self.seed} {number}"))
         for index, racer in zip(order, race.racers, strict=True):
@@ -70,16 +75,20 @@ class Arena(Struct, frozen=True):
         drivers.run_until(race.deadline)
         while not race.over:
             race.advance(race.due)
-        replay = Replay.of(race, entrants)
+        replay = Replay.of(race)
         outcomes = [replay.outcomes[order.index(index)] for index in range(count)]
-        finishers = [index for index, outcome in enumerate(outcomes) if outcome.time is not None]
-        winner = min(finishers, key=lambda index: outcomes[index].place, default=None)
+        sound = [index for index in order if index not in faults and index not in absent]
+        able = [index for index in sound if outcomes[index].time is not None or outcomes[index].score]
+        winner = min(able, key=lambda index: outcomes[index].place, default=None)
         return ArenaRace(outcomes, faults, winner, len(course.way), replay)
+
+    def _team(self, contestant: int) -> int | None:
+        return contestant % self.rules.teams if self.rules.teams else None
 
     def _course(self, number: int) -> Course:
         seed = self.seed if number == 0 else seed_from(f"arena {self.seed} {number}")
-        source = self.sources[number % len(self.sources)] if self.sources else MazeSource(seed=seed)
-        return finish(build_course(source, self.rules))
+        source = self.sources[number % len(self.sources)] if self.sources else MazeSource()
+        return finish(build_course(replace(source, seed=seed), self.rules))
 
 
 class _TurnTaker(RaceViewer):

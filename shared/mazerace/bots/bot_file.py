@@ -46,7 +46,7 @@ class BotFile:
         return bot
 
 
-def checked(choice: object) -> int:
+def checked(choice: object) -> Direction | Action:
     """Raises BadChoice."""
     if type(choice) is Direction or type(choice) is Action:
         return choice

@@ -1,38 +1,167 @@
-"""The built-in bots. Each is written as a bot file is, and knows only what its view shows."""
+"""The built-in bots. Each is written as a bot file is, and goes by its view's task without knowing the mode."""
 
 import random
-from typing import ClassVar
+from itertools import pairwise, permutations
+from typing import ClassVar, NamedTuple
 
-from mazerace.bots.pathfinder import Pathfinder, Strategy
+from mazerace.bots.fleeing import flee
+from mazerace.bots.item_use import item_action
+from mazerace.bots.pathfinder import Pathfinder, Strategy, distances
 from mazerace.game.actions import Action
+from mazerace.game.placing import apart
 from mazerace.game.rules import BotLevel
+from mazerace.game.things import BOX, SOUND, WORTH
 from mazerace.maze import Direction
 from mazerace.protocol.race_view import RaceView
 
+_DIRECT = Strategy(pull=1, foresight=2000)  # For a target that the bot has been to.
+_REMEMBER_THREATS = 1500
+_BOX_DETOUR = 3
+_MOST_GOALS_ORDERED = 4
+_LOOK_HOME_EVERY = 4  # turns
+
+
+class Skill(NamedTuple):
+    moves_a_second: float  # In a live race. In the arena all move at one speed.
+    strategy: Strategy
+    lookahead: int  # Steps thought through when it flees.
+    prize_reach: int  # How far it goes for a prize.
+    spare_time: int  # How early it means to be at a door.
+    plans: bool  # It orders its goals, and weighs prizes by the way to them.
+
 
 class BuiltIn:
-    strategy: ClassVar[Strategy]
-    moves_a_second: ClassVar[float]  # In a live race. In the arena all move at one speed.
+    skill: ClassVar[Skill]
+    _pathfinder: Pathfinder
 
     def __init__(self, seed: int | None = None) -> None:
         self._random = random.Random(random.getrandbits(64) if seed is None else seed)
-        self._pathfinder: Pathfinder | None = None
+        self._turns = 0
+        self._goal: tuple[tuple[int, ...], int | None] = (), None
+        self._prize: tuple[int, int | None] = -1, None
+        self._is_due_home = False
+        self._last_seen: dict[int, tuple[int, int]] = {}
+        self._tried_item_at = -1
+        self._drilled: Direction | None = None
 
     def choose(self, view: RaceView) -> Direction | Action:
-        self._pathfinder = self._pathfinder or Pathfinder(view.known, self.strategy, self._random)
-        return self._pathfinder.choose(view.square)
+        if not self._turns:
+            self._pathfinder = Pathfinder(view.known, self._random, view.rules.fog != "off")
+        self._turns += 1
+        self._last_seen.update((racer, (square, self._turns)) for racer, square in view.rivals.items())
+        threats = self._lately_seen(view, view.task.avoid)
+        if threats and (away := flee(view, threats, self.skill.lookahead)) is not None:
+            self._pathfinder.forget_plan()
+            return away
+        target, strategy = self._target(view)
+        if (move := self._item_move(view, target)) is not None:
+            return move
+        # A flag that would end its race too soon is kept clear of.
+        shun = view.task.goals if view.task.finishes and not self._is_due_home else ()
+        step = self._pathfinder.step(view.square, target, strategy, shun)
+        if step is None and target is None:
+            self._is_due_home = True  # There is nothing left to explore.
+        return Action.WAIT if step is None else step
+
+    def _target(self, view: RaceView) -> tuple[int | None, Strategy]:
+        strategy = self.skill.strategy
+        if view.task.chase:
+            return self._prey(view), strategy._replace(pull=max(strategy.pull, 0.5))
+        if not view.item and (box := self._box_nearby(view)) is not None:
+            return box, _DIRECT
+        goal = self._next_goal(view)
+        if goal is None or self._should_head_for(view, goal):
+            return goal, _DIRECT if goal == view.start else strategy
+        return self._best_prize(view), strategy._replace(pull=max(strategy.pull, 1))
+
+    def _next_goal(self, view: RaceView) -> int | None:
+        """Where one goal is enough, the nearest. Where all are needed, a planner thinks of the whole round."""
+        goals, cols = view.task.goals, view.known.cols
+        if goals and (goals != self._goal[0] or view.task.avoid):
+            tours: list[tuple[int, ...]] = [(goal,) for goal in goals]
+            if self.skill.plans and not view.task.finishes and view.known.exits and len(goals) <= _MOST_GOALS_ORDERED:
+                tours = [(*order, view.known.exits[0]) for order in permutations(goals)]
+            hunters = self._lately_seen(view, view.task.avoid, 4 * _REMEMBER_THREATS)
+
+            def length(tour: tuple[int, ...]) -> int:
+                is_guarded = any(apart(cols, tour[0], hunter) < apart(cols, tour[0], view.square) for hunter in hunters)
+                switching = 6 * (goals == self._goal[0] and tour[0] != self._goal[1])
+                return sum(apart(cols, *leg) for leg in pairwise((view.square, *tour))) + 100 * is_guarded + switching
+
+            self._goal = goals, min(tours, key=length)[0]
+        return self._goal[1]
+
+    def _should_head_for(self, view: RaceView, goal: int) -> bool:
+        """A runner means to be at a door as it opens, and a collector as it is about to shut."""
+        due = view.terms.opens_at if view.task.avoid or not view.terms.time_limit else view.terms.time_limit
+        if not self._is_due_home and (self._turns % _LOOK_HOME_EVERY == 0 or not due):
+            step_time = view.time / self._turns
+            guess = 2 * apart(view.known.cols, view.square, goal)
+            if self.skill.plans and due:
+                guess = distances(view.known, [view.square], 4 * guess, through_fog=False).get(goal, guess)
+            spare = 0 if view.task.avoid else self.skill.spare_time
+            self._is_due_home = view.time + guess * step_time + spare >= due
+        return self._is_due_home
+
+    def _best_prize(self, view: RaceView) -> int | None:
+        things, here = view.known.things, view.square
+        count, prize = self._prize
+        if count != len(things) or things.get(-1 if prize is None else prize) not in WORTH:
+            prizes = {square: WORTH[kind] for square, kind in things.items() if kind in WORTH and square != here}
+            reach = self.skill.prize_reach
+            away = {square: apart(view.known.cols, here, square) for square in prizes}
+            if self.skill.plans and prizes:
+                walk = distances(view.known, [here], reach, through_fog=False)
+                away = {square: walk.get(square, 2 * straight + 4) for square, straight in away.items()}
+            near = [square for square in prizes if away[square] <= reach]
+            worth = (lambda s: prizes[s] / (away[s] + 2)) if self.skill.plans else (lambda s: 1 / away[s])
+            self._prize = len(things), max(near, key=worth, default=None)
+        return self._prize[1]
+
+    def _prey(self, view: RaceView) -> int | None:
+        chase = view.task.chase
+        sounds = view.traces.get(SOUND, {}).values()
+        latest = max((sound.until or 0 for sound in sounds), default=0)
+        heard = [sound.square for sound in sounds if sound.until == latest and sound.racer in chase]
+        squares = [square for square in self._lately_seen(view, chase) or heard if square != view.square]
+        return min(squares, key=lambda square: apart(view.known.cols, view.square, square), default=None)
+
+    def _lately_seen(self, view: RaceView, racers: tuple[int, ...], within: int = _REMEMBER_THREATS) -> list[int]:
+        turns = within * self._turns / max(view.time, 1)
+        sightings = filter(None, map(self._last_seen.get, racers))
+        return [square for square, turn in sightings if self._turns - turn <= turns]
+
+    def _box_nearby(self, view: RaceView) -> int | None:
+        if not view.rules.items:
+            return None
+        near = distances(view.known, [view.square], _BOX_DETOUR, through_fog=False)
+        return next((square for square, steps in near.items() if steps and view.known.things.get(square) == BOX), None)
+
+    def _item_move(self, view: RaceView, target: int | None) -> Direction | Action | None:
+        """After drilling, it walks into the hole. It tries an item only once on a square."""
+        drilled, self._drilled = self._drilled, None
+        if drilled is not None:
+            self._pathfinder.forget_plan()
+            return drilled
+        if not view.item or target is None or self._tried_item_at == view.steps // (1 if view.item == "drill" else 10):
+            return None
+        self._tried_item_at = view.steps // (1 if view.item == "drill" else 10)
+        action = item_action(view, target)
+        if action and view.item == "drill":
+            self._drilled = Direction(action - Action.USE_UP)
+        return action
 
 
 class Easy(BuiltIn):
-    strategy, moves_a_second = Strategy(pull=0, foresight=0), 5
+    skill = Skill(5, Strategy(pull=0, foresight=0), lookahead=1, prize_reach=3, spare_time=18_000, plans=False)
 
 
 class Medium(BuiltIn):
-    strategy, moves_a_second = Strategy(pull=1, foresight=0), 5.5
+    skill = Skill(5.5, Strategy(pull=1, foresight=0), lookahead=4, prize_reach=12, spare_time=9000, plans=False)
 
 
 class Hard(BuiltIn):
-    strategy, moves_a_second = Strategy(pull=2.5, foresight=300), 6
+    skill = Skill(6, Strategy(pull=2.5, foresight=300), lookahead=12, prize_reach=50, spare_time=1500, plans=True)
 
 
 LEVELS: dict[BotLevel, type[BuiltIn]] = {"easy": Easy, "medium": Medium, "hard": Hard}

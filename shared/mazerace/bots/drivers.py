@@ -43,6 +43,8 @@ class Drivers:
         while queue and queue[0][0] <= time:
             due, index, driver = queue[0]
             racer = race.racers[index]
+            if due >= race.due:
+                self._show(race.advance(due))  # So that it chooses by how things stand now.
             if racer.running:
                 self._show(race.apply(racer, driver.act(), due))
             if racer.running and (next_due := driver.due) is not None:

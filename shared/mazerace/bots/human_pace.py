@@ -17,6 +17,6 @@ class HumanPace(RaceViewer):
         self.due = random.randint(*_REACTION)
 
     def act(self) -> int:
-        interval = round(1000 / self._bot.moves_a_second * self._random.uniform(0.7, 1.3))
+        interval = round(1000 / self._bot.skill.moves_a_second * self._random.uniform(0.7, 1.3))
         self.due += max(interval, Pace(self.view.rules.pace).interval)
         return self._bot.choose(self.view)

@@ -1,5 +1,6 @@
 """Find a way through a fogged maze from what is known of it."""
 
+from collections.abc import Collection, Iterable
 from heapq import heappop, heappush
 from random import Random
 from typing import NamedTuple
@@ -8,12 +9,13 @@ from mazerace.game.known_map import KnownMap
 from mazerace.game.terrain import KNOWN_WALL, TRAIL, UNSEEN
 from mazerace.maze import Direction
 
-_UNSEEN_COST = 2  # A straight line through the fog turns out about twice as long.
+UNSEEN_COST = 2  # A straight line through the fog turns out about twice as long.
 _GLANCE = 60  # Squares taken in at once when there is no fog.
+_SHUN_COST = 30
 
 
 class Strategy(NamedTuple):
-    """`pull` is how strongly the exit draws, `foresight` how many squares are thought through before setting off."""
+    """`pull` is how strongly the target draws, `foresight` how many squares are thought through before setting off."""
 
     pull: float
     foresight: int
@@ -22,43 +24,65 @@ class Strategy(NamedTuple):
 class Pathfinder:
     """Heads for the most promising unseen square. An area that is known to be sealed has none, so is written off."""
 
-    def __init__(self, known: KnownMap, strategy: Strategy, random: Random) -> None:
+    def __init__(self, known: KnownMap, random: Random, fogged: bool) -> None:
         self._known = known
-        self._fogged = UNSEEN in known.squares
-        self._strategy = strategy if self._fogged else strategy._replace(foresight=strategy.foresight + _GLANCE)
+        self._fogged = fogged
         self._random = random
         self._plan: list[int] = []  # Last step first.
+        self._asked: object = None
 
-    def choose(self, here: int) -> Direction:
+    def step(self, here: int, target: int | None, strategy: Strategy, shun: Collection[int] = ()) -> Direction | None:
+        """With no target it explores. It goes round the squares in `shun` if it can. None if it has nowhere to go."""
         ways = {square: direction for direction, square in self._known.ways(here)}
         plan, squares = self._plan, self._known.squares
-        if plan[-1:] == [here]:
+        if plan and plan[-1] == here:
             plan.pop()
-        if not (plan and plan[-1] in ways and self._is_goal(plan[0])) or KNOWN_WALL in map(squares.__getitem__, plan):
-            plan = self._plan = self._make_plan(here)
-        return ways[plan[-1]]
+        still_good = plan and plan[-1] in ways and self._is_worth_reaching(plan[0], target)
+        if not still_good or self._asked != (target, strategy, shun) or KNOWN_WALL in map(squares.__getitem__, plan):
+            self._asked = target, strategy, shun
+            plan = self._plan = self._make_plan(here, target, strategy, shun)
+        return ways[plan[-1]] if plan else None
 
-    def _is_goal(self, square: int) -> bool:
+    def forget_plan(self) -> None:
+        self._plan = []
+
+    def _is_worth_reaching(self, square: int, target: int | None) -> bool:
         state = self._known.squares[square]
-        return state == UNSEEN or square in self._known.exits or (state != TRAIL and not self._fogged)
+        return state == UNSEEN or square == target or (state != TRAIL and not self._fogged)
 
-    def _make_plan(self, here: int) -> list[int]:
-        """A* towards the exit, hoping that all that is unseen is open, cut short when foresight runs out."""
-        known, (pull, foresight) = self._known, self._strategy
-        exit_row, exit_col = known.position(known.nearest_exit(here))
+    def _make_plan(self, here: int, target: int | None, strategy: Strategy, shun: Collection[int]) -> list[int]:
+        """A* that hopes that all that is unseen is open, cut short when foresight runs out."""
+        known, jitter = self._known, self._random.random
+        pull, foresight = (
+            (0, 0) if target is None else (strategy.pull, strategy.foresight + _GLANCE * (not self._fogged))
+        )
+        cols, squares = known.cols, known.squares
+        target_row, target_col = divmod(target or 0, cols)
         frontier, came_from = [(0.0, 0, here)], {here: here}
-        while True:
+        while frontier:
             _, walked, square = heappop(frontier)
-            if square in known.exits or (len(came_from) > foresight and self._is_goal(square)):
-                break
-            for _, target in known.ways(square):
-                if target not in came_from:
-                    came_from[target] = square
-                    cost = walked + (_UNSEEN_COST if known.squares[target] == UNSEEN else 1)
-                    to_go = abs(target // known.cols - exit_row) + abs(target % known.cols - exit_col)
-                    heappush(frontier, (cost + pull * to_go + self._random.random() / 2, cost, target))
-        plan = []
-        while square != here:
-            plan.append(square)
-            square = came_from[square]
-        return plan
+            if square == target or (len(came_from) > max(foresight, 1) and self._is_worth_reaching(square, target)):
+                plan = []
+                while square != here:
+                    plan.append(square)
+                    square = came_from[square]
+                return plan
+            for _, onward in known.ways(square):
+                if onward not in came_from:
+                    came_from[onward] = square
+                    cost = walked + (_SHUN_COST if onward in shun else 1 if squares[onward] else UNSEEN_COST)
+                    to_go = abs(onward // cols - target_row) + abs(onward % cols - target_col)
+                    heappush(frontier, (cost + pull * to_go + jitter() / 2, cost, onward))
+        return []
+
+
+def distances(known: KnownMap, sources: Iterable[int], furthest: int, through_fog: bool = True) -> dict[int, int]:
+    """Steps from the nearest source to each square within `furthest`, nearest first."""
+    found = dict.fromkeys(sources, 0)
+    ring, squares = list(found), known.squares
+    for distance in range(1, furthest + 1):
+        onward = (square for near in ring for _, square in known.ways(near) if through_fog or squares[square])
+        if not (ring := [square for square in dict.fromkeys(onward) if square not in found]):
+            break
+        found.update(dict.fromkeys(ring, distance))
+    return found

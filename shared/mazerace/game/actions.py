@@ -10,6 +10,15 @@ class Action(IntEnum):
     HINT = 4
     GIVE_UP = 5
     WAIT = 6  # A bot's way to let its turn go by.
+    USE_UP = 8
+    USE_DOWN = 9
+    USE_RIGHT = 10
+    USE_LEFT = 11
+
+    @classmethod
+    def use(cls, facing: int) -> "Action":
+        """Use the item in hand. Only a drill minds which Direction the racer faces."""
+        return cls(cls.USE_UP + facing)
 
 
 class ActionLog:

@@ -1,8 +1,12 @@
 """What can happen in a race. Events hold the whole truth, and `Visibility` decides who hears which part."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from mazerace.game.racer import Racer
+
+Mood = Literal["plain", "good", "bad"]  # For the racer whom the news is about, or for all if it is about nobody.
 
 
 class Event(Struct, gc=False):
@@ -39,3 +43,39 @@ class Retired(Event):
     """The racer is out, without finishing."""
 
     racer: Racer
+
+
+class ThingChanged(Event):
+    """Something has been taken from this square, or has appeared on it."""
+
+    square: int
+
+
+class WallOpened(Event):
+    square: int
+
+
+class Heard(Event):
+    """`listeners` learn where `racers` are, through any fog."""
+
+    listeners: list[Racer]
+    racers: list[Racer]
+    until: int
+
+
+class TaskChanged(Event):
+    """The racer's task, item or sight may be different now."""
+
+    racer: Racer
+
+
+class Announced(Event):
+    """A line for the feed. `own` is for the racer, and `others` for everyone else, with {name} for the racer's name.
+
+    Either may be empty. Whatever `others` says is public, so it must not tell what the fog hides.
+    """
+
+    racer: Racer | None
+    own: str
+    others: str = ""
+    mood: Mood = "plain"

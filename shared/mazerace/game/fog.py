@@ -1,12 +1,13 @@
-"""What can be seen from a square, at each level of fog."""
+"""What can be seen from a square, at each level of fog and by a flare."""
 
 from collections.abc import Callable, Collection
 from functools import cache, lru_cache
+from math import hypot
 
-from mazerace.game.rules import Fog
 from mazerace.maze import Position
 
 TORCH_REACH = 8
+FLARE_REACH = 7
 
 # (square, rows, cols, is_open) -> the squares in sight. A client passes what it knows, and a server the true maze.
 Sight = Callable[[int, int, int, Callable[[int], bool]], Collection[int]]
@@ -52,10 +53,18 @@ def _torch(square: int, rows: int, cols: int, is_open: Callable[[int], bool]) ->
     return sight
 
 
-SIGHTS: dict[Fog, Sight] = {
+def _flare(square: int, rows: int, cols: int, is_open: Callable[[int], bool]) -> set[int]:
+    """A circle, which walls do not shade."""
+    row, col = divmod(square, cols)
+    box = _box(FLARE_REACH, square, rows, cols)
+    return {near for near in box if hypot(near // cols - row, near % cols - col) <= FLARE_REACH + 0.5}
+
+
+SIGHTS: dict[str, Sight] = {
     "hard": lambda square, rows, cols, is_open: _box(0, square, rows, cols),
     "medium": lambda square, rows, cols, is_open: _box(1, square, rows, cols),
     "easy": lambda square, rows, cols, is_open: _box(2, square, rows, cols),
     "torch": _torch,
+    "flare": _flare,
     "off": lambda square, rows, cols, is_open: range(rows * cols),
 }

@@ -1,9 +1,8 @@
 """The known map: what one racer has learnt of the maze."""
 
 from collections.abc import Iterable
-from math import hypot
 
-from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, Terrain
+from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, TRAIL, Terrain
 
 
 class KnownMap(Terrain):
@@ -12,16 +11,12 @@ class KnownMap(Terrain):
     def __init__(self, rows: int, cols: int, exits: tuple[int, ...]) -> None:
         super().__init__(rows, cols, bytearray(rows * cols))
         self.exits = exits
+        self.things: dict[int, str] = {}  # As they were when last seen.
 
     def learn(self, floors: Iterable[int], walls: Iterable[int] = ()) -> None:
         squares = self.squares
         for square in floors:
-            squares[square] = squares[square] or KNOWN_FLOOR
+            if squares[square] != TRAIL:
+                squares[square] = KNOWN_FLOOR
         for square in walls:
             squares[square] = KNOWN_WALL
-
-    def nearest_exit(self, square: int) -> int:
-        return min(self.exits, key=lambda exit: self.straight_line(square, exit))
-
-    def straight_line(self, square: int, other: int) -> float:
-        return hypot(square // self.cols - other // self.cols, square % self.cols - other % self.cols)

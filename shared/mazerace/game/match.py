@@ -9,9 +9,17 @@ BETWEEN_ROUNDS = 20_000
 LAST_CALL = 60_000  # Once enough are ready, the rest have this long, so that nobody can hold the room.
 
 
-def round_points(outcomes: Sequence[Outcome]) -> list[int]:
-    """One for each racer beaten, and one for finishing."""
-    return [sum(other.place > own.place for other in outcomes) + (own.time is not None) for own in outcomes]
+def round_points(outcomes: Sequence[Outcome], teams: Sequence[int | None]) -> list[int]:
+    """One for each racer beaten, and one for finishing. Teammates each get their sum, scaled up for a small team."""
+    points = [sum(other.place > own.place for other in outcomes) + (own.time is not None) for own in outcomes]
+    sizes, sums = Counter(teams), Counter[int | None]()
+    for team, own in zip(teams, points, strict=True):
+        sums[team] += own
+    largest = max(sizes.values())
+    return [
+        own if team is None else round(sums[team] * largest / sizes[team])
+        for team, own in zip(teams, points, strict=True)
+    ]
 
 
 class Match:
@@ -50,6 +58,6 @@ class Match:
         self.round += 1
         self.starts_at = None
 
-    def score(self, racers: Sequence[int], outcomes: Sequence[Outcome]) -> None:
+    def score(self, racers: Sequence[int], points: Sequence[int]) -> None:
         self._scored += 1
-        self.points.update(dict(zip(racers, round_points(outcomes), strict=True)))
+        self.points.update(dict(zip(racers, points, strict=True)))

@@ -1,43 +1,43 @@
-"""The engine. It runs every race, whether live, in a replay or in a simulation.
+"""The engine. It runs every race, whether live, in a replay or in the arena.
 
 Times are milliseconds since the start, and negative during a countdown.
 """
 
+from collections.abc import Sequence
+from heapq import heappop
+
 from mazerace.game.actions import Action, ActionLog
 from mazerace.game.course import Course
-from mazerace.game.events import Bumped, Event, Finished, Retired, Stepped, TookHint
-from mazerace.game.modes.first_to_flag import FirstToFlag
-from mazerace.game.modes.mode import Mode
-from mazerace.game.pace import Pace
-from mazerace.game.racer import Outcome, Racer
+from mazerace.game.events import Bumped, Event, Stepped, TookHint
+from mazerace.game.items.boxes import Boxes
+from mazerace.game.modes import MODES
+from mazerace.game.pace import ALLOWANCE
+from mazerace.game.race_state import RaceState
+from mazerace.game.racer import Entrant, Outcome, Racer
 from mazerace.game.rules import Rules
 from mazerace.game.terms import Terms
-from mazerace.game.terrain import Terrain, all_known
 
-LONGEST_RACE = 24 * 3_600_000
 MOST_ACTIONS = 100_000  # for each racer
 
 _HINT, _GIVE_UP = Action.HINT.value, Action.GIVE_UP.value
+_USES = range(Action.USE_UP, Action.USE_LEFT + 1)
 
 
-class Race:
-    def __init__(self, course: Course, rules: Rules, terms: Terms, racers: int) -> None:
-        self.course = course
-        self.rules = rules
-        self.terms = terms
-        self.terrain = Terrain(course.maze.rows, course.maze.cols, all_known(course.maze.walls))
-        self.mode: Mode = FirstToFlag(course, terms)
-        self.racers = [Racer(index, self.mode.start(index), Pace(rules.pace)) for index in range(racers)]
+class Race(RaceState):
+    def __init__(
+        self, course: Course, rules: Rules, terms: Terms, entrants: Sequence[Entrant], featured: int = 0
+    ) -> None:
+        super().__init__(course, rules, terms, entrants, featured)
+        self.mode = MODES[rules.mode](self)
         self.log = ActionLog()
-        self.time = 0
-        self.deadline = LONGEST_RACE
-        self.due = LONGEST_RACE  # When `advance` next has something to do.
-        self._arriving: list[Racer] = []
+        self._boxes = Boxes(self, self.mode) if rules.items else None
 
     # What happens
 
     def apply(self, racer: Racer, action: int, now: int) -> list[Event]:
         """Let time pass until `now`, and then take a Direction or an Action. One that is not allowed does nothing."""
+        if -ALLOWANCE <= now < 0:
+            now = 0
         events = self.advance(now) if now >= self.due else []
         if not self._allows(racer, action, now):
             return events
@@ -51,41 +51,36 @@ class Race:
             racer.pace.spend(self.time, self.terms.hold)
             racer.hints += 1
             events.append(TookHint(racer))
+        elif action in _USES and self._boxes:
+            racer.pace.spend(self.time, racer.pace.interval)
+            events += self._boxes.use(racer, action - _USES.start)
         if racer.running and (action == _GIVE_UP or racer.actions >= MOST_ACTIONS):
-            events.append(self._retire(racer))
+            events += [self.retire(racer), *self.mode.lose(racer)]
+        if self.time >= self.due:
+            events += self.advance(self.time)
         return events
 
     def advance(self, now: int) -> list[Event]:
-        """Let time pass.
-
-        A last move that came early waits here until it was due, so that nobody is told a place and then overtaken.
-        """
+        """Let time pass. The clock stops when the race is over."""
         events: list[Event] = []
-        while self._arriving and (finish := self._arriving[0].time or 0) <= now:
-            events.append(Finished(self._arriving.pop(0)))
-            if (deadline := self.mode.deadline_after(finish)) is not None:
-                self.limit(deadline)
+        timers = self._timers
+        while timers and timers[0][0] <= min(now, self.deadline) and not self.over:
+            time, _, timer = heappop(timers)
+            self.time = max(self.time, time)
+            events += timer()
+        if not self.over:
+            self.time = max(self.time, min(now, self.deadline))
         if now >= self.deadline:
-            events += [self._retire(racer) for racer in self.racers if racer.running]
-        self.time = max(self.time, min(now, self.deadline))
-        self._plan()
+            events += [self.retire(racer) for racer in self.racers if racer.running]
+        self.due = min(timers[0][0], self.deadline) if timers else self.deadline
         return events
 
-    def limit(self, deadline: int) -> None:
-        """End the race at this time, unless it ends sooner."""
-        self.deadline = min(self.deadline, deadline)
-        self._plan()
-
     def stop(self, now: int) -> list[Event]:
-        """End the race where it stands. A last move that has been made still counts."""
-        self.limit(now)
-        return self.advance(LONGEST_RACE)
+        """End the race where it stands. A move that came early still counts."""
+        self.limit(max(now, self.time) + ALLOWANCE)
+        return self.advance(self.deadline)
 
     # How it stands
-
-    @property
-    def over(self) -> bool:
-        return not self._arriving and not any(racer.running for racer in self.racers)
 
     @property
     def has_finisher(self) -> bool:
@@ -93,13 +88,14 @@ class Race:
 
     def hint(self, racer: Racer) -> bytes:
         """The directions that a hint shows from where the racer is."""
-        return self.mode.goal(racer).way(racer.square, self.terms.length)
+        return self.distances_to(self.mode.next_goals(racer)).way(racer.square, self.terms.length)
 
     def outcomes(self) -> list[Outcome]:
-        ranks = [self.mode.rank(racer) for racer in self.racers]
+        mode = self.mode
+        ranks = [mode.rank(racer) for racer in self.racers]
         places = [1 + sum(other < rank for other in ranks) for rank in ranks]
         return [
-            Outcome(place, racer.time, racer.steps, racer.hints, self.mode.goal(racer).at(racer.square))
+            Outcome(place, racer.time, racer.steps, racer.hints, mode.left(racer), mode.score(racer))
             for place, racer in zip(places, self.racers, strict=True)
         ]
 
@@ -111,7 +107,7 @@ class Race:
         if action >= _HINT:
             if action == _GIVE_UP:
                 return True
-            if action != _HINT or racer.hints == self.terms.allowed:
+            if not (racer.hints != self.terms.allowed if action == _HINT else action in _USES and racer.item):
                 return False
         return racer.pace.allows(now) and racer.pace.due < self.deadline
 
@@ -123,15 +119,6 @@ class Race:
             return
         racer.steps += 1
         events.append(Stepped(racer, origin, at))
-        events += self.mode.enter(racer, at)
-        if racer.time is not None:
-            racer.running = False
-            self._arriving = sorted([*self._arriving, racer], key=lambda arriving: arriving.time or 0)
-            self._plan()
-
-    def _retire(self, racer: Racer) -> Retired:
-        racer.running = False
-        return Retired(racer)
-
-    def _plan(self) -> None:
-        self.due = min([self.deadline, *(racer.time or 0 for racer in self._arriving[:1])])
+        events += self.mode.enter(racer, origin, at)
+        if self._boxes:
+            events += self._boxes.enter(racer)

@@ -2,15 +2,16 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from mazerace.game.pace import Pace
-from mazerace.game.rules import MAX_RACERS, Count
+from mazerace.game.rules import MAX_RACERS, MAX_TEAMS, Count
 from mazerace.text import MAX_NAME
 
 Kind = Literal["person", "bot", "ghost"]
 Name = Annotated[str, Meta(max_length=2 * MAX_NAME)]  # Room for a number or "ghost" after a full name.
 Slot = Annotated[int, Meta(ge=0, lt=MAX_RACERS)]
+Team = Annotated[int, Meta(ge=0, lt=MAX_TEAMS)]
 
 
 class Entrant(Struct, frozen=True):
@@ -19,6 +20,7 @@ class Entrant(Struct, frozen=True):
     name: Name
     kind: Kind
     slot: Slot
+    team: Team | None = None
 
 
 class Racer(Struct, eq=False):
@@ -27,11 +29,20 @@ class Racer(Struct, eq=False):
     index: int
     square: int
     pace: Pace
+    sight: str  # A name in `fog.SIGHTS`: the race's fog, unless an item has changed it.
+    team: int | None = None
     running: bool = True
     time: int | None = None
     steps: int = 0
     hints: int = 0
     actions: int = 0
+    item: str = ""
+    uses: int = 0
+    sight_until: int = 0
+    taken: set[int] = field(default_factory=set)  # The squares of things of which each racer has its own.
+
+    def is_with(self, other: "Racer") -> bool:
+        return other is self or (self.team is not None and other.team == self.team)
 
 
 class Outcome(Struct, frozen=True):
@@ -42,3 +53,4 @@ class Outcome(Struct, frozen=True):
     steps: Count
     hints: Count
     left: Count
+    score: Count | None = None  # In a mode that is not won on time.

@@ -9,7 +9,10 @@ from mazerace.generation.options import DEFAULT_LOOPS, DEFAULT_SIZE, DEFAULT_STY
 from mazerace.maze import MAX_RACE_SIDE
 
 MAX_RACERS = 16
+MAX_TEAMS = 4
 
+ModeName = Literal["race", "keys", "treasure", "hunt"]
+Ends = Literal["corners", "random"]
 Fog = Literal["hard", "medium", "easy", "torch", "off"]
 Hints = Literal["steps", "map", "off"]
 BotLevel = Literal["easy", "medium", "hard"]
@@ -24,6 +27,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     race that uses it, and a default must never change.
     """
 
+    mode: Annotated[ModeName, Meta(description="The game: a plain race, keys to fetch, treasure, or a hunt.")] = "race"
     size: Annotated[tuple[Side, Side], Meta(description="Squares a side: N or ROWSxCOLS.")] = DEFAULT_SIZE
     style: Annotated[MazeStyle, Meta(description="No bias, long corridors, many dead ends, or random walls.")] = (
         DEFAULT_STYLE
@@ -31,9 +35,12 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     loops: Annotated[float, Meta(ge=0, le=1, description="Share of dead ends opened, for more ways through.")] = (
         DEFAULT_LOOPS
     )
+    ends: Annotated[Ends, Meta(description="Where the start and the exit are.")] = "corners"
     fog: Annotated[Fog, Meta(description="You see your own square, 3x3, 5x5, a line of sight, or all.")] = "easy"
     memory: Annotated[bool, Meta(description="Squares once seen stay on screen.")] = True
     hints: Annotated[Hints, Meta(description="A hint lights the next steps, or shows the whole map.")] = "steps"
+    items: Annotated[bool, Meta(description="Boxes hold flares, drills and smoke.")] = False
+    teams: Annotated[int, Meta(ge=0, le=MAX_TEAMS, description="Teams that share a map and a score; 0 is none.")] = 0
     pace: Annotated[int, Meta(ge=4, le=30, description="Moves a second that a racer may make.")] = 10
     rounds: Annotated[int, Meta(ge=1, le=25, description="Races in a match.")] = 1
     bots: Annotated[int, Meta(ge=0, le=MAX_RACERS - 1, description="Bots that join the race.")] = 0

@@ -20,12 +20,14 @@ class Terms(Struct, frozen=True):
     length: Count | None  # How many steps a hint shows.
     hold: Annotated[int, Meta(ge=0, le=60_000)]  # How long a hint holds the racer still.
     grace: Count | None = None  # The least time that the rest have after the first finish.
+    opens_at: Count = 0  # Nobody can finish before this.
+    time_limit: Count | None = None
 
 
-def terms_for(rules: Rules, alone: bool) -> Terms:
+def hint_terms(rules: Rules, alone: bool) -> Terms:
     length = HINT_LENGTH if rules.hints == "steps" else None
     if rules.hints == "off":
-        return Terms(0, 0, 0, GRACE)
+        return Terms(0, 0, 0)
     if alone:
-        return Terms(None, length, 0, GRACE)
-    return Terms(HINTS_EACH, length, HINT_HOLD_MOVES * Pace(rules.pace).interval, GRACE)
+        return Terms(None, length, 0)
+    return Terms(HINTS_EACH, length, HINT_HOLD_MOVES * Pace(rules.pace).interval)

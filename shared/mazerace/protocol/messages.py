@@ -5,10 +5,13 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from mazerace.game.course import MazeSource, Origin, Seed
-from mazerace.game.packed_maze import Exits, PackedMaze, Side, Square
-from mazerace.game.racer import Entrant, Kind, Name, Outcome, Slot
+from mazerace.game.events import Mood
+from mazerace.game.packed_maze import MAX_EXITS, PackedMaze, Side, Square
+from mazerace.game.racer import Entrant, Kind, Name, Outcome, Slot, Team
 from mazerace.game.rules import MAX_RACERS, Count, Rules
+from mazerace.game.task import Task
 from mazerace.game.terms import Terms
+from mazerace.game.things import ThingKind
 from mazerace.protocol.map_patch import MapPatch
 from mazerace.text import MAX_CHAT
 
@@ -93,6 +96,7 @@ class Remove(Command, tag="remove"):
 class Move(Command, tag="move"):
     number: Count
     direction: Annotated[int, Meta(ge=0, le=3)]
+    use: bool = False  # Stay, and use the item in hand facing that way.
 
 
 class AskHint(Command, tag="hint?"):
@@ -136,6 +140,7 @@ class SeatInfo(Struct, frozen=True):
     away: bool
     points: Count
     owner: bool = False
+    team: Team | None = None
 
     @property
     def is_remote(self) -> bool:
@@ -184,7 +189,7 @@ class Start(Report, tag="start"):
     rows: Side
     cols: Side
     start: Square
-    exits: Exits
+    exits: Annotated[tuple[Square, ...], Meta(max_length=MAX_EXITS)]  # Empty where they are not everyone's to know.
     rules: Rules
     terms: Terms
     entrants: Annotated[list[Entrant], Meta(min_length=1, max_length=MAX_RACERS)]
@@ -213,6 +218,42 @@ class Moved(Report, tag="moved"):
     steps: Count
     floors: list[Square]
     walls: list[Square]
+    time: Count = 0
+
+
+class Seen(Report, tag="seen"):
+    """Squares learnt without moving: from a teammate, by a flare, or because a wall has been opened."""
+
+    floors: list[Square]
+    walls: list[Square]
+
+
+class Thing(Struct, frozen=True, array_like=True, gc=False):
+    """An empty `kind` means that what was there has gone. One with `until` is a trace that `racer` left, and fades."""
+
+    square: Square
+    kind: ThingKind
+    racer: RacerIndex | None = None
+    until: Count | None = None
+
+
+class Things(Report, tag="things"):
+    things: list[Thing]
+
+
+class Tasked(Report, tag="task"):
+    task: Task
+    sight: ThingKind
+    item: ThingKind = ""
+    uses: Count = 0
+
+
+class News(Report, tag="news"):
+    """A line of the feed. {name} in it stands for the name of `racer`. `mood` is how the viewer should take it."""
+
+    text: Text
+    racer: RacerIndex | None = None
+    mood: Mood = "plain"
 
 
 class Rival(Report, tag="rival"):
@@ -232,6 +273,7 @@ class Standing(Struct, frozen=True, array_like=True):
     closeness: Annotated[int, Meta(ge=0, le=CLOSENESS)]
     place: Count | None = None
     time: Count | None = None
+    note: Annotated[str, Meta(max_length=12)] = ""
 
 
 class Standings(Report, tag="standings"):
@@ -239,7 +281,7 @@ class Standings(Report, tag="standings"):
 
 
 class Finished(Report, tag="finished"):
-    place: Count
+    place: Count | None  # None where it is not known until the end.
     time: Count
 
 
@@ -250,7 +292,7 @@ class Opened(Report, tag="opened"):
 class Verdict(Struct, frozen=True):
     """What the records made of a run. With no marks it ranks."""
 
-    marks: Annotated[list[Text], Meta(max_length=8)]
+    marks: Annotated[list[Text], Meta(max_length=16)]
     best: bool = False
     former_best: Count | None = None
 
@@ -260,6 +302,7 @@ class Result(Struct, frozen=True):
     points: Count
     trail: bytes
     verdict: Verdict | None
+    note: Annotated[str, Meta(max_length=12)] = ""
 
 
 class Results(Report, tag="results"):
@@ -269,6 +312,7 @@ class Results(Report, tag="results"):
     day: Text
     racers: Annotated[list[Result], Meta(max_length=MAX_RACERS)]
     record: Count | None
+    things: list[Thing] = []
 
 
 class ReplayFile(Report, tag="replay"):
@@ -282,7 +326,8 @@ class PastRacer(Struct, frozen=True):
     time: Count | None
     steps: Count
     hints: Count
-    marks: Annotated[list[Text], Meta(max_length=8)]
+    marks: Annotated[list[Text], Meta(max_length=16)]
+    score: Count | None = None
 
 
 class PastRace(Struct, frozen=True):

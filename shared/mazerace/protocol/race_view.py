@@ -6,9 +6,12 @@ from mazerace.errors import BadMessage
 from mazerace.game.fog import SIGHTS
 from mazerace.game.known_map import KnownMap
 from mazerace.game.packed_maze import PackedMaze, unpack_bits
-from mazerace.game.terrain import TRAIL, all_known
+from mazerace.game.task import Task
+from mazerace.game.terrain import KNOWN_FLOOR, TRAIL, all_known
 from mazerace.maze import Direction, Position
 from mazerace.protocol import messages as m
+
+_LONGEST_WAY = 4  # times the squares of the maze, where a way must pass several goals
 
 
 class RaceView:
@@ -38,12 +41,17 @@ class RaceView:
         self.hint_from: int | None = None
         self.hinted_maze: bytearray | None = None
         self.open_maze: bytearray | None = None
+        self.task = Task()
+        self.fog: str = start.rules.fog  # As an item may have changed it.
+        self.item, self.uses = "", 0
+        self.traces: dict[str, dict[int, m.Thing]] = {}  # What fades, by kind and then by square.
+        self.time = 0  # On the race's clock, at the latest answer to a move.
         self.finish: m.Finished | None = None
         self.results: m.Results | None = None
 
     @property
     def running(self) -> bool:
-        if self.you is None or self.results or self.square in self.known.exits:
+        if self.you is None or self.results or self.task.ends_on(self.square):
             return False
         return self.standings[self.you].status in ("running", "away")
 
@@ -56,12 +64,26 @@ class RaceView:
         cols = self.known.cols
         return {direction: divmod(square, cols) for direction, square in self.known.ways(self.square)}
 
+    def goals(self) -> list[Position]:
+        """Where the racer should get to next."""
+        return [self.known.position(square) for square in self.task.goals]
+
+    def things(self) -> dict[Position, str]:
+        """What lies in the maze, as it was when last seen."""
+        return {self.known.position(square): kind for square, kind in self.known.things.items()}
+
     def sight(self, square: int) -> Collection[int]:
         known = self.known
-        return SIGHTS[self.rules.fog](square, known.rows, known.cols, known.is_open)
+        return SIGHTS[self.fog](square, known.rows, known.cols, known.is_open)
 
     def hear(self, report: m.Report) -> None:
         match report:
+            case m.Moved():
+                self._inside(report.square, *report.floors, *report.walls)
+                self.known.learn(report.floors, report.walls)
+                self.known.squares[report.square] = TRAIL
+                self.square, self.steps, self.last_move = report.square, report.steps, report.number
+                self.time = report.time
             case m.Rival():
                 _require(report.racer < len(self.entrants))
                 if report.square is None:
@@ -69,11 +91,23 @@ class RaceView:
                 else:
                     self._inside(report.square)
                     self.rivals[report.racer] = report.square
-            case m.Moved():
-                self._inside(report.square, *report.floors, *report.walls)
+            case m.Things():
+                for thing in report.things:
+                    self._place(thing)
+            case m.Seen():
+                self._inside(0, *report.floors, *report.walls)
                 self.known.learn(report.floors, report.walls)
-                self.known.squares[report.square] = TRAIL
-                self.square, self.steps, self.last_move = report.square, report.steps, report.number
+                if self.open_maze:
+                    for square in report.floors:
+                        self.open_maze[square] = KNOWN_FLOOR
+            case m.Tasked():
+                self._inside(0, *report.task.goals)
+                _require(
+                    report.sight in SIGHTS and max((0, *report.task.chase, *report.task.avoid)) < len(self.entrants)
+                )
+                self.task, self.fog, self.item, self.uses = report.task, report.sight, report.item, report.uses
+            case m.News():
+                _require((report.racer or 0) < len(self.entrants))
             case m.Standings():
                 _require(len(report.racers) == len(self.entrants))
                 self.standings = report.racers
@@ -94,11 +128,22 @@ class RaceView:
             case m.Opened():
                 self.open_maze = self._whole(report.maze)
             case m.Results():
-                self._inside(len(report.way))
+                self._inside(
+                    len(report.way) // _LONGEST_WAY, *report.maze.exits, *(thing.square for thing in report.things)
+                )
                 _require(len(report.racers) == len(self.entrants))
                 _require(all(len(result.trail) == len(report.maze.walls) for result in report.racers))
                 self.open_maze = self._whole(report.maze)
                 self.results = report
+
+    def _place(self, thing: m.Thing) -> None:
+        _require(thing.square < self._count and (thing.racer or 0) < len(self.entrants))
+        if thing.until is not None:
+            self.traces.setdefault(thing.kind, {})[thing.square] = thing
+        elif thing.kind:
+            self.known.things[thing.square] = thing.kind
+        else:
+            self.known.things.pop(thing.square, None)
 
     def _whole(self, maze: PackedMaze) -> bytearray:
         _require((maze.rows, maze.cols, len(maze.walls)) == (self.known.rows, self.known.cols, -(-self._count // 8)))

@@ -5,60 +5,57 @@ That goes for the results, the seed and the replay too.
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import starmap, zip_longest
-
-from msgspec import Struct
+from typing import Any
 
 from mazerace.errors import Refusal
-from mazerace.game.events import Bumped, Event, Finished, Stepped, TookHint
+from mazerace.game import events as e
 from mazerace.game.fog import SIGHTS
 from mazerace.game.known_map import KnownMap
 from mazerace.game.match import round_points
 from mazerace.game.packed_maze import pack_bits
 from mazerace.game.race import Race
-from mazerace.game.racer import Entrant, Racer
+from mazerace.game.racer import Racer
 from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, TRAIL
 from mazerace.protocol import messages as m
 from mazerace.protocol.map_patch import MapPatch
-
-Send = Callable[[m.Report], None]
+from mazerace.protocol.thing_reports import ThingReports
+from mazerace.protocol.viewers import RacerSight, Send, Viewer, to_nobody
 
 _TRAIL_FLAGS = bytes(state == TRAIL for state in range(256))
-
-
-def _to_nobody(report: m.Report) -> None:
-    """What a racer sees is still worked out while nobody is there to be told."""
-
-
-class Viewer(Struct, eq=False):
-    send: Send = _to_nobody
-    sight: Collection[int] = ()
-    sees_all: bool = False
-
-
-class RacerSight(Viewer, eq=False, kw_only=True):
-    """A viewer who is in the race, and what it has been shown."""
-
-    racer: Racer
-    known: KnownMap
-    last_move: int = 0
-    finish: m.Finished | None = None
-    hint: m.Hinted | None = None
 
 
 class Visibility:
     """`number` counts the races of a room."""
 
-    def __init__(self, race: Race, entrants: list[Entrant], number: int = 1) -> None:
+    def __init__(self, race: Race, number: int = 1) -> None:
         self._race = race
-        self._entrants = entrants
         self._number = number
-        self._maze = maze = race.course.packed
         self._fogged = race.rules.fog != "off"
-        self._sight_from = SIGHTS[race.rules.fog]
+        self._exits = race.packed.exits if race.mode.shows_exits else ()
+        self._things = ThingReports(race)
         self._viewers: list[Viewer] = []
-        self._sights = [RacerSight(racer=r, known=KnownMap(maze.rows, maze.cols, maze.exits)) for r in race.racers]
+        self._shows: dict[type[e.Event], Callable[[Any], None]] = {
+            e.Stepped: self._show_step,
+            e.Bumped: self._show_bump,
+            e.TookHint: self._show_hint,
+            e.Finished: self._show_finish,
+            e.ThingChanged: self._show_thing,
+            e.WallOpened: self._show_opening,
+            e.Heard: self._show_sounds,
+            e.TaskChanged: self._show_task,
+            e.Announced: self._show_news,
+        }
+        rows, cols = race.terrain.rows, race.terrain.cols
+        self._sights = [RacerSight(racer=racer, known=KnownMap(rows, cols, self._exits)) for racer in race.racers]
+        ghosts = {index for index, entrant in enumerate(race.entrants) if entrant.kind == "ghost"}
+        for sight in self._sights:
+            sight.teammates = [
+                other for other in self._sights if other is not sight and other.racer.is_with(sight.racer)
+            ]
+            sight.follows = ghosts | {teammate.racer.index for teammate in sight.teammates}
         for sight in self._sights:
             self._look(sight)
+            self._things.catch_up(sight)
 
     # Viewers
 
@@ -70,18 +67,18 @@ class Visibility:
         return sight
 
     def add_watcher(self, send: Send, sees_all: bool) -> Viewer:
-        self._viewers.append(viewer := Viewer(send, sees_all=sees_all))
+        self._viewers.append(viewer := Viewer(send, sees_all))
         return viewer
 
     def remove(self, viewer: Viewer) -> None:
-        viewer.send = _to_nobody
+        viewer.send = to_nobody
         self._viewers.remove(viewer)
 
     def catch_up(self, viewer: Viewer) -> None:
         """Send all that the viewer may know, as if it knew nothing."""
-        maze, race = self._maze, self._race
+        race, maze = self._race, self._race.packed
         start = m.Start(
-            self._number, maze.rows, maze.cols, maze.start, maze.exits, race.rules, race.terms, self._entrants
+            self._number, maze.rows, maze.cols, maze.start, self._exits, race.rules, race.terms, race.entrants
         )
         more: Iterable[m.Report | None] = ()
         if isinstance(viewer, RacerSight):
@@ -89,35 +86,29 @@ class Visibility:
             start.you, start.square = racer.index, racer.square
             start.known = MapPatch.cut_from(viewer.known.squares, maze.cols)
             start.last_move, start.steps, start.hints = viewer.last_move, racer.steps, racer.hints
-            more = None if self._fogged else m.NoFog(maze), viewer.hint, viewer.finish
+            viewer.task = self._task(racer)
+            more = None if self._fogged else m.NoFog(maze), viewer.task, viewer.hint, viewer.finish
         for report in filter(None, (start, *more)):
             viewer.send(report)
         if viewer.sees_all:
-            self._lift_fog(viewer)
-        else:
-            self._show_rivals(viewer, viewer.sight, ())
+            viewer.send(m.Opened(maze))
+        viewer.rivals.clear()
+        self._show_rivals(viewer)
+        self._things.catch_up(viewer)
 
     # During the race
 
-    def show(self, events: Iterable[Event]) -> None:
+    def show(self, events: Iterable[e.Event]) -> None:
         for event in events:
-            if type(event) is Stepped:
-                self._show_step(self._sights[event.racer.index], event.origin)
-            elif type(event) is Bumped:
-                sight, walls = self._sights[event.racer.index], [] if event.wall is None else [event.wall]
-                sight.known.learn((), walls)
-                self._answer(sight, [], walls)
-            elif type(event) is TookHint:
-                self._show_hint(self._sights[event.racer.index])
-            elif type(event) is Finished:
-                self._show_finish(self._sights[event.racer.index])
+            if show := self._shows.get(type(event)):
+                show(event)
 
     def number_move(self, racer: Racer, number: int) -> None:
         """The answers to this racer's moves carry this number from now on."""
         self._sights[racer.index].last_move = number
 
     def show_unmoved(self, racer: Racer) -> None:
-        """Answer a move that was not made."""
+        """Answer a move that was not a step or a bump."""
         self._answer(self._sights[racer.index], [], [])
 
     def standings(self, away: Collection[Racer] = ()) -> m.Standings:
@@ -128,67 +119,130 @@ class Visibility:
     def results(self, verdicts: Sequence[m.Verdict] = (), record: int | None = None) -> m.Results:
         """Raises Refusal unless the race is over."""
         self._require_over()
-        course, outcomes = self._race.course, self._race.outcomes()
+        race, course, outcomes = self._race, self._race.course, self._race.outcomes()
+        points = round_points(outcomes, [racer.team for racer in race.racers])
         trails = [pack_bits(sight.known.squares.translate(_TRAIL_FLAGS)) for sight in self._sights]
-        racers = starmap(m.Result, zip_longest(outcomes, round_points(outcomes), trails, verdicts))
-        return m.Results(self._maze, course.way, course.public_seed, course.day, list(racers), record)
+        racers = starmap(m.Result, zip_longest(outcomes, points, trails, verdicts, map(race.mode.note, race.racers)))
+        landmarks = self._things.landmarks()
+        return m.Results(race.packed, course.way, course.public_seed, course.day, list(racers), record, landmarks)
 
     def replay(self, file: bytes) -> m.ReplayFile:
         """Raises Refusal unless the race is over."""
         self._require_over()
         return m.ReplayFile(file)
 
-    # Inside
-
     def _require_over(self) -> None:
         if not self._race.over:
             raise Refusal("racing", "That has to wait until the race is over.")
 
-    def _answer(self, sight: RacerSight, floors: list[int], walls: list[int]) -> None:
-        sight.send(m.Moved(sight.last_move, sight.racer.square, sight.racer.steps, floors, walls))
+    # Events
 
-    def _show_step(self, sight: RacerSight, origin: int) -> None:
-        racer, before = sight.racer, sight.sight
+    def _show_step(self, step: e.Stepped) -> None:
+        racer = step.racer
+        sight = self._sights[racer.index]
+        before = sight.sight
         self._answer(sight, *self._look(sight))
         if sight.hint and sight.hint.maze:
             sight.hint = None
-        self._show_rivals(sight, sight.sight, before)
-        seen = m.Rival(racer.index, racer.square)
+        self._things.look(sight, before)
+        if len(self._sights) == len(self._viewers) == 1 and self._viewers[0] is sight:
+            return
+        self._show_rivals(sight)
+        seen, footprint = m.Rival(racer.index, racer.square), self._things.leave_footprint(step)
         for viewer in self._viewers:
             if viewer is sight:
                 continue
-            if viewer.sees_all or racer.square in viewer.sight:
+            if viewer.sees_all or racer.square in viewer.sight or racer.index in viewer.follows:
+                viewer.rivals.add(racer.index)
                 viewer.send(seen)
-            elif origin in viewer.sight:
+            elif racer.index in viewer.rivals:
+                viewer.rivals.remove(racer.index)
                 viewer.send(m.Rival(racer.index, None))
+            if step.origin in viewer.sight:
+                viewer.send(footprint)
 
-    def _show_hint(self, sight: RacerSight) -> None:
-        racer = sight.racer
+    def _show_bump(self, bump: e.Bumped) -> None:
+        sight, walls = self._sights[bump.racer.index], [] if bump.wall is None else [bump.wall]
+        sight.known.learn((), walls)
+        self._answer(sight, [], walls)
+        self._share(sight, [], walls)
+
+    def _show_hint(self, event: e.TookHint) -> None:
+        racer, sight = event.racer, self._sights[event.racer.index]
         sight.hint = m.Hinted(racer.square, self._race.hint(racer), racer.hints)
         if self._race.rules.hints == "map":
-            sight.hint.maze = self._maze
+            sight.hint.maze = self._race.packed
         elif self._fogged:
-            sight.known.learn(sight.known.follow(racer.square, sight.hint.way))
+            sight.known.learn(floors := sight.known.follow(racer.square, sight.hint.way))
+            self._share(sight, floors, [])
         sight.send(sight.hint)
 
-    def _show_finish(self, sight: RacerSight) -> None:
-        outcome = self._race.outcomes()[sight.racer.index]
-        sight.finish = m.Finished(outcome.place, outcome.time or 0)
+    def _show_finish(self, event: e.Finished) -> None:
+        race, racer, sight = self._race, event.racer, self._sights[event.racer.index]
+        place = race.outcomes()[racer.index].place if race.mode.is_timed else None
+        sight.finish, sight.sees_all = m.Finished(place, racer.time or 0), True
         sight.send(sight.finish)
-        self._lift_fog(sight)
+        sight.send(m.Opened(race.packed))
+        self._show_rivals(sight)
+        self._things.update(sight, race.things.squares)
+        self._show_news(e.Announced(racer, "", "{name} reached the flag"))
 
-    def _lift_fog(self, viewer: Viewer) -> None:
-        viewer.sees_all = True
-        viewer.send(m.Opened(self._maze))
-        self._show_rivals(viewer, range(len(self._race.terrain.squares)), ())
+    def _show_thing(self, event: e.ThingChanged) -> None:
+        for viewer in {*self._sights, *self._viewers}:
+            self._things.update(viewer, [event.square])
+
+    def _show_opening(self, event: e.WallOpened) -> None:
+        """Everyone who knew of the wall learns that it has gone, or their game would not let them through."""
+        report = m.Seen([event.square], [])
+        for viewer in {*self._sights, *self._viewers}:
+            if isinstance(viewer, RacerSight) and viewer.known.squares[event.square]:
+                viewer.known.learn(report.floors)
+            elif not viewer.sees(event.square):
+                continue
+            viewer.send(report)
+
+    def _show_sounds(self, heard: e.Heard) -> None:
+        report = self._things.sounds(heard)
+        for listener in heard.listeners:
+            self._sights[listener.index].send(report)
+
+    def _show_task(self, event: e.TaskChanged) -> None:
+        sight = self._sights[event.racer.index]
+        before, sight.task = sight.task, self._task(event.racer)
+        if sight.task != before:
+            sight.send(sight.task)
+        if self._race.rules.items:  # Only an item changes what a racer sees from one square.
+            lit = sight.sight
+            if any(learnt := self._look(sight)):
+                sight.send(m.Seen(*learnt))
+            self._things.look(sight, lit)
+            self._show_rivals(sight)
+
+    def _show_news(self, news: e.Announced) -> None:
+        index = None if news.racer is None else news.racer.index
+        own, others = (
+            m.News(news.own, index, news.mood),
+            m.News(news.others, index, "plain" if news.racer else news.mood),
+        )
+        for viewer in self._viewers:
+            if (report := own if news.racer and viewer.as_racer is news.racer else others).text:
+                viewer.send(report)
+
+    # Looking
+
+    def _answer(self, sight: RacerSight, floors: list[int], walls: list[int]) -> None:
+        sight.send(m.Moved(sight.last_move, sight.racer.square, sight.racer.steps, floors, walls, self._race.time))
+
+    def _task(self, racer: Racer) -> m.Tasked:
+        return m.Tasked(self._race.mode.task(racer), racer.sight, racer.item, racer.uses)
 
     def _look(self, sight: RacerSight) -> tuple[list[int], list[int]]:
         """Look round from the racer's square, and return the floors and walls that are new to it."""
         terrain, here, known = self._race.terrain, sight.racer.square, sight.known.squares
-        sight.sight = self._sight_from(here, terrain.rows, terrain.cols, terrain.is_open)
+        sight.sight = SIGHTS[sight.racer.sight](here, terrain.rows, terrain.cols, terrain.is_open)
         floors: list[int] = []
         walls: list[int] = []
-        if known[here] != TRAIL and self._fogged:
+        if self._fogged and (known[here] != TRAIL or self._race.rules.items):
             truth = terrain.squares
             for square in sight.sight:
                 if known[square]:
@@ -199,23 +253,32 @@ class Visibility:
                 else:
                     known[square] = KNOWN_FLOOR
                     floors.append(square)
+            if sight.teammates:
+                self._share(sight, floors, walls)
         known[here] = TRAIL
         return floors, walls
 
-    def _show_rivals(self, viewer: Viewer, sight: Collection[int], before: Collection[int]) -> None:
-        for rival in self._sights:
-            square = rival.racer.square
-            if (square in sight) != (square in before) and rival is not viewer:
-                viewer.send(m.Rival(rival.racer.index, square if square in sight else None))
+    def _share(self, sight: RacerSight, floors: list[int], walls: list[int]) -> None:
+        if floors or walls:
+            report = m.Seen(floors, walls)
+            for teammate in sight.teammates:
+                teammate.known.learn(floors, walls)
+                teammate.send(report)
+
+    def _show_rivals(self, viewer: Viewer) -> None:
+        own, sight, shown = viewer.as_racer, viewer.sight, viewer.rivals
+        for rival in self._race.racers:
+            visible = rival.square in sight or viewer.sees_all or rival.index in viewer.follows
+            if visible != (rival.index in shown) and rival is not own:
+                shown.symmetric_difference_update((rival.index,))
+                viewer.send(m.Rival(rival.index, rival.square if visible else None))
 
     def _standing(self, sight: RacerSight, away: bool) -> m.Standing:
-        """Closeness goes by the straight line, because the true distance would be a hint."""
-        if sight.finish:
-            return m.Standing("finished", m.CLOSENESS, sight.finish.place, sight.finish.time)
-        racer, known = sight.racer, sight.known
-        exit = known.nearest_exit(racer.square)
-        covered = 1 - known.straight_line(racer.square, exit) / known.straight_line(self._maze.start, exit)
-        closeness = min(max(int(covered * m.CLOSENESS), 0), m.CLOSENESS - 1)
-        if not racer.running and racer.time is None:
-            return m.Standing("out", closeness)
-        return m.Standing("away" if away else "running", closeness)
+        racer, mode = sight.racer, self._race.mode
+        closeness, note = min(int(mode.progress(racer) * m.CLOSENESS), m.CLOSENESS - 1), mode.note(racer)
+        if finish := sight.finish:
+            return m.Standing(
+                "finished", closeness if finish.place is None else m.CLOSENESS, finish.place, finish.time, note
+            )
+        status: m.Status = "out" if not racer.running and racer.time is None else "away" if away else "running"
+        return m.Standing(status, closeness, note=note)

@@ -36,7 +36,7 @@ class Playback:
         while self._next and self._next[0] <= time:
             (self._time, index, action), self._next = self._next, next(self._entries, None)
             self._show(self.race.apply(self.race.racers[index], action, self._time))
-            if action == Action.HINT or len(self.race.log.actions) % _SLICE == 0:
+            if action >= Action.HINT or len(self.race.log.actions) % _SLICE == 0:
                 yield
         self._time = time
         self._show(self.race.advance(time))
@@ -48,7 +48,7 @@ class Playback:
         self._time = 0
         self._entries = replay.log.entries()
         self._next = next(self._entries, None)
-        self._visibility = visibility = Visibility(self.race, replay.entrants)
+        self._visibility = visibility = Visibility(self.race)
         if self._viewpoint is None:
             visibility.catch_up(visibility.add_watcher(self.viewer.hear, sees_all=True))
         else:

@@ -6,14 +6,15 @@ from array import array
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Self
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from mazerace.game.course import Origin, Seed
 from mazerace.game.packed_maze import PackedMaze
 from mazerace.game.race import Race
-from mazerace.game.racer import Entrant, Outcome
+from mazerace.game.racer import Entrant, Outcome, Slot
 from mazerace.game.rules import MAX_RACERS, Count, Rules
 from mazerace.game.terms import Terms
+from mazerace.game.things import Layout
 
 Day = Annotated[str, Meta(max_length=10)]
 
@@ -57,10 +58,14 @@ class Replay(Struct, frozen=True):
     log: Log
     time: Count
     outcomes: list[Outcome]
+    layout: Layout = field(default_factory=Layout)
+    featured: Slot = 0
 
     @classmethod
-    def of(cls, race: Race, entrants: list[Entrant]) -> Self:
+    def of(cls, race: Race) -> Self:
         """The race as it stands."""
         course, log = race.course, Log(pack_times(race.log.times), bytes(race.log.racers), bytes(race.log.actions))
         maze = course.packed, course.origin, course.public_seed, course.day
-        return cls(race.rules, race.terms, *maze, entrants, log, race.time, race.outcomes())
+        return cls(
+            race.rules, race.terms, *maze, race.entrants, log, race.time, race.outcomes(), course.layout, race.featured
+        )

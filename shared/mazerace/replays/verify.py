@@ -2,9 +2,12 @@
 
 from msgspec import Struct
 
-from mazerace.errors import BadMaze, BadReplay, NoWayOut
-from mazerace.game.course import Course, measure_course
+from mazerace.errors import BadInput, BadReplay, NoWayOut
+from mazerace.game.actions import Action
+from mazerace.game.building import measure_course
+from mazerace.game.course import Course
 from mazerace.game.events import Bumped, Stepped
+from mazerace.game.modes import check_rules
 from mazerace.game.race import Race
 from mazerace.replays.replay import Replay
 from mazerace.work import Work
@@ -30,22 +33,25 @@ def verify_replay(replay: Replay) -> Work[VerifiedReplay]:
     if replay.rules.hints == "steps" and (reach is None or reach > _LONGEST_HINT):
         raise BadReplay("This replay is damaged: its hints break the rules.")
     try:
-        course = yield from measure_course(replay.maze.unpack(), replay.origin, replay.seed, replay.day)
-    except (BadMaze, NoWayOut) as error:
+        check_rules(replay.rules, replay.maze)
+        course = yield from measure_course(replay.maze.unpack(), replay.rules, replay.layout)
+    except (BadInput, NoWayOut) as error:
         raise BadReplay("This replay is damaged: its maze cannot be raced.") from error
+    if replay.featured >= len(replay.entrants):
+        raise BadReplay("This replay is damaged: its moves break the rules.")
     race, length = _new_race(replay, course), 0
     for done, (time, index, action) in enumerate(replay.log.entries()):
         events = race.apply(race.racers[index], action, time) if index < len(race.racers) else []
         if len(race.log.actions) == done or race.time != time:
             raise BadReplay("This replay is damaged: its moves break the rules.")
         length = max(length, time, *(event.at for event in events if isinstance(event, Stepped | Bumped)))
-        if done % _SLICE == 0:
+        if done % _SLICE == 0 or action >= Action.USE_UP:
             yield done / len(replay.log.actions)
-    race.stop(replay.time)
+    race.advance(replay.time)
     if race.outcomes() != replay.outcomes:
         raise BadReplay("This replay is damaged: its moves do not give its results.")
-    return VerifiedReplay(replay, course, length)
+    return VerifiedReplay(replay, course, max([length, *(outcome.time or 0 for outcome in replay.outcomes)]))
 
 
 def _new_race(replay: Replay, course: Course) -> Race:
-    return Race(course, replay.rules, replay.terms, len(replay.entrants))
+    return Race(course, replay.rules, replay.terms, replay.entrants, replay.featured)

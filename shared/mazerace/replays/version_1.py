@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from mazerace.game.course import Origin, Seed
 from mazerace.game.packed_maze import PackedMaze
-from mazerace.game.race import LONGEST_RACE
+from mazerace.game.race_state import LONGEST_RACE
 from mazerace.game.racer import Entrant, Outcome
 from mazerace.game.rules import Rules
 from mazerace.game.terms import Terms

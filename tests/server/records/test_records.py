@@ -267,6 +267,9 @@ def test_version_1_files_still_open(home):
     shutil.copy(FIXTURES / "records-v1.sqlite", folders.records_file())
     races = json.loads(subprocess.run([MAZERACE, "records", "--json"], capture_output=True, check=True).stdout)
     expected = json.loads((FIXTURES / "records-v1.json").read_text(encoding="utf-8"))
+    for race in expected:  # Keys that are newer than the file have their defaults.
+        race["rules"] |= {"mode": "race", "ends": "corners", "items": False, "teams": 0}
+        race["racers"] = [racer | {"score": None} for racer in race["racers"]]
     assert races == expected and len(races) == 2
     with closing(Records(folders.records_file())) as records:
         files = [records.replay_file(2), (FIXTURES / "race-v1.mazerace").read_bytes()]

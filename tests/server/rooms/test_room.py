@@ -353,3 +353,51 @@ def test_a_command_from_a_newer_game_is_refused_and_costs_no_seat(command):
     world.rooms.hear(mei.session, wire.decode_command(msgpack.packb(command)), world.now)
     refusal = mei.last(m.Refused)
     assert (refusal.command, refusal.final) == (command[0], False) and "upgrade" in refusal.text
+
+
+def hunters(person):
+    return person.view.task.avoid or (person.view.you,)
+
+
+def test_the_minotaur_goes_round_in_a_match():
+    world = World(mode="hunt", rounds=3)
+    people, parts = world.start("Mei", "Sam", "Kit"), []
+    for _ in range(3):
+        parts += hunters(people[0])
+        for person in people:
+            person.do(m.GiveUp())
+        world.wait(BETWEEN_ROUNDS + COUNTDOWN)
+    assert parts == [0, 1, 2]
+
+
+def test_alone_a_bot_is_the_minotaur():
+    (mei,) = World(mode="hunt").start("Mei")
+    assert mei.names == ["Mei", "Bot 1"] and hunters(mei) == (1,)
+
+
+def test_teams_are_even_with_people_spread_among_them():
+    world = World(teams=2, bots=2)
+    world.join("Mei")
+    assert {seat.name: seat.team for seat in world.join("Sam").room.seats} == {
+        "Mei": 0,
+        "Sam": 1,
+        "Bot 1": 0,
+        "Bot 2": 1,
+    }
+
+
+def test_a_game_that_does_not_fit_the_rooms_own_maze_is_called_off_in_a_sentence():
+    world = World("S.E")
+    mei = world.join("Mei")
+    mei.do(m.SetRules(Rules(teams=1)))
+    assert mei.last(m.Refused).code == "bad rules"
+    mei.do(m.SetRules(Rules(mode="keys")))
+    mei.do(m.Ready())
+    assert mei.room.phase == "lobby" and "too few open squares" in mei.last(m.Chat).text
+
+
+def test_the_feed_says_who_took_the_lead():
+    world = World("S" + "." * 80 + "E")
+    mei, sam = world.start("Mei", "Sam")
+    sam.walk("R" * 50)
+    assert mei.all(m.News) == [m.News("{name} took the lead", 1)]

@@ -1,7 +1,6 @@
 import pytest
 
 from mazerace.errors import Refusal
-from mazerace.game.racer import Entrant
 from mazerace.game.rules import RULES
 from mazerace.game.terrain import UNSEEN
 from mazerace.protocol import messages as m
@@ -93,7 +92,7 @@ def test_a_racer_who_comes_back_is_sent_exactly_the_map_that_it_had(fog):
 
 def test_neither_results_nor_replay_pass_the_gate_before_the_end():
     race = race_on("S.E")
-    visibility = Visibility(race, [Entrant("Mei", "person", 0)])
+    visibility = Visibility(race)
     for reveal in (visibility.results, lambda: visibility.replay(b"file")):
         with pytest.raises(Refusal, match="until the race is over"):
             reveal()

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from mazerace.errors import BadMaze, NoWayOut
 from mazerace.game.actions import Action
-from mazerace.game.course import DAILY_RULES, MazeSource, build_course
+from mazerace.game.building import build_course
+from mazerace.game.course import DAILY_RULES, MazeSource
 from mazerace.game.events import Bumped, Finished, Stepped
 from mazerace.game.fog import SIGHTS
 from mazerace.game.pace import ALLOWANCE
@@ -59,15 +60,21 @@ def test_a_last_move_sent_early_does_not_take_an_earlier_place():
     race.apply(hasty, Direction.RIGHT, 50)
     race.apply(hasty, Direction.RIGHT, 50)
     assert race.advance(60) == []
-    race.apply(steady, Direction.RIGHT, 100)
-    assert race.advance(150) == [Finished(steady), Finished(hasty)]
+    assert Finished(steady) in race.apply(steady, Direction.RIGHT, 100)
+    assert race.advance(150) == [Finished(hasty)]
     assert [outcome.place for outcome in race.outcomes()] == [2, 1]
 
 
 def test_the_log_keeps_what_was_allowed_in_the_order_that_it_came():
     race = race_on(CORRIDOR, racers=2)
     mei, sam = race.racers
-    for racer, action, now in ((sam, 2, -5), (sam, 2, 7), (mei, 2, 7), (sam, 9, 8), (sam, Action.GIVE_UP, 9)):
+    for racer, action, now in (
+        (sam, 2, -151),
+        (sam, 2, 7),
+        (mei, 2, 7),
+        (sam, Action.USE_UP, 8),
+        (sam, Action.GIVE_UP, 9),
+    ):
         race.apply(racer, action, now)
     assert list(zip(race.log.times, race.log.racers, race.log.actions, strict=True)) == [
         (7, 1, 2),

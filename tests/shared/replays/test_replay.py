@@ -36,7 +36,7 @@ def test_a_replay_run_through_the_rules_gives_every_place_time_and_step(seed):
     for live in (person.view for person in people if person.view.you is not None):
         playback = Playback(verified, live.you)
         at_start = bytes(seek(playback, 0).known.squares)
-        at_end = seek(playback, verified.length)
+        at_end = seek(playback, verified.replay.time)
         assert (at_end.known.squares, at_end.square, at_end.steps) == (live.known.squares, live.square, live.steps)
         assert seek(playback, 0).known.squares == at_start
 

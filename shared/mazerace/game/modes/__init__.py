@@ -1,1 +1,44 @@
 """The games that can be played in a maze, one a module."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from mazerace.errors import BadInput
+from mazerace.game.modes.first_to_flag import FirstToFlag
+from mazerace.game.modes.hunt import Hunt
+from mazerace.game.modes.keys import Keys
+from mazerace.game.modes.mode import LARGEST_CHANGING, Mode
+from mazerace.game.modes.treasure import Treasure
+from mazerace.game.packed_maze import PackedMaze
+from mazerace.game.rules import ModeName, Rules
+from mazerace.game.terms import Terms, hint_terms
+
+MODES: dict[ModeName, type[Mode]] = {"race": FirstToFlag, "keys": Keys, "treasure": Treasure, "hunt": Hunt}
+
+
+def terms_for(rules: Rules, alone: bool) -> Terms:
+    mode = MODES[rules.mode]
+    return replace(hint_terms(rules, alone), grace=mode.grace, opens_at=mode.opens_at, time_limit=mode.time_limit)
+
+
+def changed(rules: Rules, **changes: Any) -> Rules:
+    """With a new mode come its own size and loops, unless those have been chosen."""
+    old, new = MODES[rules.mode], MODES[changes.get("mode", rules.mode)]
+    own = {name: getattr(new, name) for name in ("size", "loops") if getattr(rules, name) == getattr(old, name)}
+    return replace(rules, **own | changes)
+
+
+def check_rules(rules: Rules, own_maze: PackedMaze | None = None) -> None:
+    """Raises BadInput for rules that make no sense together."""
+    mode, size = MODES[rules.mode], (own_maze.rows, own_maze.cols) if own_maze else rules.size
+    if rules.teams == 1:
+        raise BadInput("One team would have nobody to beat: choose 2 to 4 teams, or 0 for none.")
+    if rules.teams and not mode.allows_teams:
+        raise BadInput(f"In {rules.mode} the sides are part of the game, so it cannot have teams.")
+    if rules.ends == "random" and mode.places_ends:
+        raise BadInput(f"{rules.mode.capitalize()} chooses its own start and flag, so it cannot have random ends.")
+    if max(size) > mode.largest or (not own_maze and min(size) < mode.smallest):
+        raise BadInput(f"{rules.mode.capitalize()} needs a maze of {mode.smallest} to {mode.largest} squares a side.")
+    if rules.items and max(size) > LARGEST_CHANGING:
+        raise BadInput(f"Items need a maze of at most {LARGEST_CHANGING} squares a side.")

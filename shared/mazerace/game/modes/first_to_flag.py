@@ -1,32 +1,37 @@
-"""First to the flag wins."""
+"""The plain race."""
 
+from msgspec.structs import replace
+
+from mazerace.errors import BadMaze
 from mazerace.game.course import Course
 from mazerace.game.events import Event
 from mazerace.game.modes.mode import Mode
+from mazerace.game.race_state import RaceState
 from mazerace.game.racer import Racer
-from mazerace.game.terms import Terms
-from mazerace.solving.solvers import DistanceField
+from mazerace.game.task import Task
+from mazerace.game.terms import GRACE
+from mazerace.work import Work
 
 
 class FirstToFlag(Mode):
-    def __init__(self, course: Course, terms: Terms) -> None:
-        super().__init__(course, terms)
-        self._exits = frozenset(course.packed.exits)
+    sentence = "First to the flag wins."
+    grace = GRACE
 
-    def start(self, index: int) -> int:
-        return self.course.packed.start
+    def __init__(self, race: RaceState) -> None:
+        super().__init__(race)
+        self._exits = frozenset(self.exits)
 
-    def enter(self, racer: Racer, at: int) -> list[Event]:
+    @classmethod
+    def measure(cls, course: Course) -> Work[Course]:
+        if course.packed.start in course.packed.exits:
+            raise BadMaze("The start is also an exit, so there is nothing to race: choose another start or exit.")
+        yield 1.0
+        return replace(course, way=course.field.way(course.packed.start))
+
+    def enter(self, racer: Racer, origin: int, at: int) -> list[Event]:
         if racer.square in self._exits:
-            racer.time = at
+            self.race.finish(racer, at)
         return []
 
-    def deadline_after(self, finish: int) -> int | None:
-        return None if self.terms.grace is None else finish + max(self.terms.grace, finish // 2)
-
-    def goal(self, racer: Racer) -> DistanceField:
-        return self.course.field
-
-    def rank(self, racer: Racer) -> tuple[int, ...]:
-        """Finishers by time, and then the rest by the true distance left."""
-        return self.course.field.at(racer.square), racer.time or 0
+    def task(self, racer: Racer) -> Task:
+        return Task(goals=self.exits, finishes=True)

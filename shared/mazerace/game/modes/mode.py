@@ -1,35 +1,112 @@
 """What a mode decides. The race asks these questions, and nothing asks which mode it is."""
 
 from abc import ABC, abstractmethod
+from math import hypot
+from typing import ClassVar
 
 from mazerace.game.course import Course
 from mazerace.game.events import Event
+from mazerace.game.placing import Placer
+from mazerace.game.race_state import RaceState
 from mazerace.game.racer import Racer
-from mazerace.game.terms import Terms
-from mazerace.solving.solvers import DistanceField
+from mazerace.game.task import Task
+from mazerace.game.things import Layout
+from mazerace.generation.options import DEFAULT_LOOPS, DEFAULT_SIZE, MIN_SIDE
+from mazerace.maze import MAX_RACE_SIDE, Maze
+from mazerace.work import Work
+
+# A side. Where goals or walls change, distances are measured again during the race, and that must be quick.
+LARGEST_CHANGING = 151
 
 
 class Mode(ABC):
-    def __init__(self, course: Course, terms: Terms) -> None:
-        self.course = course
-        self.terms = terms
+    """Every racer begins on the maze's start, unless `__init__` moves it."""
+
+    sentence: ClassVar[str]
+    size: ClassVar[tuple[int, int]] = DEFAULT_SIZE
+    loops: ClassVar[float] = DEFAULT_LOOPS
+    smallest: ClassVar[int] = MIN_SIDE
+    largest: ClassVar[int] = MAX_RACE_SIDE
+    fewest_racers: ClassVar[int] = 1
+    allows_teams: ClassVar[bool] = True
+    places_ends: ClassVar[bool] = False
+    shows_exits: ClassVar[bool] = True
+    is_timed: ClassVar[bool] = True  # The first to finish wins, and racers do not affect each other.
+
+    # These become the race's terms, which is where a mode reads them.
+    grace: ClassVar[int | None] = None
+    opens_at: ClassVar[int] = 0
+    time_limit: ClassVar[int | None] = None
+
+    def __init__(self, race: RaceState) -> None:
+        self.race = race
+        self.exits = race.course.packed.exits
+
+    # Before the race
+
+    @classmethod
+    def lay_out(cls, maze: Maze, placer: Placer, is_own: bool) -> Work[tuple[Maze, Layout]]:
+        """Move the ends and place things. The walls of a player's own maze stay as they are. Raises BadMaze."""
+        yield from ()
+        return maze, Layout()
+
+    @classmethod
+    def measure(cls, course: Course) -> Work[Course]:
+        """Add the course's landmarks and perfect way. Raises BadMaze if its layout does not suit the mode."""
+        yield from ()
+        return course
+
+    # During it
 
     @abstractmethod
-    def start(self, index: int) -> int:
-        """The square on which this racer starts."""
+    def enter(self, racer: Racer, origin: int, at: int) -> list[Event]:
+        """Do what the square that the racer has stepped on does. The step counts from `at`."""
+
+    def lose(self, racer: Racer) -> list[Event]:
+        """The racer has given up."""
+        return []
 
     @abstractmethod
-    def enter(self, racer: Racer, at: int) -> list[Event]:
-        """Do what the square that the racer has stepped on does. Setting `racer.time` finishes the racer."""
+    def task(self, racer: Racer) -> Task:
+        """This is sent to the racer, so it holds only what the racer may know."""
 
-    @abstractmethod
-    def deadline_after(self, finish: int) -> int | None:
-        """When the round must end, now that someone has finished at this time."""
+    def reveals(self, kind: str, racer: Racer | None) -> bool:
+        """Whether this racer, or a watcher, knows where things of this kind are without seeing them."""
+        return False
 
-    @abstractmethod
-    def goal(self, racer: Racer) -> DistanceField:
-        """The distances to where the racer should go next. Hints follow them."""
+    def next_goals(self, racer: Racer) -> tuple[int, ...]:
+        """A hint leads to the nearest of these."""
+        return self.exits
 
-    @abstractmethod
+    def ahead_of(self, racer: Racer) -> list[Racer]:
+        """The rivals, still running, who would beat this racer as things stand."""
+        rank = self.rank(racer)
+        return [r for r in self.race.racers if r.running and not r.is_with(racer) and self.rank(r) < rank]
+
+    # How racers stand
+
     def rank(self, racer: Racer) -> tuple[int, ...]:
         """Lower is better, and equals share a place."""
+        return self.left(racer), racer.time or 0
+
+    def left(self, racer: Racer) -> int:
+        """The true number of steps to the finish."""
+        return self.race.distances_to(self.exits).at(racer.square)
+
+    def score(self, racer: Racer) -> int | None:
+        """Everyone is shown this."""
+        return None
+
+    def note(self, racer: Racer) -> str:
+        """A word or two that everyone is shown beside the racer's name."""
+        return ""
+
+    def progress(self, racer: Racer) -> float:
+        """From 0 to 1, for everyone to see. It goes by the straight line, because the true distance would be a hint."""
+        cols = self.race.terrain.cols
+
+        def distance(square: int, other: int) -> float:
+            return hypot(square // cols - other // cols, square % cols - other % cols)
+
+        exit = min(self.exits, key=lambda exit: distance(racer.square, exit))
+        return max(1 - distance(racer.square, exit) / (distance(self.race.course.packed.start, exit) or 1), 0)

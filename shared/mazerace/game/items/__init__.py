@@ -1,0 +1,1 @@
+"""What boxes hold, one item a module."""
