@@ -1,12 +1,12 @@
 """The records as tables of text, for the screen and for the command."""
 
 from collections.abc import Iterable
-from contextlib import suppress
-from datetime import datetime
 from typing import NamedTuple
 
-from mazerace.protocol.messages import PastRace, RecordsPage
-from mazerace_client.wording import clock
+from mazerace.protocol.messages import PastMatch, PastRace, RecordsPage
+from mazerace_client.wording import clock, local_time
+
+_NAMED = 4
 
 
 class Table(NamedTuple):
@@ -32,6 +32,14 @@ def tables(page: RecordsPage, history: Iterable[PastRace] | None = None) -> list
             "No races yet.",
         ),
         Table(
+            "Matches",
+            "",
+            ("#", "when", "rounds", "points"),
+            [_match_row(match) for match in page.matches],
+            [match.id for match in page.matches],
+            "No matches yet.",
+        ),
+        Table(
             "Bests",
             "",
             ("name", "time", "rules", "#"),
@@ -50,13 +58,17 @@ def tables(page: RecordsPage, history: Iterable[PastRace] | None = None) -> list
     ]
 
 
+def _match_row(match: PastMatch) -> tuple[str, ...]:
+    points = ", ".join(f"{name} {points}" for name, points in match.points[:_NAMED])
+    return str(match.id), local_time(match.played), str(match.rounds), points + ", …" * (len(match.points) > _NAMED)
+
+
 def _history_row(race: PastRace) -> tuple[str, ...]:
-    when = race.played
-    with suppress(ValueError, OverflowError, OSError):
-        when = f"{datetime.fromisoformat(race.played).astimezone():%Y-%m-%d %H:%M}"
+    when = local_time(race.played)
     name = marks = ""
     time = "racing" if race.racing else "no finish"
     for first in race.racers[:1]:
         name, marks = first.name, ", ".join(first.marks)
         time = time if first.time is None else clock(first.time, 2)
+        time = time if first.score is None or race.racing else f"score {first.score}"
     return str(race.id), when, name, time, str(len(race.racers)), marks, race.board

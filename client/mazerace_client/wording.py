@@ -1,5 +1,8 @@
 """Times, places and rules, as screens and commands say them."""
 
+from contextlib import suppress
+from datetime import datetime
+
 from mazerace.game.course import Origin
 from mazerace.game.rules import DEFAULT, are_new_rules
 from mazerace.protocol.messages import AnyRules, Result
@@ -22,6 +25,16 @@ ORIGINS: dict[Origin, str] = {
 def clock(milliseconds: int, digits: int = 1) -> str:
     minutes, rest = divmod(max(milliseconds, 0), 60_000)
     return f"{minutes}:{rest // 1000:02}" + (f".{rest % 1000:03}"[: digits + 1] if digits else "")
+
+
+def local_time(played: str) -> str:
+    with suppress(ValueError, OverflowError, OSError):
+        return f"{datetime.fromisoformat(played).astimezone():%Y-%m-%d %H:%M}"
+    return played
+
+
+def team_name(team: int | None) -> str:
+    return "" if team is None else "ABCD"[team]
 
 
 def ordinal(number: int) -> str:

@@ -42,8 +42,9 @@ FLOOD_REMEMBERED = 10_000
 FLOOD_DELAY = 1000
 SEAT_KEPT = 60_000
 LONGEST_WAIT = 300_000  # For the main room, while it runs under rules that the owner did not choose.
+LONGEST_PAUSE = 120_000  # For a guest who hosts the main room.
 LONGEST_TURN = 5  # For one connection's commands, before others are served.
-UNREAD_BYTES = 2 * 2**20
+UNREAD_BYTES = 4 * 2**20
 UNREAD_BYTES_IN_ALL = 128 * 2**20
 
 

@@ -16,8 +16,8 @@ from mazerace.protocol.wire import authority
 from mazerace_server.jobs import JobRunner
 from mazerace_server.net.connection import LINGER, Connection
 from mazerace_server.net.connections import Connections
-from mazerace_server.rooms.room import Setup
 from mazerace_server.rooms.rooms import Rooms
+from mazerace_server.rooms.setup import Setup
 
 _SWEEP_EVERY = 0.5
 

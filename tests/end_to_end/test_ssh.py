@@ -17,7 +17,7 @@ from mazerace_client import folders
 from mazerace_client.player import Player
 from mazerace_client.ssh.listener import listen_for_guests
 from mazerace_server import limits
-from mazerace_server.rooms.room import Setup
+from mazerace_server.rooms.setup import Setup
 from mazerace_server.server import Config, Server
 from tests.support.online import eventually
 from tests.support.terminal import ENTER, OPENSSH, TIMEOUT

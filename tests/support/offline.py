@@ -25,8 +25,8 @@ from mazerace.replays.file import to_bytes
 from mazerace.work import finish
 from mazerace_server.records.saving import SaveResult
 from mazerace_server.rooms.outbox import BuildMaze
-from mazerace_server.rooms.room import Setup
 from mazerace_server.rooms.rooms import Rooms
+from mazerace_server.rooms.setup import Setup
 
 LETTERS = "UDRL"
 THINGS = {"k": "key", "c": "coin", "g": "gem", "b": "box"}

@@ -10,7 +10,7 @@ from random import Random
 from mazerace.game.course import MazeSource
 from mazerace.game.rules import Rules
 from mazerace_client import folders
-from mazerace_server.rooms.room import Setup
+from mazerace_server.rooms.setup import Setup
 from mazerace_server.server import Config, Server
 from tests.support.offline import source_of
 from tests.support.terminal import MAZERACE, TIMEOUT

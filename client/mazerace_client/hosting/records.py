@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import TYPE_CHECKING, TypeVar
+from datetime import UTC, date, datetime, time, timedelta
+from typing import TYPE_CHECKING, Literal, TypeVar
 
-from mazerace.errors import RecordsError
+from mazerace.errors import BadInput, RecordsError
 from mazerace_client import folders
 
 if TYPE_CHECKING:
-    from mazerace_server.records.store import Records
+    from mazerace_server.records.store import Records, Wanted
 
 T = TypeVar("T")
 
@@ -28,3 +29,17 @@ def read_records(question: "Callable[[Records], T]") -> T:
     """Raises RecordsError."""
     with open_records() as records:
         return question(records)
+
+
+def races_wanted(records: "Records", match: int | Literal["last"] | None, day: date | None) -> "Wanted":
+    """A day is this machine's, and not UTC's. Raises BadInput if there is no such match."""
+    from mazerace_server.records.store import Wanted
+
+    if match == "last":
+        match = next((past.id for past in records.page(races=0).matches), -1)
+    if match is not None and not any(records.history(1, Wanted(match=match))):
+        raise BadInput("There is no such match in the records: `mazerace records` lists the latest.")
+    if day is None:
+        return Wanted(match=match)
+    since, until = (datetime.combine(day + timedelta(days), time()).astimezone(UTC).isoformat() for days in (0, 1))
+    return Wanted(None, match, since, until)

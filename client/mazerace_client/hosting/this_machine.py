@@ -20,7 +20,7 @@ from mazerace_client import folders
 from mazerace_client.hosting.listening import Listening
 from mazerace_client.hosting.records import read_records
 from mazerace_client.ui.app.context import ServerAddress
-from mazerace_server.rooms.room import Setup
+from mazerace_server.rooms.setup import Setup
 from mazerace_server.server import Config, Server
 
 

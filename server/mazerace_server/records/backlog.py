@@ -10,6 +10,7 @@ from mazerace.errors import BadReplay
 from mazerace.files import write_whole
 from mazerace.replays.file import from_bytes
 from mazerace.replays.replay import Replay
+from mazerace_server.records.saving import InMatch
 
 
 class StoredRace(msgspec.Struct, frozen=True):
@@ -22,6 +23,7 @@ class StoredRace(msgspec.Struct, frozen=True):
     seed: int | None
     watched: bool
     file: bytes
+    in_match: InMatch | None = None
 
 
 class Backlog:

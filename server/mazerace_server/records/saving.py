@@ -9,12 +9,25 @@ from mazerace.protocol.messages import Verdict
 from mazerace.replays.replay import Replay
 
 
+def new_uid() -> str:
+    return secrets.token_hex(12)
+
+
+class InMatch(Struct, frozen=True):
+    """`weight` is how many times over the round's points count."""
+
+    uid: str
+    round: int
+    weight: int
+
+
 class RecordId(Struct, eq=False):
     """Tells one race from all others, in any records file. A race is stored several times as it goes on."""
 
-    uid: str = field(default_factory=lambda: secrets.token_hex(12))
+    uid: str = field(default_factory=new_uid)
     revision: int = 0
     played: str = ""
+    in_match: InMatch | None = None
 
 
 class SaveResult(Struct):

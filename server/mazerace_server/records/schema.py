@@ -30,7 +30,14 @@ _STEPS = (
         "ALTER TABLE races ADD COLUMN uid TEXT",
         "ALTER TABLE races ADD COLUMN revision INTEGER NOT NULL DEFAULT 0",
         "CREATE UNIQUE INDEX races_by_uid ON races (uid)",
+        "CREATE TABLE matches (id INTEGER PRIMARY KEY REFERENCES races, uid TEXT NOT NULL UNIQUE)",
+        "ALTER TABLE races ADD COLUMN match INTEGER REFERENCES matches",
+        "ALTER TABLE races ADD COLUMN round INTEGER",
+        "CREATE INDEX races_by_match ON races (match) WHERE match IS NOT NULL",
+        "CREATE INDEX races_by_time ON races (played)",
         "ALTER TABLE results ADD COLUMN score INTEGER",
+        "ALTER TABLE results ADD COLUMN points INTEGER",
+        "ALTER TABLE results ADD COLUMN team INTEGER",
     ),
 )
 VERSION = len(_STEPS)

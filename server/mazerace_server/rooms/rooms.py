@@ -20,9 +20,11 @@ from mazerace_server import limits
 from mazerace_server.limits import Buckets, Quota
 from mazerace_server.records.saving import SaveRace
 from mazerace_server.rooms.outbox import BuildMaze, Evict
-from mazerace_server.rooms.room import Room, Setup, require_sense, size_of
+from mazerace_server.rooms.room import Room
+from mazerace_server.rooms.room_commands import handle
 from mazerace_server.rooms.seating import Person, Seat
 from mazerace_server.rooms.session import Peer, Session
+from mazerace_server.rooms.setup import Setup, require_sense, size_of
 
 CODE_LETTERS = "ACDEFHJKMNPRTWXY3479"  # No two of these look alike.
 CODE_LENGTH = 4
@@ -129,7 +131,8 @@ class Rooms:
                 return
             if session.place:
                 room, seat = session.place
-                self.act(room, now, room.handle, seat, command)
+                self.act(room, now, handle, room, seat, command)
+                session.person = seat.person or session.person  # It may have a new name.
         except Refusal as refusal:
             tag = command.tag if isinstance(command, Unknown) else tag_of(command)
             session.send(m.Refused(refusal.code, str(refusal), command=tag))

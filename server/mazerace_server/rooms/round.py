@@ -9,7 +9,8 @@ from mazerace.bots.drivers import Driver, Drivers
 from mazerace.clock import NEVER
 from mazerace.errors import Refusal
 from mazerace.game.actions import Action
-from mazerace.game.events import Announced, Event, Finished, Retired
+from mazerace.game.awards import Feat, WrongTurns, feats
+from mazerace.game.events import Announced, Event, Finished, Retired, Stepped
 from mazerace.game.race import Race
 from mazerace.game.race_state import LONGEST_RACE
 from mazerace.game.racer import Racer
@@ -19,12 +20,13 @@ from mazerace.protocol.lead import LeadNews
 from mazerace.protocol.viewers import Viewer
 from mazerace.protocol.visibility import Visibility
 from mazerace.replays.replay import Replay
-from mazerace_server.records.saving import RecordId, SaveRace, SaveResult
+from mazerace_server.records.saving import InMatch, RecordId, SaveRace, SaveResult
 from mazerace_server.rooms.idle import WARNING, IdleTimer
 from mazerace_server.rooms.outbox import Outbox
 from mazerace_server.rooms.seating import Seat
 
 COUNTDOWN = 3000
+TITLE_CARD = 4000  # Before the countdown, in a party.
 NO_FINISHER_LIMIT = 120_000  # The least time that a race with no finisher gets once someone is waiting.
 _STANDINGS_EVERY = 500
 _HURRY_EVERY, _HURRY_BY = 10, 240  # With only bots left, the clock jumps ahead this often, and this far.
@@ -50,6 +52,7 @@ class Round:
         drivers: Mapping[Seat, Driver],
         outbox: Outbox,
         on_stored: Callable[["Round", SaveResult, int], None],
+        in_match: InMatch | None = None,
     ) -> None:
         self.seats = seats
         self.due = NEVER
@@ -70,7 +73,8 @@ class Round:
                 self._viewers[seat] = visibility.add_racer(racer, seat.tell)
         self._outbox = outbox
         self._on_stored = on_stored
-        self._record_id = RecordId()
+        self._record_id = RecordId(in_match=in_match)
+        self._wrong_turns = WrongTurns(len(seats))
         self._watched = False  # By someone who could see the whole maze.
         self._file = b""
         self._zero: int | None = None  # When the race's clock reads 0.
@@ -104,8 +108,9 @@ class Round:
         if seat in self._players and seat not in self._viewers:
             self._viewers[seat] = self._visibility.add_racer(self._players[seat].racer, seat.tell)
         elif seat not in self._viewers:
-            self._viewers[seat] = self._visibility.add_watcher(seat.tell, self._race.rules.open_view)
-            self._watched |= self._race.rules.open_view
+            sees_all = self._race.rules.open_view or seat.sees_maze
+            self._viewers[seat] = self._visibility.add_watcher(seat.tell, sees_all)
+            self._watched |= sees_all
         if seat in self._players and self._zero is not None:
             self._players[seat].idle.reset(now - self._zero)
         self._visibility.catch_up(self._viewers[seat])
@@ -150,6 +155,9 @@ class Round:
     def replay(self) -> m.ReplayFile:
         """Raises Refusal."""
         return self._visibility.replay(self._file)
+
+    def feats(self) -> list[Feat]:
+        return feats(self._race, self._wrong_turns)
 
     # Time
 
@@ -227,7 +235,9 @@ class Round:
                 self._unstored.append(event)
                 continue
             self._visibility.show((event,))
-            if type(event) is Retired or type(event) is Announced:
+            if type(event) is Stepped:
+                self._wrong_turns.note(event)
+            elif type(event) is Retired or type(event) is Announced:
                 self._standings_due = 0
 
     def _save(self) -> None:
@@ -260,5 +270,8 @@ class Round:
             seat.tell(report)
 
     def _clock(self, now: int) -> m.Clock:
-        deadline = None if self._race.deadline == LONGEST_RACE else max(self._race.deadline, 0)
-        return m.Clock(None if self._zero is None else min(now - self._zero, LONGEST_RACE), deadline)
+        race = self._race
+        deadline = None if race.deadline == LONGEST_RACE else max(race.deadline, 0)
+        reason = "someone has finished" if race.has_finisher and race.terms.grace else "others are waiting"
+        elapsed = None if self._zero is None else min(now - self._zero, LONGEST_RACE)
+        return m.Clock(elapsed, deadline, "" if deadline in (None, race.terms.time_limit) else reason)

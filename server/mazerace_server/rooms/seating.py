@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mazerace.errors import Refusal
 from mazerace.game.racer import Entrant
@@ -44,6 +45,7 @@ class Seat(Struct, eq=False):
     ready: bool = False
     away: bool = False
     team: int | None = None
+    sees_maze: bool = False  # The owner, watching, has asked to.
 
     def __repr__(self) -> str:
         return f"Seat({self.id}, {self.name!r})"
@@ -107,6 +109,12 @@ class Seating:
         self._seats.append(reserved)
         return reserved
 
+    def rename(self, seat: Seat, name: str) -> None:
+        """Raises Refusal."""
+        if name.casefold() != seat.name.casefold() and self._is_taken(name):
+            raise Refusal("name taken", f"Someone in this room is already called {name}: choose another name.")
+        seat.name, seat.person = name, seat.person and replace(seat.person, name=name)
+
     def fill_with_bots(self, wanted: int) -> None:
         """Bots take only the slots that people leave free."""
         bots = [seat for seat in self._seats if seat.kind == "bot"]
@@ -134,6 +142,9 @@ class Seating:
         self._seats.remove(seat)
         if reserve:
             self._reserved.append(seat)
+
+    def with_reserved(self) -> list[Seat]:
+        return [*self._seats, *self._reserved]
 
     def end_reservations(self) -> None:
         self._reserved.clear()

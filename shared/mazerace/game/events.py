@@ -18,6 +18,7 @@ class Stepped(Event):
 
     racer: Racer
     origin: int
+    square: int
     at: int
 
 

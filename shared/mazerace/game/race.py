@@ -118,7 +118,7 @@ class Race(RaceState):
             events.append(Bumped(racer, wall, at))
             return
         racer.steps += 1
-        events.append(Stepped(racer, origin, at))
+        events.append(Stepped(racer, origin, racer.square, at))
         events += self.mode.enter(racer, origin, at)
         if self._boxes:
             events += self._boxes.enter(racer)

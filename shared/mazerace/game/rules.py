@@ -8,7 +8,7 @@ from msgspec.structs import asdict, force_setattr
 from mazerace.generation.options import DEFAULT_LOOPS, DEFAULT_SIZE, DEFAULT_STYLE, MIN_SIDE, MazeStyle
 from mazerace.maze import MAX_RACE_SIDE
 
-MAX_RACERS = 16
+MAX_RACERS = 48
 MAX_TEAMS = 4
 
 ModeName = Literal["race", "keys", "treasure", "hunt"]
@@ -43,6 +43,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     teams: Annotated[int, Meta(ge=0, le=MAX_TEAMS, description="Teams that share a map and a score; 0 is none.")] = 0
     pace: Annotated[int, Meta(ge=4, le=30, description="Moves a second that a racer may make.")] = 10
     rounds: Annotated[int, Meta(ge=1, le=25, description="Races in a match.")] = 1
+    party: Annotated[bool, Meta(description="A ten-minute match in which every round is a different game.")] = False
     bots: Annotated[int, Meta(ge=0, le=MAX_RACERS - 1, description="Bots that join the race.")] = 0
     bot_level: Annotated[BotLevel, Meta(description="Bots wander, head for the exit, or plan ahead.")] = "medium"
     open_view: Annotated[bool, Meta(description="Watchers see the whole maze during a race.")] = False

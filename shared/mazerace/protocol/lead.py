@@ -2,7 +2,7 @@
 
 from mazerace.protocol.messages import News, Standings
 
-_QUIET_FOR = 4000  # A lead that goes to and fro would fill the feed.
+_QUIET_FOR = 5000  # A lead that goes to and fro would fill the feed.
 
 
 class LeadNews:
@@ -13,9 +13,8 @@ class LeadNews:
     def after(self, standings: Standings, time: int) -> News | None:
         if time < self._next_at or len(standings.racers) < 2 or any(s.status == "finished" for s in standings.racers):
             return None
-        closeness = [-1 if standing.status == "out" else standing.closeness for standing in standings.racers]
-        leader = closeness.index(best := max(closeness))
-        if leader == self._leader or best <= 0 or closeness.count(best) > 1:
+        leaders = [racer for racer, standing in enumerate(standings.racers) if standing.place == 1]
+        if len(leaders) != 1 or leaders[0] == self._leader or not standings.racers[leaders[0]].closeness:
             return None
-        self._leader, self._next_at = leader, time + _QUIET_FOR
-        return News("{name} took the lead", leader)
+        self._leader, self._next_at = leaders[0], time + _QUIET_FOR
+        return News("{name} took the lead", self._leader)

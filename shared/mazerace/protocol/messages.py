@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from mazerace.game.awards import Award
 from mazerace.game.course import MazeSource, Origin, Seed
 from mazerace.game.events import Mood
 from mazerace.game.packed_maze import MAX_EXITS, PackedMaze, Side, Square
@@ -93,6 +94,27 @@ class Remove(Command, tag="remove"):
     seat: Count
 
 
+class Mute(Command, tag="mute"):
+    seat: Count
+    muted: bool = True
+
+
+class Pause(Command, tag="pause"):
+    paused: bool = True
+
+
+class ShowMaze(Command, tag="show maze"):
+    shown: bool = True
+
+
+class Rename(Command, tag="rename"):
+    name: Text
+
+
+class Vote(Command, tag="vote"):
+    option: Count
+
+
 class Move(Command, tag="move"):
     number: Count
     direction: Annotated[int, Meta(ge=0, le=3)]
@@ -141,6 +163,10 @@ class SeatInfo(Struct, frozen=True):
     points: Count
     owner: bool = False
     team: Team | None = None
+    muted: bool = False
+    vote: Count | None = None
+    evening: Count = 0  # Points in all the matches that this room has finished.
+    wins: Count = 0
 
     @property
     def is_remote(self) -> bool:
@@ -160,6 +186,9 @@ class RoomState(Report, tag="room"):
     round: Count
     alone: bool
     starts_in: Count | None
+    paused: bool = False
+    options: Annotated[list[AnyRules], Meta(max_length=4)] = []  # What the next round may be.
+    awards: Annotated[list[Award], Meta(max_length=8)] = []
 
 
 class RoomInfo(Struct, frozen=True):
@@ -210,6 +239,7 @@ class NoFog(Report, tag="no fog"):
 class Clock(Report, tag="clock"):
     elapsed: Annotated[int, Meta(ge=-60_000, lt=2**31)] | None  # Negative in the countdown; None until the first move.
     deadline: Count | None
+    reason: Text = ""  # Why there is a deadline, if the game itself has none.
 
 
 class Moved(Report, tag="moved"):
@@ -328,6 +358,8 @@ class PastRacer(Struct, frozen=True):
     hints: Count
     marks: Annotated[list[Text], Meta(max_length=16)]
     score: Count | None = None
+    points: Count | None = None
+    team: Team | None = None
 
 
 class PastRace(Struct, frozen=True):
@@ -338,6 +370,17 @@ class PastRace(Struct, frozen=True):
     seed: Seed | None
     racing: bool
     racers: Annotated[list[PastRacer], Meta(max_length=MAX_RACERS)]
+    match: Count | None = None  # The id of its match's first race.
+    round: Count | None = None
+
+
+class PastMatch(Struct, frozen=True):
+    """`points` are each name's total, best first."""
+
+    id: Count
+    played: Text
+    rounds: Count
+    points: Annotated[list[tuple[Name, Count]], Meta(max_length=MAX_SEATS)]
 
 
 class Best(Struct, frozen=True):
@@ -352,3 +395,4 @@ class RecordsPage(Report, tag="records"):
     bests: Annotated[list[Best], Meta(max_length=MAX_ROWS)]
     board: Text
     leaders: Annotated[list[Best], Meta(max_length=MAX_ROWS)]
+    matches: Annotated[list[PastMatch], Meta(max_length=MAX_ROWS)] = []

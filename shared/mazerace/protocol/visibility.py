@@ -3,6 +3,7 @@
 That goes for the results, the seed and the replay too.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import starmap, zip_longest
 from typing import Any
@@ -12,7 +13,6 @@ from mazerace.game import events as e
 from mazerace.game.fog import SIGHTS
 from mazerace.game.known_map import KnownMap
 from mazerace.game.match import round_points
-from mazerace.game.packed_maze import pack_bits
 from mazerace.game.race import Race
 from mazerace.game.racer import Racer
 from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, TRAIL
@@ -20,8 +20,6 @@ from mazerace.protocol import messages as m
 from mazerace.protocol.map_patch import MapPatch
 from mazerace.protocol.thing_reports import ThingReports
 from mazerace.protocol.viewers import RacerSight, Send, Viewer, to_nobody
-
-_TRAIL_FLAGS = bytes(state == TRAIL for state in range(256))
 
 
 class Visibility:
@@ -46,7 +44,10 @@ class Visibility:
             e.Announced: self._show_news,
         }
         rows, cols = race.terrain.rows, race.terrain.cols
-        self._sights = [RacerSight(racer=racer, known=KnownMap(rows, cols, self._exits)) for racer in race.racers]
+        self._sights = [
+            RacerSight(racer=racer, known=KnownMap(rows, cols, self._exits), trail=bytearray(len(race.packed.walls)))
+            for racer in race.racers
+        ]
         ghosts = {index for index, entrant in enumerate(race.entrants) if entrant.kind == "ghost"}
         for sight in self._sights:
             sight.teammates = [
@@ -112,7 +113,17 @@ class Visibility:
         self._answer(self._sights[racer.index], [], [])
 
     def standings(self, away: Collection[Racer] = ()) -> m.Standings:
-        return m.Standings([self._standing(sight, sight.racer in away) for sight in self._sights])
+        """Places go by what all may know, and equals share one. Nobody has a place while all are level."""
+        mode = self._race.mode
+        progress = [mode.progress(racer) for racer in self._race.racers]
+        ranks = [
+            (sight.finish.place or 0, 0.0) if sight.finish and mode.is_timed else (len(progress) + 1, -share)
+            for sight, share in zip(self._sights, progress, strict=True)
+        ]
+        ordered = sorted(ranks)
+        places = [bisect_left(ordered, rank) + 1 if ordered[0] != ordered[-1] else None for rank in ranks]
+        rows = zip(self._sights, progress, places, strict=True)
+        return m.Standings([self._standing(sight, share, place, sight.racer in away) for sight, share, place in rows])
 
     # After the race
 
@@ -121,7 +132,7 @@ class Visibility:
         self._require_over()
         race, course, outcomes = self._race, self._race.course, self._race.outcomes()
         points = round_points(outcomes, [racer.team for racer in race.racers])
-        trails = [pack_bits(sight.known.squares.translate(_TRAIL_FLAGS)) for sight in self._sights]
+        trails = [bytes(sight.trail) for sight in self._sights]
         racers = starmap(m.Result, zip_longest(outcomes, points, trails, verdicts, map(race.mode.note, race.racers)))
         landmarks = self._things.landmarks()
         return m.Results(race.packed, course.way, course.public_seed, course.day, list(racers), record, landmarks)
@@ -256,6 +267,7 @@ class Visibility:
             if sight.teammates:
                 self._share(sight, floors, walls)
         known[here] = TRAIL
+        sight.trail[here >> 3] |= 0x80 >> (here & 7)
         return floors, walls
 
     def _share(self, sight: RacerSight, floors: list[int], walls: list[int]) -> None:
@@ -273,12 +285,12 @@ class Visibility:
                 shown.symmetric_difference_update((rival.index,))
                 viewer.send(m.Rival(rival.index, rival.square if visible else None))
 
-    def _standing(self, sight: RacerSight, away: bool) -> m.Standing:
-        racer, mode = sight.racer, self._race.mode
-        closeness, note = min(int(mode.progress(racer) * m.CLOSENESS), m.CLOSENESS - 1), mode.note(racer)
-        if finish := sight.finish:
+    def _standing(self, sight: RacerSight, progress: float, place: int | None, away: bool) -> m.Standing:
+        racer, finish, note = sight.racer, sight.finish, self._race.mode.note(sight.racer)
+        closeness = min(max(int(progress * m.CLOSENESS), 0), m.CLOSENESS - 1)
+        if finish:
             return m.Standing(
-                "finished", closeness if finish.place is None else m.CLOSENESS, finish.place, finish.time, note
+                "finished", m.CLOSENESS if finish.place else closeness, finish.place or place, finish.time, note
             )
         status: m.Status = "out" if not racer.running and racer.time is None else "away" if away else "running"
-        return m.Standing(status, closeness, note=note)
+        return m.Standing(status, closeness, place, None, note)

@@ -11,7 +11,7 @@ from mazerace.game.rules import are_new_rules
 from mazerace.protocol.messages import VERSION, Command, Hello, Message, Refused, Report
 
 MAX_COMMAND_BYTES = 64 * 2**10
-MAX_REPORT_BYTES = 2**20
+MAX_REPORT_BYTES = 2 * 2**20
 
 _LONGEST_TAG = 40
 _NOT_A_MESSAGE = "That was not a Mazerace message."

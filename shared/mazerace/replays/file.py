@@ -12,7 +12,7 @@ from mazerace.replays.version_1 import Replay1
 
 MAGIC = b"MAZERACE"
 VERSION = 2
-MAX_BYTES = 10 * 2**20  # Packed or unpacked. The longest race of a full room is 9.2 MB.
+MAX_BYTES = 30 * 2**20  # Packed or unpacked. The longest race of a full room is 28 MB.
 
 _NEWER = "This replay was saved by a newer Mazerace: upgrade to watch it."
 

@@ -35,6 +35,7 @@ class Playback:
             self._rewind()
         while self._next and self._next[0] <= time:
             (self._time, index, action), self._next = self._next, next(self._entries, None)
+            self._show(self.race.advance(self._time))
             self._show(self.race.apply(self.race.racers[index], action, self._time))
             if action >= Action.HINT or len(self.race.log.actions) % _SLICE == 0:
                 yield

@@ -22,8 +22,8 @@ from mazerace_client.player import join
 from mazerace_server.records import database, schema
 from mazerace_server.records import store as records_module
 from mazerace_server.records.backlog import Backlog
-from mazerace_server.records.store import Records
-from mazerace_server.rooms.room import Setup
+from mazerace_server.records.store import Records, Wanted
+from mazerace_server.rooms.setup import Setup
 from tests.endurance.kills import kill_servers
 from tests.support.offline import World
 from tests.support.online import escape, eventually, local_server, serve_command
@@ -174,7 +174,7 @@ def test_a_long_history_is_read_in_pieces_between_which_others_can_write(records
     with closing(Records(folders.records_file())) as other:
         verdict_of(other, size=(5, 5))
     assert [race.id for race in (first, *reading)] == [5, 4, 3, 2, 1]
-    assert [race.id for race in records.history(3, "A")] == [5, 3, 1]
+    assert [race.id for race in records.history(3, Wanted("A"))] == [5, 3, 1]
 
 
 def test_several_games_share_one_file(records, monkeypatch):
@@ -268,8 +268,9 @@ def test_version_1_files_still_open(home):
     races = json.loads(subprocess.run([MAZERACE, "records", "--json"], capture_output=True, check=True).stdout)
     expected = json.loads((FIXTURES / "records-v1.json").read_text(encoding="utf-8"))
     for race in expected:  # Keys that are newer than the file have their defaults.
-        race["rules"] |= {"mode": "race", "ends": "corners", "items": False, "teams": 0}
-        race["racers"] = [racer | {"score": None} for racer in race["racers"]]
+        race["rules"] |= {"mode": "race", "ends": "corners", "items": False, "teams": 0, "party": False}
+        race |= {"match": None, "round": None}
+        race["racers"] = [racer | {"score": None, "points": None, "team": None} for racer in race["racers"]]
     assert races == expected and len(races) == 2
     with closing(Records(folders.records_file())) as records:
         files = [records.replay_file(2), (FIXTURES / "race-v1.mazerace").read_bytes()]

@@ -3,8 +3,8 @@ from mazerace.game.course import MazeSource
 from mazerace.protocol import messages as m
 from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
-from mazerace_server.rooms.room import Setup
 from mazerace_server.rooms.round import COUNTDOWN
+from mazerace_server.rooms.setup import Setup
 from tests.support.offline import World
 
 

@@ -8,7 +8,7 @@ from mazerace.game.rules import Rules
 from mazerace.protocol import messages as m
 from mazerace.protocol.credentials import owner_proof
 from mazerace_server import limits
-from mazerace_server.rooms.room import GUEST_START
+from mazerace_server.rooms.room_commands import GUEST_START
 from mazerace_server.rooms.round import COUNTDOWN
 from tests.support.offline import OWNER_KEY, World, source_of
 

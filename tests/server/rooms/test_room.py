@@ -227,7 +227,7 @@ def test_a_name_must_be_one(name):
 
 
 def test_bots_make_way_for_people_until_the_room_is_full():
-    world = World(bots=15)
+    world = World(bots=MAX_RACERS - 1)
     people = [world.join(f"P{number}") for number in range(MAX_RACERS + 1)]
     assert people[0].names == [f"P{number}" for number in range(MAX_RACERS)]
     assert people[-1].last(m.Refused).code == "room full"

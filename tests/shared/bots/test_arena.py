@@ -13,7 +13,7 @@ from mazerace.game.rules import RULES, Rules
 from mazerace.protocol import messages as m
 from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
-from mazerace_server.rooms.room import Setup
+from mazerace_server.rooms.setup import Setup
 from tests.benchmarks import tuning
 from tests.support.offline import World, source_of
 from tests.support.random_races import random_rules

@@ -97,7 +97,7 @@ def test_alone_hints_are_free():
     race = race_on(CORRIDOR, hints="map")
     (racer,) = race.racers
     assert all(race.apply(racer, Action.HINT, 0) for _ in range(9)) and len(race.hint(racer)) == 100
-    assert race.apply(racer, Direction.RIGHT, 0) == [Stepped(racer, 0, 0)]
+    assert race.apply(racer, Direction.RIGHT, 0) == [Stepped(racer, 0, 1, 0)]
 
 
 @pytest.mark.parametrize(("picture", "error"), [("S#E", NoWayOut), ("S" + "." * 500 + "E", BadMaze)])

@@ -32,6 +32,8 @@ def changed(rules: Rules, **changes: Any) -> Rules:
 def check_rules(rules: Rules, own_maze: PackedMaze | None = None) -> None:
     """Raises BadInput for rules that make no sense together."""
     mode, size = MODES[rules.mode], (own_maze.rows, own_maze.cols) if own_maze else rules.size
+    if rules.party and own_maze:
+        raise BadInput("A party makes its own mazes, so it cannot have a maze file.")
     if rules.teams == 1:
         raise BadInput("One team would have nobody to beat: choose 2 to 4 teams, or 0 for none.")
     if rules.teams and not mode.allows_teams:

@@ -96,7 +96,7 @@ class Keys(Mode):
 
     def progress(self, racer: Racer) -> float:
         missing = len(self._missing(racer))
-        return (KEYS - missing + (0 if missing else super().progress(racer))) / (KEYS + 1)
+        return (KEYS - missing + (0 if missing else max(super().progress(racer), 0))) / (KEYS + 1)
 
     def _missing(self, racer: Racer) -> tuple[int, ...]:
         return tuple(key for key in self.race.course.landmarks if key not in racer.taken)

@@ -102,11 +102,11 @@ class Mode(ABC):
         return ""
 
     def progress(self, racer: Racer) -> float:
-        """From 0 to 1, for everyone to see. It goes by the straight line, because the true distance would be a hint."""
+        """0 at the start and 1 at the end, for all to see. It goes by the straight line: the true way is a hint."""
         cols = self.race.terrain.cols
 
         def distance(square: int, other: int) -> float:
             return hypot(square // cols - other // cols, square % cols - other % cols)
 
         exit = min(self.exits, key=lambda exit: distance(racer.square, exit))
-        return max(1 - distance(racer.square, exit) / (distance(self.race.course.packed.start, exit) or 1), 0)
+        return 1 - distance(racer.square, exit) / (distance(self.race.course.packed.start, exit) or 1)
