@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -6,6 +8,12 @@ pytest.register_assert_rewrite("tests.support")
 # No property test may depend on the machine's speed or on luck.
 settings.register_profile("steady", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("steady")
+
+
+def pytest_runtest_setup(item):
+    """A test runs on every system, unless it opens a Terminal, which needs a pty, or a mark says why not."""
+    if mark := item.get_closest_marker("unix" if sys.platform == "win32" else "windows"):
+        pytest.skip(mark.args[0])
 
 
 @pytest.fixture(autouse=True)

@@ -6,6 +6,7 @@ import ipaddress
 import os
 import socket
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -16,10 +17,12 @@ from mazerace.protocol.wire import authority
 from mazerace_server.jobs import JobRunner
 from mazerace_server.net.connection import LINGER, Connection
 from mazerace_server.net.connections import Connections
+from mazerace_server.net.listener import Listener
 from mazerace_server.rooms.room import Setup
 from mazerace_server.rooms.rooms import Rooms
 
 _SWEEP_EVERY = 0.5
+_STANDSTILL = 2000  # A sweep that is this many milliseconds after the last shows that the process was not running.
 
 
 @dataclass(frozen=True)
@@ -65,13 +68,14 @@ class Server:
         bound, self.port = sock.getsockname()[:2]
         self.address = ipaddress.ip_address(bound)
         loop = asyncio.get_running_loop()
-        self._listener = await loop.create_server(lambda: Connection(self._connections), sock=sock, backlog=1024)
+        self._listener = Listener(sock, partial(loop.connect_accepted_socket, lambda: Connection(self._connections)))
+        self._swept_at = clock.now()
         self._sweeper = loop.call_later(_SWEEP_EVERY, self._sweep)
         return self
 
     async def __aexit__(self, *exc_info: object) -> None:
         """Store what has been raced, tell the players, and stop."""
-        self._listener.close()
+        await self._listener.close()
         self._sweeper.cancel()
         for connection in list(self._connections.open):
             connection.refuse(Refusal("stopped", "The server has stopped."))
@@ -94,6 +98,10 @@ class Server:
     def _sweep(self) -> None:
         self._sweeper = asyncio.get_running_loop().call_later(_SWEEP_EVERY, self._sweep)
         now = clock.now()
+        if (gap := now - self._swept_at) >= _STANDSTILL:
+            for connection in self._connections.open:
+                connection.excuse_silence(gap, now)
+        self._swept_at = now
         self._connections.sweep(now)
         self.rooms.sweep(now)
         self._jobs.recorder.renew()

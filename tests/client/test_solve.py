@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import subprocess
 
 import pytest
@@ -113,7 +112,10 @@ def test_generate_tells_the_seed_that_it_chose():
     assert run("generate", "--seed", first.stderr.split()[-1].rstrip(".")).stdout == first.stdout
 
 
+@pytest.mark.unix("Windows has no limit on a file's size")
 def test_a_failed_write_leaves_the_old_file_whole(file):
+    import resource
+
     done = run("generate", "--output", file, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)))
     assert (done.returncode, file.read_text(), list(file.parent.iterdir())) == (2, MAZE, [file])
 
@@ -157,7 +159,7 @@ def test_the_questions_end_with_the_input():
         assert "The input ended" in terminal.text
 
 
-@pytest.mark.parametrize(("flags", "top_row"), [([], "0  ○ ██* ⚑"), (["--ascii", "--theme", "light"], "0  S ##* E")])
+@pytest.mark.parametrize(("flags", "top_row"), [([], "0  S ##* ⚑"), (["--ascii", "--theme", "light"], "0  S ##* E")])
 def test_a_colour_terminal_gets_the_look_of_the_game(file, flags, top_row):
     with Terminal("solve", file, *flags) as terminal:
         assert terminal.wait_exit() == 0

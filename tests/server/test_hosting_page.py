@@ -18,7 +18,7 @@ from mazerace_server import limits
 from tests.support.online import escape, eventually, local_server
 from tests.support.terminal import MAZERACE
 
-PAGE = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
 UNITS = {"": 1, " s": 1000, " KiB": 2**10, " MiB": 2**20}
 
 

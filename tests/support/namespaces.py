@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 import subprocess
+import sys
 from contextlib import contextmanager
 
 from tests.support.terminal import MAZERACE
@@ -20,7 +21,7 @@ def ip(command):
 @contextmanager
 def two_machines():
     """A host and a friend, who share one network. Each also has another, which the other cannot reach."""
-    if not shutil.which("ip") or os.geteuid():
+    if sys.platform != "linux" or not shutil.which("ip") or os.geteuid():
         raise NoNamespaces("network namespaces need Linux, root and iproute2")
     names = host, friend = [f"mazerace-{role}-{secrets.token_hex(3)}" for role in ("host", "friend")]
     try:

@@ -1,23 +1,27 @@
 """The real command in a real pty, read as a person reads it."""
 
-import fcntl
 import os
-import pty
 import re
 import select
 import struct
 import subprocess
 import sys
-import termios
+import sysconfig
 import time
 from itertools import pairwise
 from pathlib import Path
 
 import pyte
+import pytest
 
 from mazerace.maze import OFFSETS
 
-MAZERACE = str(Path(sys.executable).with_name("mazerace"))
+if sys.platform != "win32":
+    import fcntl
+    import pty
+    import termios
+
+MAZERACE = str(Path(sysconfig.get_path("scripts"), "mazerace.exe" if sys.platform == "win32" else "mazerace"))
 UP, DOWN, RIGHT, LEFT = ARROWS = ("\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D")
 ENTER, ESCAPE, CTRL_C = "\r", "\x1b", "\x03"
 TIMEOUT = 60  # seconds. It only bounds how long a failing test takes.
@@ -29,8 +33,11 @@ OPENSSH += ("-o", "PubkeyAuthentication=no", "-o", "IdentityAgent=none")
 
 
 class Terminal:
-    def __init__(self, *args, size=(80, 24), env=None, program=MAZERACE):
-        self.screen = pyte.Screen(*size)
+    def __init__(self, *args, size=(80, 24), env=None, program=MAZERACE, screen=pyte.Screen):
+        if sys.platform == "win32":
+            pytest.skip("Windows has no pty")
+        self.screen = screen(*size)
+        self.screen.write_process_input = self.send  # It answers questions, as real terminals do.
         self.stream = pyte.ByteStream(self.screen)
         self.raw = b""
         self._fed = 0
@@ -43,7 +50,7 @@ class Terminal:
             stdin=self.slave,
             stdout=self.slave,
             stderr=self.slave,
-            env=inherited | {"TERM": "xterm-256color"} | (env or {}),
+            env=inherited | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"} | (env or {}),
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         )
@@ -65,7 +72,7 @@ class Terminal:
         fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
 
     def send(self, *keys):
-        os.write(self.master, "".join(keys).encode())
+        os.write(self.master, "".join(keys).encode(errors="surrogateescape"))
 
     def read(self, seconds=0.0):
         """Take in what has been written, waiting up to `seconds` for the first of it."""

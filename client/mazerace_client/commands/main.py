@@ -1,7 +1,6 @@
 """The `mazerace` command: find the subcommand, run it, and turn any error into one sentence."""
 
 import gc
-import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -11,6 +10,7 @@ import click
 from mazerace.errors import MazeraceError
 from mazerace.text import printable
 from mazerace_client.commands.look_flags import look_flags
+from mazerace_client.console import streams
 
 # Each is a function in the module of the same name, imported only when it is called for.
 COMMANDS = ("play", "host", "join", "watch", "serve", "solve", "generate", "records", "replay")
@@ -61,8 +61,10 @@ def mazerace(ctx: click.Context, /, **flags: Any) -> None:
 
 def main() -> None:
     gc.disable()  # Importing makes many objects and no garbage. What runs for long turns it on again.
+    streams.choose_encodings()
     try:
-        code = mazerace.main(prog_name="mazerace", standalone_mode=False)
+        # On Windows click would expand *, $ and % in every argument, a wall or a password too.
+        code = mazerace.main(prog_name="mazerace", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "mazerace"
@@ -71,17 +73,21 @@ def main() -> None:
         code = _complain(str(error), error.exit_code)
     except (click.Abort, KeyboardInterrupt):
         code = 130
-    except BrokenPipeError:
-        code = _stop_writing()
     except OSError as error:
-        code = _complain(f"Mazerace had to stop: {error.strerror or error}.", 2)
+        sentence = f"Mazerace had to stop: {error.strerror or error}."
+        code = 0 if streams.is_closed_pipe(error) else _complain(sentence, 2)
         _stop_writing()
+    try:
+        if sys.stderr:
+            sys.stderr.flush()
+    except OSError:  # The terminal has gone.
+        streams.drop_unwritten(sys.stderr)
     sys.exit(code)
 
 
 def _stop_writing() -> int:
     """Drop what is left to write. A pipe whose reader has seen enough is no error."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python reports it again as it exits.
+    streams.drop_unwritten(sys.stdout)
     return 0
 
 

@@ -10,6 +10,7 @@ from mazerace.errors import BadInput, BadMaze
 from mazerace.maze import Maze, Position
 from mazerace.text import printable
 from mazerace_client.commands.flags import F, together
+from mazerace_client.typed_paths import from_home
 
 
 def parse_position(text: str) -> Position:
@@ -37,7 +38,7 @@ def read_maze(file: str, start: Position | None, exits: Sequence[Position], wall
 
     if file == "-" and sys.stdin is None:
         raise BadMaze("Standard input is closed: name a maze file.")
-    reading = formats.read(sys.stdin.buffer if file == "-" else file, start=start, exits=exits, wall=wall)
+    reading = formats.read(sys.stdin.buffer if file == "-" else from_home(file), start=start, exits=exits, wall=wall)
     for sentence in reading.assumed:
         click.echo(printable(sentence), err=True)
     return reading.maze

@@ -7,6 +7,7 @@ import click
 from mazerace import formats
 from mazerace.errors import BadInput
 from mazerace_client.commands.flags import F
+from mazerace_client.typed_paths import from_home
 
 
 def output_flag(help: str) -> Callable[[F], F]:
@@ -18,4 +19,4 @@ def _usable(name: str) -> str:
     if name in ("", "-"):
         raise BadInput("Name a file, such as maze.txt, or leave the flag out to print.")
     formats.writer_for(name)
-    return name
+    return from_home(name)

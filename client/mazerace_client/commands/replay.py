@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from mazerace_client.commands.look_flags import look_flags
+from mazerace_client.typed_paths import from_home
 
 EXAMPLES = """\b
 Examples:
@@ -27,6 +28,6 @@ def replay(race: str | None, **flags: Any) -> None:
     if race is None or (race.isdecimal() and len(race) < 30):
         file = read_records(lambda records: records.replay_file(None if race is None else int(race)))
     else:
-        file = read_file(Path(race))
+        file = read_file(Path(from_home(race)))
     from_bytes(file)  # A damaged file is refused before the screen changes.
     run_screens(flags, lambda context: context.go.replay(file))

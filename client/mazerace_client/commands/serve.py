@@ -20,19 +20,23 @@ Examples:
 @server_flags
 def serve(**flags: Any) -> None:
     """Run a server alone. The rules set up its main room."""
-    from mazerace_client.hosting.child_process import run_fast, stop_signal
+    import asyncio
+
+    from mazerace_client.hosting.child_process import run_fast
     from mazerace_client.hosting.serving import serving
+    from mazerace_client.stop_requests import on_stop_request
 
     rules, source = chosen_race(flags)
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("mazerace").setLevel(logging.INFO)
 
     async def run() -> None:
-        stop = stop_signal()
-        async with serving(rules, source, listening(flags), socket.gethostname()[:60]) as served:
-            click.echo(f"Listening on {served.listening_on}")
-            for command in served.invitations:
-                click.echo(f"Friends type: {command}")
-            await stop.wait()
+        stop = asyncio.Event()
+        with on_stop_request(stop.set):
+            async with serving(rules, source, listening(flags), socket.gethostname()[:60]) as served:
+                click.echo(f"Listening on {served.listening_on}")
+                for command in served.invitations:
+                    click.echo(f"Friends type: {command}")
+                await stop.wait()
 
     run_fast(run())

@@ -13,7 +13,7 @@ from mazerace.maze import Maze, Position
 from mazerace.solving.solvers import METHODS, solve_in_slices
 from mazerace_client.commands.maze_flags import parse_position, read_maze, reading_flags
 from mazerace_client.commands.output_flag import output_flag
-from mazerace_client.console import animation, answer
+from mazerace_client.console import animation, answer, streams
 from mazerace_client.console.picture import Picture, best_picture
 from mazerace_client.console.progress import with_progress
 from mazerace_client.console.questions import ask_for_maze
@@ -92,18 +92,15 @@ def _on_terminal() -> bool:
     return bool(sys.stdout and sys.stdout.isatty())
 
 
-def _can_draw() -> bool:
-    return _on_terminal() and os.environ.get("TERM") != "dumb"
-
-
 def _theme(name: str, ascii: bool) -> Theme:
-    if not _can_draw() or os.environ.get("NO_COLOR"):
+    if not streams.enable_escapes() or os.environ.get("NO_COLOR"):
         return Theme("plain")
-    return Theme(name, ascii or not sys.stdout.encoding.lower().startswith("utf"))
+    # Printing gets no answer from the terminal, so it uses only symbols that every terminal draws equally wide.
+    return Theme(name, ascii or not sys.stdout.encoding.lower().startswith("utf"), wide_symbols=True)
 
 
 def _animate(picture: Picture | None, method: str) -> None:
-    if not _can_draw():
+    if not streams.enable_escapes():
         click.echo("Skipped the animation, which needs a terminal to draw on.", err=True)
     elif not picture or animation.height_needed(picture) > shutil.get_terminal_size().lines:
         click.echo("Skipped the animation: enlarge the terminal until the whole maze fits.", err=True)

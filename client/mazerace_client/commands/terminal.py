@@ -5,7 +5,6 @@ import gc
 import getpass
 import logging
 import os
-import signal
 import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -19,11 +18,13 @@ from mazerace.errors import BadInput
 from mazerace.game.rules import DEFAULT, Rules
 from mazerace.text import MAX_NAME, checked_name, printable, tidy
 from mazerace_client import folders, settings
+from mazerace_client.commands.job_control import allow_suspending
 from mazerace_client.hosting.listening import Listening
 from mazerace_client.hosting.this_machine import ThisMachine
+from mazerace_client.stop_requests import on_stop_request
 from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.app.keymap import Keymap
-from mazerace_client.ui.app.terminal_app import TerminalApp
+from mazerace_client.ui.app.terminal_app import DUMB_TERMINAL, TerminalApp
 from mazerace_client.ui.navigation import Navigation
 
 Flow = Callable[[AppContext], Coroutine[Any, Any, object]]
@@ -62,19 +63,23 @@ def run_screens(
 
 
 async def _run(context: AppContext, flow: Flow) -> None:
-    if sys.platform != "win32":
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, context.app.quit)
-    await context.app.run(flow(context))
+    def on_error(loop: asyncio.AbstractEventLoop, details: dict[str, Any]) -> None:
+        """A timer or a callback that fails leaves the game stuck. A socket that fails is seen to by its owner."""
+        if "handle" in details and not isinstance(details["exception"], OSError):
+            context.app.fail(details["exception"])
+
+    asyncio.get_running_loop().set_exception_handler(on_error)
+    allow_suspending(context.app, by_key=not context.keys.is_rebound("c-z"))
+    with on_stop_request(context.app.quit):
+        await context.app.run(flow(context))
 
 
 def _app(theme: str, ascii: bool) -> TerminalApp:
     needs_terminal = BadInput("The game needs a terminal: run it in one, with no pipe or redirection.")
-    if (
-        not (sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty())
-        or os.environ.get("TERM") == "dumb"
-    ):
+    if not (sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty()):
         raise needs_terminal
+    if os.environ.get("TERM") == "dumb":
+        raise BadInput(DUMB_TERMINAL)
     try:
         output = create_output()
     except Exception as error:  # Git Bash has no Windows console, and prompt_toolkit's error exists only on Windows.

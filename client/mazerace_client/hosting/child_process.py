@@ -8,7 +8,7 @@ import asyncio
 import gc
 import os
 import pickle
-import signal
+import subprocess
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine
@@ -16,11 +16,20 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppres
 from typing import Any, ParamSpec, TypeVar
 
 from mazerace.errors import MazeraceError, NoConnection
+from mazerace_client.stop_requests import on_stop_request
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _STOP_WITHIN = 6  # seconds
+_NETWORK_NAME_DELETED = 64  # What Windows says of a connection that was reset before it was accepted.
+
+# Ctrl-C and a closing window reach only the parent, which then stops its children in the right order.
+_APART: dict[str, Any]
+if sys.platform == "win32":
+    _APART = {"creationflags": subprocess.CREATE_NO_WINDOW}
+else:
+    _APART = {"start_new_session": True}
 
 
 def run_fast(main: Coroutine[Any, Any, None]) -> None:
@@ -28,7 +37,9 @@ def run_fast(main: Coroutine[Any, Any, None]) -> None:
     gc.freeze()
     gc.enable()
     if sys.platform == "win32":
-        asyncio.run(main)
+        with asyncio.Runner() as runner:
+            runner.get_loop().set_exception_handler(_log_unless_reset)
+            runner.run(main)
     else:
         import resource
 
@@ -40,13 +51,11 @@ def run_fast(main: Coroutine[Any, Any, None]) -> None:
         uvloop.run(main)
 
 
-def stop_signal() -> asyncio.Event:
-    """An event that SIGINT and SIGTERM set."""
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        with suppress(NotImplementedError):  # On Windows, Ctrl-C cancels the main task instead.
-            loop.add_signal_handler(number, stop.set)
-    return stop
+def _log_unless_reset(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """The Windows loop logs a traceback for a peer that resets, with which anyone could fill the log."""
+    error = context.get("exception")
+    if not isinstance(error, ConnectionError) and getattr(error, "winerror", None) != _NETWORK_NAME_DELETED:
+        loop.default_exception_handler(context)
 
 
 @asynccontextmanager
@@ -57,7 +66,7 @@ async def in_background(
     pipe = asyncio.subprocess.PIPE
     errors = asyncio.subprocess.DEVNULL if sys.stderr.isatty() else None
     child = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, stderr=errors, start_new_session=True
+        sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, stderr=errors, **_APART
     )
     assert child.stdin and child.stdout
     try:
@@ -84,11 +93,15 @@ def _unline(line: bytes) -> Any:
 
 
 async def _child() -> None:
-    stop, loop = stop_signal(), asyncio.get_running_loop()
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
     service, args, kwargs = _unline(sys.stdin.buffer.readline())
 
+    # On Windows, a read that waits on standard input blocks every library that looks at it while loading.
+    parent = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+
     def await_parent() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        os.read(parent, 1)
         loop.call_soon_threadsafe(stop.set)
 
     def answer(value: object) -> None:
@@ -97,9 +110,10 @@ async def _child() -> None:
 
     threading.Thread(target=await_parent, daemon=True).start()
     try:
-        async with service(*args, **kwargs) as value:
-            answer(value)
-            await stop.wait()
+        with on_stop_request(stop.set):
+            async with service(*args, **kwargs) as value:
+                answer(value)
+                await stop.wait()
     except MazeraceError as error:
         answer(error)
 

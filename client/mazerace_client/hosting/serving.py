@@ -15,7 +15,8 @@ from mazerace_client import folders
 from mazerace_client.hosting.child_process import in_background
 from mazerace_client.hosting.listening import Listening
 from mazerace_client.net.address import as_typed
-from mazerace_server.net.announce import announce, reachable_at
+from mazerace_server.net.announce import announce
+from mazerace_server.net.own_addresses import reachable_at
 from mazerace_server.rooms.room import Setup
 from mazerace_server.server import Config, Server
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import os
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -18,6 +17,7 @@ from mazerace.protocol.messages import RecordsPage
 from mazerace_client import folders
 from mazerace_client.hosting.listening import Listening
 from mazerace_client.hosting.records import read_records
+from mazerace_client.typed_paths import dragged_in
 from mazerace_client.ui.app.context import ServerAddress
 from mazerace_server.rooms.room import Setup
 from mazerace_server.server import Config, Server
@@ -50,9 +50,7 @@ class ThisMachine:
         return await asyncio.to_thread(read_records, lambda records: records.replay_file(race))
 
     async def read_maze(self, path: str) -> MazeSource:
-        typed = path.strip().strip("'\"")  # A file dragged into a terminal arrives in quotes.
-        file = os.path.expanduser(typed)  # noqa: PTH111 (Path's own raises for an unknown user.)
-        return await asyncio.to_thread(lambda: raceable(mazerace.load(file)))
+        return await asyncio.to_thread(lambda: raceable(mazerace.load(dragged_in(path))))
 
     async def save_replay(self, file: bytes) -> str:
         path = Path(f"race-{datetime.now():%Y%m%d}-{hashlib.sha256(file).hexdigest()[:6]}.mazerace")

@@ -94,6 +94,9 @@ async def browse(show: Callable[[list[Found]], None]) -> None:
                 # zeroconf keeps every record that it overhears, without limit.
                 while _records_held(lan.zeroconf) < MOST_RECORDS:
                     await asyncio.sleep(_LOOK_EVERY)
+                    for task in following.values():
+                        if task.done() and (fault := task.exception()):
+                            raise NoConnection("A fault ended the search of this network.") from fault
             finally:
                 for task in following.values():
                     task.cancel()

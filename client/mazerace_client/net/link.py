@@ -16,7 +16,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.protocol import State
 
-from mazerace.errors import BadMessage, NoConnection, Refusal
+from mazerace.errors import BadInput, BadMessage, MazeraceError, NoConnection, Refusal
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
 from mazerace.text import tidy
@@ -88,13 +88,15 @@ class Link:
             self._outgoing.put_nowait(command)
 
     async def open(self, within: float = _CONNECT_WITHIN) -> None:
-        """Connect and say hello. Raises NoConnection, Refusal or BadMessage."""
+        """Connect and say hello. Raises BadInput, NoConnection, Refusal or BadMessage."""
         where = urlsplit(self.url).netloc
         try:
             async with asyncio.timeout(within):
                 welcome = await self._say_hello()
         except (OSError, WebSocketException) as error:
             raise NoConnection(_explain(error, where)) from error
+        except UnicodeEncodeError as error:
+            raise BadInput("The password has a byte that is not UTF-8 text: type it again.") from error
         self._hello = replace(self._hello, token=welcome.token, password="")
         self._outgoing, self.lost_at = asyncio.Queue(), None
         unheard = self._requests_sent - welcome.heard
@@ -104,12 +106,18 @@ class Link:
 
     async def run(self, hear: Callable[[m.Report], None], changed: Callable[[], None]) -> None:
         """Pass on reports until the link is gone for good. Raises NoConnection, Refusal or BadMessage."""
-        while self._socket:
-            await self._exchange(self._socket, hear)
-            self.lost_at = time.monotonic()
-            changed()
-            await self._come_back(self.lost_at + COME_BACK_WITHIN)
-            changed()
+        try:
+            while self._socket:
+                await self._exchange(self._socket, hear)
+                self.lost_at = time.monotonic()
+                changed()
+                await self._come_back(self.lost_at + COME_BACK_WITHIN)
+                changed()
+        except MazeraceError:
+            raise
+        except Exception as fault:
+            logging.getLogger("mazerace").exception("A fault ended the connection.")
+            raise Refusal("fault", f"A fault ended the connection ({fault!r:.200}): join again.") from fault
 
     async def close(self) -> None:
         """Say goodbye, which frees the seat at once."""
@@ -156,6 +164,15 @@ class Link:
 
     async def _exchange(self, websocket: _Socket, hear: Callable[[m.Report], None]) -> None:
         tasks = [asyncio.create_task(self._write(websocket)), asyncio.create_task(websocket.keep_alive())]
+        faults: list[BaseException] = []
+
+        def ended(task: asyncio.Task[None]) -> None:
+            if not task.cancelled() and (fault := task.exception()):
+                faults.append(fault)
+                websocket.transport.abort()
+
+        for task in tasks:
+            task.add_done_callback(ended)
         turn_ends = 0.0
         try:
             while True:
@@ -168,6 +185,8 @@ class Link:
                 if report:
                     hear(report)
         except ConnectionClosed as closed:
+            if faults:
+                raise faults[0] from None
             if closed.sent and not closed.rcvd_then_sent:  # This side closes first only over a broken frame.
                 raise BadMessage(_NOT_A_MESSAGE) from closed
         finally:

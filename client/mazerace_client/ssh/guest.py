@@ -1,22 +1,23 @@
 """The real client, on the terminal of a guest who came in over SSH."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import TextIO, cast
 
 import asyncssh
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.data_structures import Size
-from prompt_toolkit.input import PipeInput, create_pipe_input
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from mazerace.errors import MazeraceError
 from mazerace.text import printable
+from mazerace_client.ssh.guest_input import GuestInput
 from mazerace_client.ui.app.context import AppContext
-from mazerace_client.ui.app.terminal_app import TerminalApp
+from mazerace_client.ui.app.terminal_app import DUMB_TERMINAL, TerminalApp
 from mazerace_client.ui.navigation import Navigation
 
 LARGEST = Size(rows=60, columns=200)  # A larger window is drawn at this size: all guests share one process.
@@ -40,7 +41,8 @@ class GuestSession(asyncssh.SSHServerSession[str]):
         self, url: str, name: str, password: str, headers: dict[str, str], on_start: Callable[[], None]
     ) -> None:
         self._url, self._name, self._password, self._headers, self._on_start = url, name, password, headers, on_start
-        self._input: PipeInput | None = None
+        self._input = GuestInput()
+        self._ascii = False
         self._app: TerminalApp | None = None
         self._task: asyncio.Task[None] | None = None
         self._typed = (0, 0)  # A second, and how much was typed in it.
@@ -67,7 +69,7 @@ class GuestSession(asyncssh.SSHServerSession[str]):
         self._typed = second, before + len(data)
         if self._typed[1] > 16 * TYPED_A_SECOND:
             self._channel.get_connection().disconnect(asyncssh.DISC_BY_APPLICATION, "That is far too much typing.")
-        elif self._input:
+        else:
             self._input.send_text(data[: max(TYPED_A_SECOND - before, 0)])
 
     def eof_received(self) -> bool:
@@ -94,7 +96,7 @@ class GuestSession(asyncssh.SSHServerSession[str]):
 
     def write(self, text: str) -> None:
         with suppress(BrokenPipeError):
-            self._channel.write(text)
+            self._channel.write(text.encode("ascii", "replace").decode() if self._ascii else text)
 
     def flush(self) -> None:
         """The channel sends as soon as it can."""
@@ -135,15 +137,19 @@ class GuestSession(asyncssh.SSHServerSession[str]):
         status = 1
         try:
             term = self._channel.get_terminal_type()
-            if not term or term == "dumb":
+            if not term:
                 self.write("The game needs a terminal: run ssh in one, or add -t.\r\n")
+            elif term == "dumb":
+                self.write(f"{DUMB_TERMINAL}\r\n")
             else:
                 await self._run_screens(term)
                 status = 0
         except MazeraceError as error:
             self.write(f"{printable(str(error))}\r\n")
+        except Exception:
+            logging.getLogger("mazerace").exception("A fault ended a guest's game.")
+            self.write("A fault ended the game: connect again.\r\n")
         finally:
-            self._input = None
             self._channel.exit(status)
             if connection := self._channel.get_extra_info("connection"):
                 asyncio.get_running_loop().call_later(2, connection.abort)
@@ -152,12 +158,9 @@ class GuestSession(asyncssh.SSHServerSession[str]):
         environment = dict(self._channel.get_environment())
         locale = environment.get("LC_ALL") or environment.get("LC_CTYPE") or environment.get("LANG") or "UTF-8"
         output = Vt100_Output(cast(TextIO, self), self._get_size, term, enable_cpr=False)
-        with ExitStack() as stack:
-            self._input = stack.enter_context(create_pipe_input())
-            stack.enter_context(create_app_session(self._input, output))
-            self._app = TerminalApp(
-                self._input, output, "dark", "utf" not in locale.lower(), colour_depth(term, environment)
-            )
+        self._ascii = "utf" not in locale.lower()
+        with create_app_session(self._input, output):
+            self._app = TerminalApp(self._input, output, "dark", self._ascii, colour_depth(term, environment))
             self._app.application.before_render += self._frame_began
             self._app.application.after_render += self._frame_ended
             context = AppContext(self._app, Navigation, self._name, headers=self._headers)

@@ -2,8 +2,9 @@
 
 import asyncio
 import os
+import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from mazerace_client.ssh.guest import GuestSession
 from mazerace_server import limits
 from mazerace_server.limits import ConnectionLimiter, Quota, counted_as
 from mazerace_server.net.connection import FORWARDED_HEADER, RELAY_HEADER
+from mazerace_server.net.listener import Listener
 from mazerace_server.server import listen
 
 _FAREWELL_TIME = 1  # seconds
@@ -112,9 +114,7 @@ async def listen_for_guests(host: str, port: int, url: str, relay_key: str, lock
     guests = Quota("SSH guests", limits.SSH_GUESTS, limits.SSH_GUESTS_EACH)
     connections: set[_GuestConnection] = set()
     key = host_key(folders.ssh_key_file())
-    sock = listen(host, port, "--ssh-port")
-    listener = await asyncssh.listen(
-        sock=sock,
+    options = asyncssh.SSHServerConnectionOptions(
         server_factory=lambda: _GuestConnection(server, limiter, guests, connections),
         server_host_keys=[key],
         config=None,
@@ -128,10 +128,17 @@ async def listen_for_guests(host: str, port: int, url: str, relay_key: str, lock
         keepalive_interval=2,
         keepalive_count_max=5,
     )
+
+    async def serve(connection: socket.socket) -> None:
+        with suppress(asyncssh.Error, OSError):  # The guest did not log in, and asyncssh has closed the connection.
+            await asyncssh.run_server(connection, config=None, options=options)
+
+    sock = listen(host, port, "--ssh-port")
+    listener = Listener(sock, serve)
     try:
         yield sock.getsockname()[1]
     finally:
-        listener.close()
+        await listener.close()
         for _ in range(20):  # The server has told the guests that it stopped: let them read it.
             await asyncio.sleep(_FAREWELL_TIME / 20 if connections else 0)
         for guest in list(connections):

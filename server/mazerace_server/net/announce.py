@@ -6,30 +6,13 @@ import logging
 import secrets
 from collections.abc import Callable
 
-import ifaddr
-
 from mazerace.protocol.messages import SERVICE, VERSION
-
-Address = ipaddress.IPv4Address | ipaddress.IPv6Address
+from mazerace_server.net.own_addresses import Address, reachable_at
 
 _CHECK_EVERY = 1.0
 _BELIEVED_FOR = 5  # seconds. A server that is killed says no goodbye.
 
 log = logging.getLogger("mazerace")
-
-
-def reachable_at(bound: Address) -> list[str]:
-    """The addresses by which friends can reach a server that is bound to `bound`, likeliest first."""
-    if not bound.is_unspecified:
-        return [str(bound)]
-    found = [
-        ipaddress.ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
-    ]
-    # Home networks are mostly 192.168 or 10, and the bridges of virtual machines mostly 172.
-    ranked = sorted(
-        found, key=lambda ip: (ip.is_link_local, not str(ip).startswith("192.168."), str(ip).startswith("172."))
-    )
-    return [str(ip) for ip in ranked if not ip.is_loopback] or ["127.0.0.1"]
 
 
 async def announce(name: str, bound: Address, port: int, locked: bool, players: Callable[[], int]) -> None:
@@ -63,3 +46,5 @@ async def announce(name: str, bound: Address, port: int, locked: bool, players: 
                     await zeroconf.async_update_service(info(shown := players()))
     except (OSError, RuntimeError) as error:
         log.warning("The game cannot be announced on the network (%s), so friends must type its address.", error)
+    except Exception:
+        log.exception("A fault stopped the game being announced, so friends must type its address.")

@@ -115,6 +115,10 @@ class Connection(asyncio.Protocol):
             self._protocol.send_ping(b"")
             self._flush()
 
+    def excuse_silence(self, milliseconds: int, now: int) -> None:
+        """The server was suspended for this long, and could neither ping nor hear."""
+        self._heard_at = min(self._heard_at + milliseconds, now)
+
     def unread(self) -> int:
         """Bytes that wait here because the peer is not taking them."""
         return self._transport.get_write_buffer_size()

@@ -1,5 +1,6 @@
 """Which keys do what. Players can rebind any action in their settings."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 from prompt_toolkit.keys import KEY_ALIASES, Keys
@@ -7,10 +8,10 @@ from prompt_toolkit.keys import KEY_ALIASES, Keys
 from mazerace.errors import BadInput
 
 RACE_KEYS: dict[str, Sequence[str]] = {
-    "up": ("up", "w", "k"),
-    "down": ("down", "s", "j"),
-    "right": ("right", "d", "l"),
-    "left": ("left", "a", "h"),
+    "up": ("up", "w", "k", "8"),
+    "down": ("down", "s", "j", "2"),
+    "right": ("right", "d", "l", "6"),
+    "left": ("left", "a", "h", "4"),
     "run_up": ("s-up", "W", "K"),
     "run_down": ("s-down", "S", "J"),
     "run_right": ("s-right", "D", "L"),
@@ -59,12 +60,18 @@ def is_text(key: str) -> bool:
     return len(key) == 1 or key == "space"
 
 
+def is_of_another_layout(key: str) -> bool:
+    """A letter that shows that the keyboard is not typing Latin: Cyrillic, say, or Korean, or full-width."""
+    return len(key) == 1 and key.isalpha() and not unicodedata.name(key, "").startswith("LATIN")
+
+
 class Keymap:
     """Raises BadInput, naming the place in the settings, if `rebound` makes no sense."""
 
     def __init__(self, rebound: Mapping[str, object] | None = None) -> None:
         chosen = {action: _checked(action, keys) for action, keys in (rebound or {}).items()}
         self.keys: dict[str, Sequence[str]] = {**RACE_KEYS, **OTHER_KEYS, **chosen}
+        self._rebound = {key for keys in chosen.values() for key in keys}
         for together in _SHARING_A_SCREEN:
             taken: dict[str, str] = {}
             for action in sorted(together & chosen.keys()):
@@ -77,8 +84,16 @@ class Keymap:
             if not keys:
                 raise BadInput(f"keys.{action} is left with no key, so give it one")
 
+    def is_rebound(self, key: str) -> bool:
+        return key in self._rebound
+
+    def action_for(self, key: str, actions: Sequence[str]) -> str | None:
+        """Caps Lock may be on, so a capital that has no meaning of its own stands for its small letter."""
+        spellings = (key,) if self.is_rebound(key) else (key, key.lower())
+        return next((action for spelt in spellings for action in actions if spelt in self.keys[action]), None)
+
     def means(self, key: str, action: str) -> bool:
-        return key in self.keys[action]
+        return self.action_for(key, (action,)) is not None
 
     def means_while_typing(self, key: str, action: str) -> bool:
         return key in self._while_typing(action)

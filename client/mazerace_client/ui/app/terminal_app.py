@@ -1,35 +1,40 @@
 """The terminal: a stack of screens on one prompt_toolkit application. It keeps no global state."""
 
 import asyncio
-from collections import defaultdict, deque
-from collections.abc import Coroutine
-from typing import Any, Protocol, TypeVar
+from collections import deque
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Protocol
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.input import Input
-from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
-from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import Layout, Window
-from prompt_toolkit.layout.mouse_handlers import MouseHandlers
-from prompt_toolkit.layout.screen import Char, Screen, WritePosition
+from prompt_toolkit.layout import Layout
+from prompt_toolkit.layout.screen import Char
 from prompt_toolkit.output import ColorDepth, Output
 
 from mazerace.text import MAX_CHAT
-from mazerace_client.ui.app.keymap import key_name
+from mazerace_client.ui.app.frames import Frames
+from mazerace_client.ui.app.key_decoder import CursorReport, Decoded, Paste
+from mazerace_client.ui.app.keyboard import Keyboard
+from mazerace_client.ui.app.terminal_modes import TerminalModes
 from mazerace_client.ui.drawing.canvas import Canvas
 from mazerace_client.ui.drawing.styles import Styles
 from mazerace_client.ui.drawing.theme import Theme
 
-T = TypeVar("T")
-
 SMALLEST = (40, 12)
-_NOT_KEYS = (Keys.Ignore, Keys.CPRResponse, Keys.Vt100MouseEvent, Keys.WindowsMouseEvent)
+DUMB_TERMINAL = "TERM is dumb, which says that this terminal cannot draw: use another, or set TERM=xterm-256color."
+_ANSWER_WITHIN = 0.5  # seconds
 _KEYS_WAITING = 4 * MAX_CHAT
 _NEWS_EVERY = 0.025  # Seconds between frames that only show what others did. A key is always painted at once.
 
 
 class Drawable(Protocol):
     see_through: bool
+    holds_mouse: bool
+
+    @property
+    def shares_a_server(self) -> bool:
+        """Whether suspending the game would leave others waiting, or lose the player's seat."""
 
     @property
     def takes_keys(self) -> bool:
@@ -42,26 +47,31 @@ class Drawable(Protocol):
 
     def press(self, key: str) -> None: ...
 
+    def paste(self, text: str) -> None: ...
+
+    def notify(self, text: str) -> None: ...
+
 
 class TerminalApp:
     def __init__(self, input: Input, output: Output, theme: str, ascii: bool, depth: ColorDepth) -> None:
         shades = depth in (ColorDepth.DEPTH_8_BIT, ColorDepth.DEPTH_24_BIT)
         self.styles = Styles(Theme(theme if shades else "plain", ascii))
         self.screens: list[Drawable] = []
+        self.suspend: Callable[[], None] | None = None  # What Ctrl-Z does, where there is a shell to go back to.
+        self._modes = TerminalModes(output)
+        self._first_drawn_at: float | None = None
+        self._ending = False
         self._paused = self._missed = False
-        self._keys: deque[str] = deque()
+        self._keys: deque[str | Paste] = deque()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = self._drawn_at = 0.0
-        self._fault: Exception | None = None
-        bindings = KeyBindings()
-        bindings.add(Keys.Any, eager=True)(self._take_key)
-        bindings.add(Keys.BracketedPaste)(self._take_key)
+        self._fault: BaseException | None = None
+        frames = Frames(self._next_rows, lambda: self.application.renderer.last_rendered_screen, self._modes.escapes)
         self.application: Application[None] = Application(
-            Layout(_Frames(self)),
-            key_bindings=bindings,
+            Layout(frames),
             full_screen=True,
             erase_when_done=True,
-            input=input,
+            input=Keyboard(input, self._take),
             output=output,
             color_depth=depth,
             include_default_pygments_style=False,
@@ -74,14 +84,15 @@ class TerminalApp:
         task = asyncio.create_task(flow)
 
         def started() -> None:
-            task.add_done_callback(lambda _: self.quit())
-            asyncio.get_running_loop().call_later(0.05, self._warm_up)
+            task.add_done_callback(lambda _: self._end())
 
         try:
             await self.application.run_async(started, set_exception_handler=False, handle_sigint=False)
         except EOFError:
             pass  # The terminal has gone.
         finally:
+            with suppress(OSError):
+                self._let_go_of_mouse()
             self._keys.clear()
             task.cancel()
             await asyncio.wait([task])
@@ -93,6 +104,39 @@ class TerminalApp:
     def quit(self) -> None:
         if self.application.is_running and not self.application.is_done:
             self.application.exit()
+
+    def fail(self, error: BaseException) -> None:
+        """End the game, and have `run` raise this."""
+        self._fault = self._fault or error
+        asyncio.get_running_loop().call_soon(self.quit)
+
+    def start_task(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Run what nobody awaits. If it fails, so does the game."""
+
+        def ended(task: asyncio.Task[None]) -> None:
+            if not task.cancelled() and (error := task.exception()):
+                self.fail(error)
+
+        task = asyncio.create_task(work)
+        task.add_done_callback(ended)
+        return task
+
+    @contextmanager
+    def terminal_given_back(self) -> Iterator[None]:
+        """The terminal is the shell's for the length of this block."""
+        self._let_go_of_mouse()
+        self.application.renderer.erase()
+        with self.application.input.cooked_mode():
+            yield
+        self.refresh()
+
+    def take_terminal_again(self) -> None:
+        """While the game was stopped, the shell may have changed the terminal's modes and written on it."""
+        if self.application.is_running:
+            self.application.input.raw_mode().__enter__()  # Never left: prompt_toolkit restores the first modes.
+            self._let_go_of_mouse()
+            self.application.renderer.reset()
+            self.refresh()
 
     def screens_changed(self) -> None:
         """Call this when a screen comes, goes, or takes keys again."""
@@ -123,14 +167,33 @@ class TerminalApp:
         try:
             self._draw(canvas)
         except Exception as error:  # prompt_toolkit would print it over the screen and carry on.
-            self._fail(error)
+            self.fail(error)
         if canvas.stale_in is not None:
             self._refresh_at(self._drawn_at + canvas.stale_in / 1000)
         return canvas
 
-    def _fail(self, error: Exception) -> None:
-        self._fault = self._fault or error
-        asyncio.get_running_loop().call_soon(self.quit)
+    def _next_rows(self, width: int, height: int) -> list[list[Char]]:
+        if self._first_drawn_at is None:
+            if not self.screens:
+                return []  # The first screen is a moment away.
+            self._first_drawn_at = asyncio.get_running_loop().time()
+            if not self.styles.theme.ascii:
+                self._modes.measure_symbols()
+        if self.screens:
+            self._modes.hold_mouse(self.screens[-1].holds_mouse)
+        return self.frame(width, height).rows
+
+    def _let_go_of_mouse(self) -> None:
+        self._modes.hold_mouse(False)
+        self.application.output.flush()
+
+    def _end(self) -> None:
+        """An answer from the terminal that came after the game had ended would be typed into the shell."""
+        self._ending = True
+        if self._modes.measuring and self._first_drawn_at is not None:
+            asyncio.get_running_loop().call_at(self._first_drawn_at + _ANSWER_WITHIN, self.quit)
+        else:
+            self.quit()
 
     def _draw(self, canvas: Canvas) -> None:
         area = canvas.area
@@ -148,65 +211,41 @@ class TerminalApp:
                 self._timer.cancel()
             self._timer, self._timer_due = asyncio.get_running_loop().call_at(when, self.refresh), when
 
-    def _warm_up(self) -> None:
-        """prompt_toolkit takes 10 ms to merge its bindings at the first key, so let that key not be the player's."""
-        if self.application.is_running:
-            self.application.key_processor.feed(KeyPress(Keys.Ignore))
-            self.application.key_processor.process_keys()
-
-    def _take_key(self, event: KeyPressEvent) -> object:
-        key = event.key_sequence[0].key
-        if key == Keys.ControlC:
+    def _take(self, key: Decoded) -> None:
+        if isinstance(key, CursorReport):
+            self._take_measurement(key.column)
+        elif key == "c-c":
             self.quit()
-        pasted = "".join(filter(str.isprintable, event.data[:_KEYS_WAITING])) if key == Keys.BracketedPaste else None
-        for name in map(key_name, [key] if pasted is None else pasted):
-            if self.screens and self.screens[-1].is_cancelled_by(name):
-                self._keys.clear()  # They were typed for a screen that will not come now.
-                self._press(name)
-            elif key not in _NOT_KEYS and len(self._keys) < _KEYS_WAITING:
-                self._keys.append(name)
-        self._pass_keys()
-        return NotImplemented  # Nothing to draw until a screen has had the key.
+        elif key == "c-z" and self.suspend:
+            if sharing := [screen for screen in self.screens if screen.shares_a_server]:
+                sharing[-1].notify("Ctrl-Z is off on a shared server, where it would lose your seat.")
+            else:
+                self.suspend()
+        elif isinstance(key, str) and self.screens and self.screens[-1].is_cancelled_by(key):
+            self._keys.clear()  # They were typed for a screen that will not come now.
+            self._press(key)
+        elif len(self._keys) < _KEYS_WAITING:
+            self._keys.append(key)
+            self._pass_keys()
+
+    def _take_measurement(self, column: int) -> None:
+        if self._modes.are_symbols_wide(column):
+            self.styles = Styles(Theme(self.styles.theme.name, wide_symbols=True))
+            self.application.renderer.clear()
+            self.refresh()
+        if self._ending:
+            self.quit()
 
     def _pass_keys(self) -> None:
         while self._keys and self.screens and self.screens[-1].takes_keys:
             self._press(self._keys.popleft())
 
-    def _press(self, key: str) -> None:
+    def _press(self, key: str | Paste) -> None:
         try:
-            self.screens[-1].press(key)
+            if isinstance(key, Paste):
+                self.screens[-1].paste(key.text)
+            else:
+                self.screens[-1].press(key)
         except Exception as error:  # prompt_toolkit would print it over the screen and carry on.
-            self._fail(error)
+            self.fail(error)
         self.refresh()
-
-
-class _Frames(Window):
-    """Hands prompt_toolkit only the rows that changed, since it compares all that it is given cell by cell."""
-
-    def __init__(self, app: TerminalApp) -> None:
-        super().__init__()
-        self._app = app
-        self._rows: list[list[Char]] = []
-
-    def write_to_screen(
-        self,
-        screen: Screen,
-        mouse_handlers: MouseHandlers,
-        write_position: WritePosition,
-        parent_style: str,
-        erase_bg: bool,
-        z_index: int | None,
-    ) -> None:
-        if not self._app.screens and not self._rows:
-            return  # The first screen is a moment away.
-        rows = self._app.frame(write_position.width, write_position.height).rows
-        last = self._app.application.renderer.last_rendered_screen if self._rows else None
-        if last:
-            last.data_buffer.clear()
-        for y, row in enumerate(rows):
-            if not last or row != self._rows[y]:
-                screen.data_buffer[y] = defaultdict(Char, enumerate(row))
-                if last:
-                    last.data_buffer[y] = defaultdict(Char, enumerate(self._rows[y]))
-        self._rows = rows
-        screen.height = len(rows)

@@ -29,7 +29,7 @@ def _dots(word: str) -> list[str]:
 def draw_title(canvas: Canvas, area: Area, word: str, style: Style) -> None:
     """Three lines high, or plain spaced letters where half blocks or room are lacking."""
     dots = _dots(word)
-    if canvas.theme.ascii or area.height < 3 or area.width < len(dots[0]):
+    if not canvas.theme.shows("▀▄█") or area.height < 3 or area.width < len(dots[0]):
         lines = [" ".join(word)]
     else:
         pairs = zip(dots[::2], [*dots[1::2], "." * len(dots[0])], strict=True)

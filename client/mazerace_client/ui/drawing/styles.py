@@ -4,15 +4,35 @@ from functools import lru_cache
 from itertools import chain
 
 from prompt_toolkit.layout.screen import Char
-from prompt_toolkit.utils import get_cwidth
+from wcwidth import wcswidth, wcwidth
 
 from mazerace.text import printable
-from mazerace_client.ui.drawing.theme import Theme, Tile
+from mazerace_client.ui.drawing.theme import SYMBOLS, Theme, Tile, may_be_wide
 
 Style = str
 Cells = tuple[Char, ...]
 
 _CUBE = (0, 95, 135, 175, 215, 255)
+_SKIN_TONES = range(0x1F3FB, 0x1F400)
+_FLAG_LETTERS = range(0x1F1E6, 0x1F200)
+
+
+class UnsureChar(Char):
+    """A character of someone's name or chat. Terminals disagree on how wide these are, emoji most of all."""
+
+    __slots__ = ()
+
+
+def _characters(text: str) -> list[str]:
+    """Each letter with its accents, each emoji with its skin tone, and the two letters of each flag together."""
+    found: list[str] = []
+    for letter in text:
+        ends_flag = ord(letter) in _FLAG_LETTERS and found and len(found[-1]) == 1 and ord(found[-1]) in _FLAG_LETTERS
+        if wcwidth(letter) > 0 and ord(letter) not in _SKIN_TONES and not ends_flag:
+            found.append(letter)
+        elif found:
+            found[-1] += letter
+    return found
 
 
 def _hex(colour: int) -> str:
@@ -36,7 +56,7 @@ class Styles:
         self.chosen = f"{self.accent} reverse"
         self._bar = "" if colours.bar is None else f" bg:{_hex(colours.bar)}"
         # Equal characters are one object, so that comparing two rows is quick.
-        self._char = lru_cache(4096)(Char)
+        self._char = lru_cache(4096)(self._make_char)
         self.cells = lru_cache(1024)(self._cells)
         self.tile_row = lru_cache(256)(self._tile_row)
         self.pixel_row = lru_cache(256)(self._pixel_row)
@@ -56,14 +76,16 @@ class Styles:
 
     def _cells(self, text: str, style: Style) -> Cells:
         """A cell for each column. All text reaches the screen through here, so nobody's text can steer a terminal."""
-        letters: list[str] = []
-        for letter in self.theme.spell(printable(text)):
-            if get_cwidth(letter):
-                letters.append(letter)
-            elif letters and get_cwidth(letters[-1] + letter) == get_cwidth(letters[-1]):
-                letters[-1] += letter
-        chars = [self._char(letter, style) for letter in letters]
+        text = self.theme.spell(printable(text))
+        chars = [self._char(letter, style) for letter in (text if text.isascii() else _characters(text))]
         return tuple(cell for char in chars for cell in (char, self._char("", style))[: char.width])
+
+    def _make_char(self, text: str, style: Style) -> Char:
+        if text.isascii() or text in SYMBOLS:
+            return Char(text, style)
+        char = UnsureChar(text, style)
+        char.width = 2 if wcswidth(text) > 1 or (self.theme.wide_symbols and may_be_wide(text[0])) else 1
+        return char
 
     def _tile_cells(self, tile: int) -> Cells:
         text, foreground, background = self.theme.tiles[tile]
@@ -71,8 +93,6 @@ class Styles:
         style = self.style(foreground, background, bold=stands_out or tile == Tile.HINT)
         if background and text.isspace():
             style = f"bg:{_hex(background)}"  # Naming no text colour halves what a floor costs to write.
-        elif text == "██":
-            style = self.style(foreground, foreground)  # In many terminals a block does not quite fill its cell.
         return self.cells(text, style)
 
     def _tile_row(self, tiles: bytes) -> Cells:

@@ -1,5 +1,6 @@
 """How each kind of square and each kind of text looks. Colours are numbers from the xterm 256-colour table."""
 
+import unicodedata
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -71,28 +72,54 @@ PALETTES = {
 # fmt: on
 
 _GLYPHS = "●◆▲■★▼✚◐♠♣♥◉✿♪§¤"
-_ASCII_GLYPHS = "@&$%ABCDFGHJKLMN"
-_TO_ASCII = str.maketrans("█▓░·⚑○←↑↓→↖↗↙↘▰▱│─╭╮╰╯▸◂…✓×" + _GLYPHS, "#+:.ES<^v>\\//\\=-|-++++><~*x" + _ASCII_GLYPHS)
+
+# Every symbol that the game draws, with the one ASCII character that stands in for it. A new symbol is an entry here.
+# fmt: off
+SYMBOLS = {
+    "█": "#", "▓": "+", "░": ":", "▀": "#", "▄": "#", "·": ".", "⚑": "E", "○": "S",
+    "←": "<", "↑": "^", "↓": "v", "→": ">", "↖": "\\", "↗": "/", "↙": "/", "↘": "\\",
+    "│": "|", "─": "-", "╭": "+", "╮": "+", "╰": "+", "╯": "+",
+    "▰": "=", "▱": "-", "▸": ">", "◂": "<", "…": "~", "✓": "*", "×": "x",
+    **dict(zip(_GLYPHS, "@&$%ABCDFGHJKLMN", strict=True)),
+}
+# fmt: on
+
+
+def may_be_wide(letter: str) -> bool:
+    """Unicode leaves its width open, and many Chinese, Japanese and Korean terminals give it two columns."""
+    return unicodedata.east_asian_width(letter) == "A"
 
 
 class Theme:
-    def __init__(self, name: str = "dark", ascii: bool = False) -> None:
+    """With `ascii` every symbol gives way to its stand-in, and with `wide_symbols` those that may be wide do."""
+
+    def __init__(self, name: str = "dark", ascii: bool = False, wide_symbols: bool = False) -> None:
         self.name = name
         self.ascii = ascii
+        self.wide_symbols = wide_symbols
         self.palette = PALETTES[name]
+        self._stand_ins = {ord(s): plain for s, plain in SYMBOLS.items() if ascii or (wide_symbols and may_be_wide(s))}
         self.coloured = self.palette.background is not None
-        self.half_blocks = self.coloured and not ascii
-        self.tiles = {tile: look._replace(text=self.spell(look.text)) for tile, look in self._tiles().items()}
+        self.half_blocks = self.coloured and self.shows("▀")
+        self.tiles = {tile: self._as_shown(look) for tile, look in self._tiles().items()}
 
     def spell(self, text: str) -> str:
         """`text` with the game's own symbols as this theme can show them."""
-        return text.translate(_TO_ASCII) if self.ascii else text
+        return text.translate(self._stand_ins) if self._stand_ins else text
+
+    def shows(self, symbols: str) -> bool:
+        return self.spell(symbols) == symbols
 
     def glyph(self, slot: int) -> str:
         return self.spell(_GLYPHS[slot])
 
     def colour(self, slot: int) -> int | None:
         return self.palette.racers[slot % len(self.palette.racers)]
+
+    def _as_shown(self, look: Look) -> Look:
+        # In many terminals a block does not quite fill its cell, and its stand-in never does.
+        solid = look.text == "██" and not self.ascii
+        return Look(self.spell(look.text), look.foreground, look.foreground if solid else look.background)
 
     def _tiles(self) -> dict[int, Look]:
         p = self.palette

@@ -7,6 +7,7 @@ from typing import TypeVar
 from mazerace.errors import Cancelled
 from mazerace.work import Slices, Work
 from mazerace_client.ui.app.context import AppContext
+from mazerace_client.ui.app.keymap import is_of_another_layout
 from mazerace_client.ui.app.line_editor import LineEditor
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.widgets import draw_bar, draw_box, key_hint, typed_line
@@ -33,20 +34,24 @@ class Dialog(Screen[T]):
 
 
 class Confirm(Dialog[bool]):
+    _yes, _no = "y", "n"
+
     def press(self, key: str) -> None:
         keys = self.context.keys
         yes = key in ("y", "Y") or keys.means_while_typing(key, "accept")
         if yes or key in ("n", "N") or keys.means_while_typing(key, "leave"):
             self.close(yes)
+        elif is_of_another_layout(key):
+            self._yes, self._no = keys.shown_while_typing("accept"), keys.shown_while_typing("leave")
 
     def draw(self, canvas: Canvas) -> None:
         answers = [
-            ("y", canvas.styles.accent),
+            (self._yes, canvas.styles.accent),
             (" yes   ", canvas.styles.dim),
-            ("n", canvas.styles.accent),
+            (self._no, canvas.styles.accent),
             (" no", canvas.styles.dim),
         ]
-        self.draw_dialog(canvas, {"y": "yes", "n": "no"}, [], answers)
+        self.draw_dialog(canvas, {self._yes: "yes", self._no: "no"}, [], answers)
 
 
 class Prompt(Dialog[str]):
@@ -63,6 +68,9 @@ class Prompt(Dialog[str]):
             self.close()
         else:
             self._answer.press(key)
+
+    def paste(self, text: str) -> None:
+        self._answer.insert(text)
 
     def draw(self, canvas: Canvas) -> None:
         shown, text = self.context.keys.shown_while_typing, self._answer.text

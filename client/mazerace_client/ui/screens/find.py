@@ -32,7 +32,7 @@ class FindScreen(ListScreen[None]):
         self._typed = ""
 
     async def show(self) -> None:
-        search = asyncio.create_task(self._search())
+        search = self.context.app.start_task(self._search())
         try:
             await super().show()
         finally:

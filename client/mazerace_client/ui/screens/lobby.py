@@ -16,6 +16,7 @@ _CHAT_LINES = 3
 
 
 class Lobby(RoomScreen):
+    holds_mouse = False  # The address is here to be copied.
     about = ("The race starts when everyone is ready. The host can start now, without those who are not.",)
 
     @property

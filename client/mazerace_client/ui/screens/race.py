@@ -11,7 +11,7 @@ from mazerace_client.ui.drawing.board import Scene, draw_board
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.overview import draw_overview, draw_whole, overview_size
 from mazerace_client.ui.drawing.theme import Tile
-from mazerace_client.ui.drawing.widgets import draw_bar
+from mazerace_client.ui.drawing.widgets import draw_bar, key_hint
 from mazerace_client.ui.screens.dialogs import Confirm
 from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.screen import Action
@@ -60,6 +60,13 @@ class RaceScreen(MazeScreen):
             *super().actions(),
         ]
 
+    def hint(self, canvas: Canvas, action: Action) -> Line:
+        """macOS Terminal sends Shift+↑ as a plain arrow, and over SSH nothing says which terminal it is."""
+        if action.name != "run_up":
+            return super().hint(canvas, action)
+        keys = self.context.keys
+        return key_hint(canvas, f"{keys.shown_together(*action.group)} or {keys.shown('always_run')}", action.label)
+
     def draw(self, canvas: Canvas) -> None:
         view, here = self.view, self.steering.square
         self._draw_status(canvas)
@@ -93,7 +100,7 @@ class RaceScreen(MazeScreen):
         row, col = view.known.position(steering.square)
         exit_row, exit_col = view.known.position(view.known.nearest_exit(steering.square))
         arrow = _COMPASS[round(atan2(exit_row - row, exit_col - col) / (pi / 4)) % 8]
-        bearing = "" if canvas.theme.ascii else f" {arrow}"
+        bearing = f" {arrow}" if canvas.theme.shows(_COMPASS) else ""
         time, *limit = self.clock_items(canvas)
         items: list[Line] = [
             time,

@@ -27,6 +27,8 @@ _BANNER_HEIGHT = 4
 
 
 class ResultsScreen(MazeScreen):
+    holds_mouse = False  # The daily maze's line is here to be copied.
+
     about = (
         "The bright line is a shortest way, and steps are shown against it.",
         "In a match you score a point for each racer that you beat, and one for finishing.",

@@ -48,6 +48,10 @@ class RoomScreen(ListScreen[bool]):
     def mid_match(self) -> bool:
         return self.is_match and self.room.round > 0 and not self.match_over
 
+    @property
+    def shares_a_server(self) -> bool:
+        return not self.session.private
+
     # Keys
 
     def press(self, key: str) -> None:
@@ -62,6 +66,10 @@ class RoomScreen(ListScreen[bool]):
             action.do()
         else:
             draft.press(key)
+
+    def paste(self, text: str) -> None:
+        if self.session.draft is not None:
+            self.session.draft.insert(text)
 
     def actions_while_typing(self) -> list[Action]:
         return []

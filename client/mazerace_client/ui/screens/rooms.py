@@ -40,11 +40,15 @@ class RoomsScreen(ListScreen[bool]):
     def takes_keys(self) -> bool:
         return self._listed and super().takes_keys
 
+    @property
+    def shares_a_server(self) -> bool:
+        return True
+
     def is_cancelled_by(self, key: str) -> bool:
         return not self._listed and super().takes_keys and self.context.keys.means(key, "leave")
 
     async def show(self) -> bool | None:
-        listing = asyncio.create_task(self._keep_listing())
+        listing = self.context.app.start_task(self._keep_listing())
         try:
             return await super().show()
         finally:

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from mazerace.clock import now
 from mazerace.errors import MazeraceError
 from mazerace_client.ui.app.context import AppContext
+from mazerace_client.ui.app.keymap import is_of_another_layout
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column, Scroll, draw_bar, draw_box, draw_table, key_hint
 
@@ -27,6 +28,7 @@ class Action(NamedTuple):
 
 class Screen(Generic[T]):
     see_through = False
+    holds_mouse = True
 
     def __init__(self, context: AppContext) -> None:
         self.context = context
@@ -46,6 +48,10 @@ class Screen(Generic[T]):
     @property
     def takes_keys(self) -> bool:
         return not self.closed and (not self._task or self._task.done())
+
+    @property
+    def shares_a_server(self) -> bool:
+        return False
 
     def is_cancelled_by(self, key: str) -> bool:
         return False
@@ -95,10 +101,15 @@ class Screen(Generic[T]):
         return Action("help", "help", lambda: self.open(Help(self.context, self.about, self.actions()).show))
 
     def press(self, key: str) -> None:
-        for action in self.actions():
-            if self.context.keys.means(key, action.name):
-                action.do()
-                return
+        actions = self.actions()
+        names = [action.name for action in actions]
+        if name := self.context.keys.action_for(key, names):
+            actions[names.index(name)].do()
+        elif is_of_another_layout(key):
+            self.notify("The arrows work. Letter keys need a Latin layout.", good=True)
+
+    def paste(self, text: str) -> None:
+        """Only a screen where text is being typed has a use for it."""
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError

@@ -1,0 +1,24 @@
+"""Ctrl-Z, a stop from outside, and `fg`. Windows has none of them."""
+
+import asyncio
+import os
+import signal
+import sys
+
+from mazerace_client.ui.app.terminal_app import TerminalApp
+
+
+def allow_suspending(app: TerminalApp, by_key: bool) -> None:
+    if sys.platform != "win32":
+        loop = asyncio.get_running_loop()
+
+        def suspend(process: int) -> None:
+            with app.terminal_given_back():
+                loop.remove_signal_handler(signal.SIGTSTP)
+                os.kill(process, signal.SIGTSTP)
+                loop.add_signal_handler(signal.SIGTSTP, suspend, os.getpid())
+
+        loop.add_signal_handler(signal.SIGTSTP, suspend, os.getpid())
+        loop.add_signal_handler(signal.SIGCONT, app.take_terminal_again)
+        if by_key:
+            app.suspend = lambda: suspend(0)  # The whole job, as the terminal would: a launcher may be waiting on us.

@@ -1,0 +1,66 @@
+"""Hand prompt_toolkit each frame: only the rows that changed, since it compares all that it is given cell by cell."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from prompt_toolkit.layout import Window
+from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.screen import Char, Screen, WritePosition
+
+from mazerace_client.ui.drawing.styles import UnsureChar
+
+_NEVER_DRAWN = Char("\0")
+
+
+class Frames(Window):
+    """`draw` is given the width and height, and returns no rows while there is nothing to show yet."""
+
+    def __init__(
+        self, draw: Callable[[int, int], list[list[Char]]], last: Callable[[], Screen | None], escapes: bool
+    ) -> None:
+        super().__init__()
+        self._draw, self._last, self._escapes = draw, last, escapes
+        self._rows: list[list[Char]] = []
+
+    def write_to_screen(
+        self,
+        screen: Screen,
+        mouse_handlers: MouseHandlers,
+        write_position: WritePosition,
+        parent_style: str,
+        erase_bg: bool,
+        z_index: int | None,
+    ) -> None:
+        rows = self._draw(write_position.width, write_position.height)
+        last = self._last() if self._rows else None
+        if last:
+            last.data_buffer.clear()
+        for y, row in enumerate(rows):
+            before = self._rows[y] if last else [_NEVER_DRAWN] * len(row)
+            if last and row == before:
+                continue
+            screen.data_buffer[y] = defaultdict(Char, enumerate(row))
+            if self._escapes and UnsureChar in map(type, row) and _has_new_unsure(row, before):
+                _fix_columns(screen, y, row)
+                before = [_NEVER_DRAWN] * len(row)  # A character that comes out too wide covers its neighbours.
+            if last:
+                last.data_buffer[y] = defaultdict(Char, enumerate(before))
+        self._rows = rows
+        screen.height = len(rows)
+
+
+def _has_new_unsure(row: list[Char], before: list[Char]) -> bool:
+    return any(type(cell) is UnsureChar and cell != old for cell, old in zip(row, before, strict=True))
+
+
+def _fix_columns(screen: Screen, y: int, row: list[Char]) -> None:
+    """Clear the place of each character whose width is unsure, and name the column of whatever follows it."""
+    cells, escapes = screen.data_buffer[y], screen.zero_width_escapes[y]
+    for x, cell in enumerate(row):
+        if type(cell) is UnsureChar:
+            escapes[x] += f"{' ' * cell.width}\x1b[{x + 1}G"
+            if (after := x + cell.width) < len(row):
+                escapes[after] = f"\x1b[{after + 1}G"
+                if row[after].char == " ":
+                    # prompt_toolkit skips a blank that it takes to be there already, and the escape with it.
+                    cells[after] = Char(" \0", row[after].style)
