@@ -1,6 +1,7 @@
 import json
 import signal
 import subprocess
+import sys
 
 import pytest
 
@@ -171,3 +172,11 @@ def test_a_signal_restores_the_terminal(start, number):
     terminal.wait_for("at 0,0")
     terminal.process.send_signal(number)
     assert terminal.wait_exit() == 0 and terminal.restored
+
+
+def test_a_fault_in_a_timer_ends_the_game_and_is_shown(start):
+    script = "import mazerace_client.player as p; p.Player._wake = lambda _: 1 / 0; import mazerace_client.__main__"
+    terminal = start("-c", script, "play", *SMALL[:4], "--pace", 4, program=sys.executable)
+    terminal.wait_for("at 0,0")
+    terminal.send(RIGHT, DOWN, LEFT, UP)
+    assert terminal.wait_exit() == 1 and terminal.restored and "ZeroDivisionError" in terminal.text

@@ -3,7 +3,7 @@
 import pytest
 
 import mazerace
-from tests.support.namespaces import NoNamespaces, two_machines
+from tests.support.namespaces import NoNamespaces, ip, two_machines
 from tests.support.terminal import ENTER
 
 
@@ -45,6 +45,33 @@ def test_a_server_that_is_killed_drops_off_the_list_and_a_live_one_stays(lan, st
     finder.wait_for(lambda text: ":9001" in text and ":9002" in text)
     doomed.process.kill()
     assert ":9002" in finder.wait_for(lambda text: ":9001" not in text)
+
+
+@pytest.mark.parametrize(
+    ("other", "address", "state", "gateway"),
+    [
+        ("vboxnet0", "192.168.56.1", "down", None),
+        ("vboxnet0", "192.168.56.1", "up", None),
+        ("eth1", "192.168.1.7", "down", None),
+        ("eth1", "192.168.1.7", "unplugged", None),
+        ("eth1", "192.168.1.7", "up", "10.20.0.1"),
+        ("wg0", "192.168.9.2", "up", "192.168.9.1"),
+    ],
+)
+def test_friends_are_told_the_address_that_reaches_them(lan, start, other, address, state, gateway):
+    on_host, _ = lan
+    for command in [
+        "link delete other",
+        "addr flush dev shared",
+        "addr add 10.20.0.5/24 dev shared",
+        f"link add {other} type veth peer name far",
+        f"addr add {address}/24 dev {other}",
+        f"link set {other} {'down' if state == 'down' else 'up'}",
+        f"link set far {'up' if state == 'up' else 'down'}",
+        *([f"route add default via {gateway}"] if gateway else []),
+    ]:
+        ip(f"-n {on_host[2]} {command}")
+    assert "join 10.20.0.5\n" in start(*on_host, "serve", program="ip").wait_for("Friends type")
 
 
 def test_a_server_on_loopback_announces_nothing(lan, start):

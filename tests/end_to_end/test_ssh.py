@@ -4,7 +4,8 @@ import shutil
 import stat
 import subprocess
 import sys
-from contextlib import asynccontextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import asyncssh
 import psutil
@@ -14,12 +15,12 @@ from asyncssh.packet import Boolean, String, UInt32
 import mazerace
 from mazerace.errors import Refusal
 from mazerace_client import folders
-from mazerace_client.player import Player
+from mazerace_client.player import Player, join
 from mazerace_client.ssh.listener import listen_for_guests
 from mazerace_server import limits
 from mazerace_server.rooms.room import Setup
 from mazerace_server.server import Config, Server
-from tests.support.online import eventually
+from tests.support.online import eventually, reset_at_once
 from tests.support.terminal import ENTER, OPENSSH, TIMEOUT
 
 
@@ -33,6 +34,7 @@ async def ssh_server(password=""):
             alone = {"known_hosts": None, "client_keys": None, "agent_path": None, "config": None}
             return asyncssh.connect("127.0.0.1", port, username=name, local_addr=(source, 0), **alone, **options)
 
+        call.port = port
         yield server, call
 
 
@@ -100,6 +102,36 @@ async def test_a_guest_reaches_the_game_and_nothing_else(tmp_path):
         assert not folders.settings_file().exists()
 
 
+async def test_connections_that_reset_at_once_keep_no_guest_out():
+    async with ssh_server() as (_, call):
+        for _ in range(5):
+            reset_at_once(call.port)
+        async with call() as guest:
+            assert "mei" in (await sit_down(guest))[1]
+
+
+async def test_a_guest_keeps_no_thread_from_the_next():
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2))
+    async with ssh_server() as (server, call), AsyncExitStack() as stack:
+        for number in range(8):
+            await sit_down(await stack.enter_async_context(call(f"g{number}")))
+        assert len(server.rooms.sessions) == 8
+
+
+async def test_a_guests_keys_are_decoded_and_their_locale_is_obeyed():
+    async with ssh_server() as (server, call), call() as guest, join(server.url, "小明") as friend:
+        shell = await guest.create_process(term_type="xterm", term_size=(80, 24), env={"LANG": "C"})
+        assert (await see(shell, "leave")).isascii()
+        shell.stdin.write("chi\x1bd\x1b[I!\r")
+        await friend.until(lambda: friend.chat)
+        assert friend.chat[-1].text == "hi!"
+
+
+async def test_a_guests_dumb_terminal_is_told_so():
+    async with ssh_server() as (_, call), call() as guest:
+        assert "TERM is dumb" in (await guest.run(term_type="dumb")).stdout
+
+
 async def test_the_host_key_is_made_once():
     keys = []
     for _ in range(2):
@@ -158,6 +190,7 @@ async def test_a_guest_who_does_not_read_is_sent_no_more_frames():
         assert len((await shell.wait()).stdout) < 80_000
 
 
+@pytest.mark.unix("it counts file descriptors")
 async def test_200_abrupt_disconnects_leave_nothing():
     async with ssh_server() as (server, call):
         tasks, files = len(asyncio.all_tasks()), psutil.Process().num_fds()

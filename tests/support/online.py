@@ -2,7 +2,10 @@
 
 import asyncio
 import signal
+import socket
+import struct
 import subprocess
+import sys
 import time
 from contextlib import asynccontextmanager, contextmanager, suppress
 from random import Random
@@ -23,9 +26,9 @@ def local_server(picture=None, *, seed=None, password="", proxied=False, **rules
 
 
 @contextmanager
-def serve_command(*flags, stderr=subprocess.DEVNULL, prefix=(), host="127.0.0.1"):
+def serve_command(*flags, stderr=subprocess.DEVNULL, prefix=(), host="127.0.0.1", program=(MAZERACE,)):
     """The real `mazerace serve`. The process has `url` and `port`."""
-    command = [*prefix, MAZERACE, "serve", "--host", host, "--port", "0", *map(str, flags)]
+    command = [*prefix, *program, "serve", "--host", host, "--port", "0", *map(str, flags)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True) as process:
         try:
             line = process.stdout.readline()
@@ -39,6 +42,13 @@ def serve_command(*flags, stderr=subprocess.DEVNULL, prefix=(), host="127.0.0.1"
                 process.wait(TIMEOUT)
             finally:
                 process.kill()
+
+
+def reset_at_once(port):
+    with socket.create_connection(("127.0.0.1", port)) as sock:
+        sock.setsockopt(
+            socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
+        )
 
 
 async def eventually(condition, seconds=TIMEOUT):

@@ -24,6 +24,25 @@ if sys.platform != "win32":
 MAZERACE = str(Path(sysconfig.get_path("scripts"), "mazerace.exe" if sys.platform == "win32" else "mazerace"))
 UP, DOWN, RIGHT, LEFT = ARROWS = ("\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D")
 ENTER, ESCAPE, CTRL_C = "\r", "\x1b", "\x03"
+MEANINGLESS = {
+    "Alt+d": "\x1bd",
+    "Alt+Enter": "\x1b\r",
+    "Alt+Backspace": "\x1b\x7f",
+    "Alt+Right": "\x1b[1;3C",
+    "rxvt's Alt+Right": "\x1b\x1b[C",
+    "rxvt's Alt+Shift+Right": "\x1b\x1b[c",
+    "rxvt's Shift+Delete": "\x1b[3$",
+    "keypad Enter": "\x1bOM",
+    "focus": "\x1b[I\x1b[O",
+    "the wheel": "\x1b[<65;10;10M\x1b[Ma**",
+    "kitty's Super+q": "\x1b[113;9u",
+    "a mode report": "\x1b[?2004;1$y",
+    "device attributes": "\x1b[?62;22c",
+    "a colour report": "\x1b]11;rgb:dddd/aaaa/0000\x1b\\",
+    "a long report that ends with a bell": "\x1b]52;c;" + "quad" * 30 + "\x07",
+    "a version report": "\x1bP>|tmux 3.3a\x1b\\",
+    "a byte that is not UTF-8": "\udcff",
+}
 TIMEOUT = 60  # seconds. It only bounds how long a failing test takes.
 FRAME_END = re.compile(
     rb"(\x1b\[\d*[AD]|\r|\x08)\x1b\[0m(?!\x1b\[[KJ]|\r\n)"
@@ -33,13 +52,14 @@ OPENSSH += ("-o", "PubkeyAuthentication=no", "-o", "IdentityAgent=none")
 
 
 class Terminal:
-    def __init__(self, *args, size=(80, 24), env=None, program=MAZERACE, screen=pyte.Screen):
+    def __init__(self, *args, size=(80, 24), env=None, program=MAZERACE):
         if sys.platform == "win32":
             pytest.skip("Windows has no pty")
-        self.screen = screen(*size)
-        self.screen.write_process_input = self.send  # It answers questions, as real terminals do.
+        self.screen = pyte.Screen(*size)
+        self.screen.write_process_input = self._answer
         self.stream = pyte.ByteStream(self.screen)
         self.raw = b""
+        self.whole_frames = True  # Turn it off where a shell or Wine draws too.
         self._fed = 0
         self.master, self.slave = pty.openpty()
         self.resize(*size)
@@ -67,12 +87,22 @@ class Terminal:
         os.close(self.master)
         os.close(self.slave)
 
+    def hang_up(self):
+        """As when the window is closed."""
+        with Path(os.devnull).open() as nothing:
+            os.dup2(nothing.fileno(), self.master)
+
     def resize(self, columns, rows):
         self.screen.resize(rows, columns)
         fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
 
     def send(self, *keys):
         os.write(self.master, "".join(keys).encode(errors="surrogateescape"))
+
+    def _answer(self, report):
+        """Real terminals answer at once. A test may read late, and an answer then would be echoed on its screen."""
+        if not self.echoes:
+            self.send(report)
 
     def read(self, seconds=0.0):
         """Take in what has been written, waiting up to `seconds` for the first of it."""
@@ -81,7 +111,7 @@ class Terminal:
             seconds = 0
         end = len(self.raw)
         # A frame comes in pieces, and no test should see half of one. Only the game's screens ask for bracketed paste.
-        if self.raw.rfind(b"\x1b[?2004h") > self.raw.rfind(b"\x1b[?2004l"):
+        if self.whole_frames and self.raw.rfind(b"\x1b[?2004h") > self.raw.rfind(b"\x1b[?2004l"):
             end = max((frame.end() for frame in FRAME_END.finditer(self.raw, self._fed)), default=self._fed)
         self.stream.feed(self.raw[self._fed : end])
         self._fed = end
@@ -108,15 +138,19 @@ class Terminal:
         return self.process.returncode
 
     @property
+    def echoes(self):
+        return bool(termios.tcgetattr(self.slave)[3] & termios.ECHO)
+
+    @property
     def restored(self):
         """Whether echo and line editing are back, with the cursor showing on the normal screen."""
         on_normal_screen = self.raw.rfind(b"\x1b[?1049l") >= self.raw.rfind(b"\x1b[?1049h")
         return termios.tcgetattr(self.slave) == self.modes_before and on_normal_screen and not self.screen.cursor.hidden
 
-    def walk(self, route):
+    def walk(self, route, keys=ARROWS):
         """Press the arrows that follow `route`, watching the status line as a person would."""
         for (row, col), (next_row, next_col) in pairwise(route):
-            self.send(ARROWS[OFFSETS.index((next_row - row, next_col - col))])
+            self.send(keys[OFFSETS.index((next_row - row, next_col - col))])
             self.wait_for(lambda text, at=f"at {next_row},{next_col} ": at in text or "Finished" in text)
 
     def await_start(self):

@@ -12,13 +12,17 @@ def allow_suspending(app: TerminalApp, by_key: bool) -> None:
     if sys.platform != "win32":
         loop = asyncio.get_running_loop()
 
+        def listen() -> None:
+            loop.add_signal_handler(signal.SIGTSTP, suspend, os.getpid())
+            loop.add_signal_handler(signal.SIGCONT, app.take_terminal_again)
+
         def suspend(process: int) -> None:
             with app.terminal_given_back():
                 loop.remove_signal_handler(signal.SIGTSTP)
+                loop.remove_signal_handler(signal.SIGCONT)
                 os.kill(process, signal.SIGTSTP)
-                loop.add_signal_handler(signal.SIGTSTP, suspend, os.getpid())
+                listen()
 
-        loop.add_signal_handler(signal.SIGTSTP, suspend, os.getpid())
-        loop.add_signal_handler(signal.SIGCONT, app.take_terminal_again)
+        listen()
         if by_key:
             app.suspend = lambda: suspend(0)  # The whole job, as the terminal would: a launcher may be waiting on us.

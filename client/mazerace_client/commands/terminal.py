@@ -19,6 +19,7 @@ from mazerace.game.rules import DEFAULT, Rules
 from mazerace.text import MAX_NAME, checked_name, printable, tidy
 from mazerace_client import folders, settings
 from mazerace_client.commands.job_control import allow_suspending
+from mazerace_client.console import streams
 from mazerace_client.hosting.listening import Listening
 from mazerace_client.hosting.this_machine import ThisMachine
 from mazerace_client.stop_requests import on_stop_request
@@ -57,9 +58,10 @@ def run_screens(
                 settings.remember(path, changes)
         except BadInput as error:
             context.farewell.append(f"Your settings were not saved. {error}")
-        with suppress(OSError):  # The terminal may have been closed.
-            for line in context.farewell:
-                click.echo(printable(line))
+        try:
+            click.echo("".join(f"{printable(line)}\n" for line in context.farewell), nl=False)
+        except OSError:  # The terminal has been closed.
+            streams.drop_unwritten(sys.stdout)
 
 
 async def _run(context: AppContext, flow: Flow) -> None:

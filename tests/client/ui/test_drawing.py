@@ -1,14 +1,17 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from wcwidth import wcswidth
 
+import mazerace_client
 from mazerace.game.terrain import all_known
 from mazerace_client.ui.drawing.board import Camera, Scene, draw_board
 from mazerace_client.ui.drawing.canvas import Area, Canvas
 from mazerace_client.ui.drawing.overview import draw_overview
 from mazerace_client.ui.drawing.styles import Styles
-from mazerace_client.ui.drawing.theme import PALETTES, Theme, Tile
+from mazerace_client.ui.drawing.theme import PALETTES, SYMBOLS, Theme, Tile
 from mazerace_client.ui.drawing.widgets import Column, draw_table
 
 PLAIN = Styles(Theme("plain", ascii=True))
@@ -34,6 +37,13 @@ def test_without_memory_only_what_is_lit_shows(memory, row):
     tiles = bytes([Tile.TRAIL, Tile.TRAIL, Tile.WALL, Tile.TRAIL, Tile.TRAIL, Tile.WALL, Tile.UNSEEN])
     draw_board(canvas, canvas.area, Scene(1, 7, tiles, {4: Tile.YOU}, {3, 4, 5}, memory), Camera(), 4)
     assert lines(canvas)[1] == row
+
+
+def test_every_symbol_in_the_screens_has_a_stand_in():
+    client = Path(mazerace_client.__file__).parent
+    source = "".join(path.read_text(encoding="utf-8") for path in (*client.glob("ui/**/*.py"), client / "wording.py"))
+    assert {letter for letter in source if not letter.isascii()} == SYMBOLS.keys()
+    assert all(wcswidth(symbol) == len(plain) == 1 and plain.isascii() for symbol, plain in SYMBOLS.items())
 
 
 def test_the_camera_keeps_the_racer_in_view_and_seldom_moves():

@@ -152,6 +152,16 @@ async def test_keys_typed_ahead_wait_for_the_screen_that_is_coming_however_long_
         await eventually(lambda: top() == "Prompt")
 
 
+async def test_a_fault_in_a_screens_background_task_ends_the_game(monkeypatch):
+    async def faulty(show):
+        raise ZeroDivisionError
+
+    monkeypatch.setattr(discovery, "browse", faulty)
+    with pytest.raises(ZeroDivisionError):
+        async with running(1, lambda context: context.go.find_game()) as (_, _, top):
+            await eventually(lambda: top() == "never")
+
+
 async def test_cancelling_a_wait_drops_the_keys_that_were_typed_ahead(monkeypatch):
     monkeypatch.setattr(Loopback, "records", lambda self: asyncio.Event().wait())
     async with running(1, lambda context: MainMenu(context).show()) as (press, _, top):

@@ -1,11 +1,8 @@
-"""The server from outside: who gets in, what one bad connection or room costs the rest, and how it stops."""
+"""The server from outside: who gets in, and what one bad connection or room costs the rest."""
 
 import asyncio
-import json
 import logging
-import signal
 import socket
-import subprocess
 
 import msgpack
 import pytest
@@ -27,9 +24,8 @@ from mazerace_server.net.connection import RELAY_HEADER
 from mazerace_server.rooms.room import Room
 from mazerace_server.rooms.round import Round
 from tests.endurance.garbage import BAD_FRAMES
-from tests.support.online import escape, local_server, serve_command
+from tests.support.online import escape, local_server
 from tests.support.raw_client import RawClient, frame, upgrade
-from tests.support.terminal import MAZERACE, TIMEOUT
 
 TINY = Rules(size=(5, 5), pace=30)
 MALFORMED = [[], ["move"], ["move", 1, 4], ["move", True, 0], ["say", 1], {"move": 1}, [["move"]], None]
@@ -224,24 +220,3 @@ async def test_someone_whose_arrival_sets_off_a_fault_is_told(monkeypatch):
         with pytest.raises(Refusal, match="A fault on the server"):
             await mei.create(TINY)
         assert list(server.rooms.by_code) == [m.MAIN_ROOM]
-
-
-# Stopping
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-async def test_a_signal_tells_the_players_stores_their_races_and_exits(number):
-    with serve_command("--size", 5, "--pace", 30) as server:
-        async with join(server.url, "Mei") as mei, Player(server.url, "Sam") as sam, RawClient(server.port):
-            await sam.create(Rules(size=(9, 9)), "alone")
-            await asyncio.gather(mei.next_race(), sam.next_race())
-            await escape(mei)
-            await sam.hint()
-            server.send_signal(number)
-            for player in (mei, sam):
-                with pytest.raises(Refusal, match="The server has stopped"):
-                    await player.until(lambda: False)
-            assert await asyncio.to_thread(server.wait, TIMEOUT) == 0
-    races = json.loads(subprocess.check_output([MAZERACE, "records", "--json"]))
-    racers = {racer["name"]: racer for race in races for racer in race["racers"]}
-    assert racers["Mei"]["seconds"] > 0 and (racers["Sam"]["seconds"], racers["Sam"]["hints"]) == (None, 1)

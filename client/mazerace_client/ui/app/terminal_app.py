@@ -88,7 +88,7 @@ class TerminalApp:
 
         try:
             await self.application.run_async(started, set_exception_handler=False, handle_sigint=False)
-        except EOFError:
+        except (EOFError, OSError):
             pass  # The terminal has gone.
         finally:
             with suppress(OSError):
@@ -128,7 +128,7 @@ class TerminalApp:
         self.application.renderer.erase()
         with self.application.input.cooked_mode():
             yield
-        self.refresh()
+        self.take_terminal_again()
 
     def take_terminal_again(self) -> None:
         """While the game was stopped, the shell may have changed the terminal's modes and written on it."""

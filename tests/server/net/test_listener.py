@@ -1,0 +1,44 @@
+"""Nothing that one connection does, and no pause of the server, keeps the next player out."""
+
+import asyncio
+import errno
+
+import pytest
+
+from mazerace import clock
+from mazerace.protocol import messages as m
+from mazerace_client.player import join
+from mazerace_server import limits
+from tests.support.online import local_server, reset_at_once
+
+
+async def test_connections_that_reset_at_once():
+    async with local_server() as server:
+        for _ in range(5):
+            reset_at_once(server.port)
+        async with join(server.url, "Mei") as mei:
+            assert mei.seat.name == "Mei"
+
+
+@pytest.mark.parametrize("number", [errno.ECONNABORTED, errno.EINVAL, errno.EMFILE])
+async def test_an_accept_that_fails(number):
+    loop = asyncio.get_running_loop()
+
+    async def fail_once(sock):
+        del loop.sock_accept
+        raise OSError(number, "failed")
+
+    loop.sock_accept = fail_once
+    async with local_server() as server, join(server.url, "Mei") as mei:
+        assert mei.seat.name == "Mei" and "sock_accept" not in vars(loop)
+
+
+async def test_a_server_that_was_suspended_does_not_blame_its_players_for_the_silence(monkeypatch):
+    async with local_server() as server, join(server.url, "Mei") as mei:
+        lost, now = [], clock.now
+        mei.listeners.append(lambda _: lost.append(mei.link.lost_at))
+        monkeypatch.setattr(clock, "now", lambda: now() + 2 * limits.SILENCE)
+        server._sweeper.cancel()
+        server._sweep()
+        await mei.ask(m.Say("still here"), m.Chat)
+        assert set(lost) == {None}
