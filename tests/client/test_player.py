@@ -37,7 +37,7 @@ async def test_a_client_that_floods_moves_is_no_faster_than_the_pace():
         await player.next_race()
         for number in range(1, 1000):
             player.send(m.Move(number, Direction.RIGHT.value))
-            await asyncio.sleep(0.011)
+            await asyncio.sleep(0.025)  # Windows ends a sleep at once if it is shorter than a tick of its clock.
             if not player.racing:
                 break
         assert (await player.results()).racers[0].outcome.time >= 29 * 50
@@ -95,8 +95,8 @@ async def test_a_silent_link_is_noticed_at_both_ends_and_comes_back():
         relay.go_silent()
         await eventually(lambda: mei.link.lost_at and sam.room.seats[0].away)
         relay.mend()
-        await eventually(lambda: not sam.room.seats[0].away and mei.room.seats == sam.room.seats)
-        assert mei.link.lost_at is None
+        await eventually(lambda: not sam.room.seats[0].away and mei.link.lost_at is None)
+        await eventually(lambda: mei.room.seats == sam.room.seats)
 
 
 async def test_a_server_that_vanishes_ends_in_one_clear_error(monkeypatch):

@@ -58,9 +58,9 @@ def test_the_module_runs_as_the_command():
 def test_solve_asks_the_console_to_obey_escapes(tmp_path):
     (tmp_path / "maze.txt").write_text("S.E\n")
     script = """if True:
-        import ctypes, msvcrt, sys
+        import ctypes, msvcrt, os, sys
         from mazerace_client.commands.main import main
-        sys.stdout, kernel, mode = open("CONOUT$", "r+"), ctypes.windll.kernel32, ctypes.c_ulong()
+        sys.stdout, kernel, mode = open(os.open("CONOUT$", os.O_RDWR), "w"), ctypes.windll.kernel32, ctypes.c_ulong()
         console = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdout.fileno()))
         assert kernel.SetConsoleMode(console, 3)
         try:

@@ -5,7 +5,6 @@ import json
 import re
 import signal
 import subprocess
-import sys
 from contextlib import asynccontextmanager
 
 import psutil
@@ -56,10 +55,10 @@ async def test_a_signal(name):
 
 @pytest.mark.windows("only it has console events")
 @pytest.mark.parametrize("event", console_events.EVENTS)
-async def test_a_console_event(event, tmp_path):
-    with serve_command(program=(sys.executable, console_events.__file__, tmp_path / "event")) as server:
+async def test_a_console_event(event):
+    with serve_command() as server:
         async with mid_race(server.url):
-            (tmp_path / "event").write_text(event)
+            server.raise_console_event(event)
         await exits_with_races_stored(server)
 
 

@@ -108,7 +108,8 @@ async def trial(phases, seconds, rooms=8, each=8, timed=True):
     waits = {"quiet": [], "noisy": []}
     phase = []
     # The pests stand for other machines, so in a timed run they give way when this one is short of processors.
-    with serve_command() as server, ProcessPoolExecutor(1, get_context("spawn"), os.nice, (19 * timed,)) as pool:
+    lowly = (os.nice, (19,)) if timed else ()
+    with serve_command() as server, ProcessPoolExecutor(1, get_context("spawn"), *lowly) as pool:
         await loop.run_in_executor(pool, make_noise, server.port, 0)
         async with AsyncExitStack() as stack:
             racers, countdown = await seat_racers(stack, server.port, rooms, each)

@@ -1,5 +1,7 @@
 """The long trials, cut short. `python -m tests.endurance NAME` runs each in full."""
 
+import pytest
+
 from mazerace_client.net import link
 from mazerace_server.rooms import room
 from tests.endurance import churn, garbage, noise, partition
@@ -20,6 +22,7 @@ async def test_a_race_survives_a_slow_link_and_a_partition(monkeypatch):
     assert not (await partition.trial(delay=0.03, jitter=0.02, outage=0, size=(9, 15), pace=30)).missed
 
 
+@pytest.mark.unix("Wine does not list a process's sockets truly")
 async def test_races_leave_nothing_behind(monkeypatch):
     monkeypatch.setattr(room, "COUNTDOWN", 50)
     assert not (await churn.trial(races=20, at_once=20, weighed=False)).missed

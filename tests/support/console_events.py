@@ -16,9 +16,8 @@ EVENTS = {"Ctrl-C": 0, "Ctrl-Break": 1, "closing": 2}
 
 
 def raise_event(file):
-    while not file.exists() or file.read_text() not in EVENTS:
+    while not file.exists() or (event := EVENTS.get(file.read_text())) is None:
         time.sleep(0.01)
-    event = EVENTS[file.read_text()]
     ctypes.windll.kernelbase.CtrlRoutine(event)
     if event == EVENTS["closing"]:
         ctypes.windll.kernel32.ExitProcess(0xC000013A)

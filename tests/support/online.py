@@ -1,20 +1,23 @@
 """Real servers on loopback, and a link to them that can be slowed or cut."""
 
 import asyncio
-import signal
 import socket
 import struct
 import subprocess
 import sys
 import time
 from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 from mazerace.game.course import MazeSource
 from mazerace.game.rules import Rules
 from mazerace_client import folders
 from mazerace_server.rooms.room import Setup
 from mazerace_server.server import Config, Server
+from tests.support import console_events
 from tests.support.offline import source_of
 from tests.support.terminal import MAZERACE, TIMEOUT
 
@@ -26,22 +29,27 @@ def local_server(picture=None, *, seed=None, password="", proxied=False, **rules
 
 
 @contextmanager
-def serve_command(*flags, stderr=subprocess.DEVNULL, prefix=(), host="127.0.0.1", program=(MAZERACE,)):
-    """The real `mazerace serve`. The process has `url` and `port`."""
-    command = [*prefix, *program, "serve", "--host", host, "--port", "0", *map(str, flags)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True) as process:
-        try:
-            line = process.stdout.readline()
-            assert line.startswith("Listening on ws://"), line
-            process.url = line.split()[-1]
-            process.port = int(process.url.rpartition(":")[2])
-            yield process
-        finally:
-            process.send_signal(signal.SIGTERM)
+def serve_command(*flags, stderr=subprocess.DEVNULL, prefix=(), host="127.0.0.1"):
+    """The real `mazerace serve`. The process has `url` and `port`, and `stop()`, which asks it as its owner would."""
+    with TemporaryDirectory() as folder:
+        event = Path(folder, "event")
+        program = (sys.executable, console_events.__file__, event) if sys.platform == "win32" else (MAZERACE,)
+        command = [*prefix, *program, "serve", "--host", host, "--port", "0", *map(str, flags)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True) as process:
+            process.raise_console_event = event.write_text
+            process.stop = partial(event.write_text, "Ctrl-C") if sys.platform == "win32" else process.terminate
             try:
-                process.wait(TIMEOUT)
+                line = process.stdout.readline()
+                assert line.startswith("Listening on ws://"), line
+                process.url = line.split()[-1]
+                process.port = int(process.url.rpartition(":")[2])
+                yield process
             finally:
-                process.kill()
+                process.stop()
+                try:
+                    process.wait(TIMEOUT)
+                finally:
+                    process.kill()
 
 
 def reset_at_once(port):
