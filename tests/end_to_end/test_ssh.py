@@ -20,7 +20,7 @@ from mazerace_client.ssh.listener import listen_for_guests
 from mazerace_server import limits
 from mazerace_server.rooms.room import Setup
 from mazerace_server.server import Config, Server
-from tests.support.online import eventually, reset_at_once
+from tests.support.online import eventually, reset_at_once, serve_command
 from tests.support.terminal import ENTER, OPENSSH, TIMEOUT
 
 
@@ -207,8 +207,16 @@ async def test_200_abrupt_disconnects_leave_nothing():
         assert not any(session.place for session in server.rooms.sessions.values())
 
 
+@pytest.mark.unix("on Windows the server's children include its console")
+async def test_the_log_says_when_the_guests_process_has_died(tmp_path):
+    with (log := tmp_path / "log").open("w") as file, serve_command("--ssh-port", 0, stderr=file) as server:
+        (guests,) = psutil.Process(server.pid).children()
+        guests.kill()
+        await eventually(lambda: "A process of the server ended" in log.read_text())
+
+
 def test_without_the_extra_it_says_how_to_install_it():
     script = "import sys; sys.modules['asyncssh'] = None; from mazerace_client.commands.main import main; main()"
     command = [sys.executable, "-c", script, "serve", "--host", "127.0.0.1", "--port", "0", "--ssh-port", "0"]
     run = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT)
-    assert run.returncode == 2 and "pip install '.[ssh]'" in run.stderr
+    assert run.returncode == 2 and 'pip install ".[ssh]"' in run.stderr

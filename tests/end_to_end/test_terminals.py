@@ -33,6 +33,7 @@ def test_the_maze_lines_up_where_symbols_are_two_columns_wide(start, monkeypatch
 
     expected = maze(plain.wait_for("at 0,0"))
     wide.wait_for(lambda text: maze(text) == expected and "⚑" in text and "q leave" in text)
+    assert b"\x1b[?1049l" not in wide.raw  # The shell's screen is left alone.
     wide.send(RIGHT, DOWN, "m")
     assert all(ambiguous_is_wide(letter) == 1 for letter in wide.wait_for("close map").replace("\n", ""))
 

@@ -6,6 +6,7 @@ cannot outlive its parent, however the parent ends.
 
 import asyncio
 import gc
+import logging
 import os
 import pickle
 import subprocess
@@ -22,7 +23,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _STOP_WITHIN = 6  # seconds
-_NETWORK_NAME_DELETED = 64  # What Windows says of a connection that was reset before it was accepted.
 
 # Ctrl-C and a closing window reach only the parent, which then stops its children in the right order.
 _APART: dict[str, Any]
@@ -54,7 +54,8 @@ def run_fast(main: Coroutine[Any, Any, None]) -> None:
 def _log_unless_reset(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
     """The Windows loop logs a traceback for a peer that resets, with which anyone could fill the log."""
     error = context.get("exception")
-    if not isinstance(error, ConnectionError) and getattr(error, "winerror", None) != _NETWORK_NAME_DELETED:
+    from_a_socket = isinstance(error, OSError) and getattr(error, "winerror", None) and error.filename is None
+    if not from_a_socket:
         loop.default_exception_handler(context)
 
 
@@ -75,13 +76,22 @@ async def in_background(
             raise NoConnection("The server could not start: run `mazerace serve` to see why.")
         if isinstance(answer := _unline(line), MazeraceError):
             raise answer
-        yield answer
+        watching = asyncio.create_task(_report_end(child))
+        try:
+            yield answer
+        finally:
+            watching.cancel()
     finally:
         child.stdin.close()
         try:
             await asyncio.wait_for(child.wait(), _STOP_WITHIN)
         except TimeoutError:
             child.kill()
+
+
+async def _report_end(child: asyncio.subprocess.Process) -> None:
+    if code := await child.wait():
+        logging.getLogger("mazerace").error("A process of the server ended with code %s: restart the server.", code)
 
 
 def _line(value: object) -> bytes:

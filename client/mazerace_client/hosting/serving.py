@@ -32,7 +32,7 @@ async def serving(rules: Rules, source: MazeSource, listening: Listening, name: 
     """Raises BadInput."""
     host, port, password, ssh_port, behind_proxy = listening
     if ssh_port is not None and not find_spec("asyncssh"):
-        raise BadInput("--ssh-port needs the ssh extra: run `pip install '.[ssh]'` in the Mazerace folder.")
+        raise BadInput('--ssh-port needs the ssh extra: run `pip install ".[ssh]"` in the Mazerace folder.')
     setup = Setup(rules, source)
     config = Config(folders.records_file(), setup, host, port, password, behind_proxy, secrets.token_urlsafe())
     async with AsyncExitStack() as stack:

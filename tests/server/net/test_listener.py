@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import subprocess
 
 import pytest
 
@@ -9,15 +10,17 @@ from mazerace import clock
 from mazerace.protocol import messages as m
 from mazerace_client.player import join
 from mazerace_server import limits
-from tests.support.online import local_server, reset_at_once
+from tests.support.online import local_server, reset_at_once, serve_command
 
 
-async def test_connections_that_reset_at_once():
-    async with local_server() as server:
-        for _ in range(5):
+async def test_connections_that_reset_at_once_keep_nobody_out_and_fill_no_log():
+    with serve_command(stderr=subprocess.PIPE) as server:
+        for _ in range(20):
             reset_at_once(server.port)
         async with join(server.url, "Mei") as mei:
             assert mei.seat.name == "Mei"
+        server.stop()
+        assert "Traceback" not in server.stderr.read()
 
 
 @pytest.mark.parametrize("number", [errno.ECONNABORTED, errno.EINVAL, errno.EMFILE])

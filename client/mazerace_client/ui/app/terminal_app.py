@@ -231,7 +231,8 @@ class TerminalApp:
     def _take_measurement(self, column: int) -> None:
         if self._modes.are_symbols_wide(column):
             self.styles = Styles(Theme(self.styles.theme.name, wide_symbols=True))
-            self.application.renderer.clear()
+            self.application.renderer.erase(leave_alternate_screen=False)
+            self.application.output.cursor_goto(0, 0)  # The wide symbols have put it out of place.
             self.refresh()
         if self._ending:
             self.quit()
