@@ -15,7 +15,8 @@ from mazerace_client import folders
 from mazerace_client.hosting.child_process import in_background
 from mazerace_client.hosting.listening import Listening
 from mazerace_client.net.address import as_typed
-from mazerace_server.net.announce import announce, reachable_at
+from mazerace_server.net.announce import announce
+from mazerace_server.net.own_addresses import reachable_at
 from mazerace_server.rooms.setup import Setup
 from mazerace_server.server import Config, Server
 
@@ -31,7 +32,7 @@ async def serving(rules: Rules, source: MazeSource, listening: Listening, name: 
     """Raises BadInput."""
     host, port, password, ssh_port, behind_proxy = listening
     if ssh_port is not None and not find_spec("asyncssh"):
-        raise BadInput("--ssh-port needs the ssh extra: run `pip install '.[ssh]'` in the Mazerace folder.")
+        raise BadInput('--ssh-port needs the ssh extra: run `pip install ".[ssh]"` in the Mazerace folder.')
     setup = Setup(rules, source)
     config = Config(folders.records_file(), setup, host, port, password, behind_proxy, secrets.token_urlsafe())
     async with AsyncExitStack() as stack:
