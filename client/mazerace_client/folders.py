@@ -23,3 +23,7 @@ def records_file() -> Path:
 
 def ssh_key_file() -> Path:
     return _folder("data") / "ssh_host_key"
+
+
+def account_key_file() -> Path:
+    return _folder("data") / "account_key"

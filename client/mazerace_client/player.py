@@ -14,6 +14,7 @@ from mazerace.protocol import messages as m
 from mazerace.protocol.race_view import RaceView
 from mazerace.protocol.wire import tag_of
 from mazerace.text import tidy
+from mazerace_client.account import Account, this_account
 from mazerace_client.net.address import to_url
 from mazerace_client.net.link import COME_BACK_WITHIN, Link
 from mazerace_client.net.steering import Steering
@@ -32,19 +33,28 @@ class Player:
     """
 
     def __init__(
-        self, address: str, name: str, password: str = "", numbered: bool = False, headers: dict[str, str] | None = None
+        self,
+        address: str,
+        name: str,
+        password: str = "",
+        numbered: bool = False,
+        headers: dict[str, str] | None = None,
+        account: Account | None = None,
+        person: bool = False,
     ) -> None:
-        self.link = Link(to_url(address), m.Hello(m.VERSION, tidy(name), password, "", numbered), headers)
+        hello = m.Hello(m.VERSION, tidy(name), password, "", numbered, person)
+        self.link = Link(to_url(address), hello, headers, account)
         self.room: m.RoomState | None = None
         self.steering: Steering | None = None
         self.chat: list[m.Chat] = []
         self.news: list[tuple[int, m.News]] = []  # The race's feed, with when each line came.
         self.zero: int | None = None  # When the race's clock reads 0, by `now`.
         self.deadline: int | None = None
+        self.deadline_reason = ""
         self.starts_at: int | None = None
         self.ended: MazeraceError | None = None
         self.listeners: list[Callable[[m.Report | None], None]] = []
-        self._clock_known = False
+        self._clock_known = self._returning = False
         self._numbers = count(1)
         self._timer: asyncio.TimerHandle | None = None
 
@@ -229,6 +239,14 @@ class Player:
         match report:
             case m.RoomState():
                 self._hear_room(report)
+            case m.Outside(text="") if self.link.is_new_here and self.room and self.seat and not self._returning:
+                # The player was away for so long that the seat went, so it takes a new one.
+                self._returning = True
+                self.send(m.Enter(self.room.code, self.seat.slot is None))
+                return
+            case m.Refused(command="enter") if self._returning:
+                self._hear_room(None)
+                report = m.Outside(report.text)
             case m.Outside():
                 self._hear_room(None)
             case m.Chat() if not self.chat or report.number > self.chat[-1].number:
@@ -244,7 +262,7 @@ class Player:
                 self.steering = Steering(RaceView(report), self._numbers, self.link.round_trip)
             case m.Clock() if self.steering:
                 self.zero = None if report.elapsed is None else now() - report.elapsed
-                self.deadline, self._clock_known = report.deadline, True
+                self.deadline, self.deadline_reason, self._clock_known = report.deadline, report.reason, True
                 self.steering.hear(report, now())
                 self._steer()
             case m.Moved() | m.Hinted() | m.Refused() | m.Seen() | m.Tasked() if self.steering:
@@ -259,7 +277,8 @@ class Player:
         self._changed(report)
 
     def _hear_room(self, room: m.RoomState | None) -> None:
-        moved = not (room and self.room and room.code == self.room.code)
+        moved = self._returning or not (room and self.room and room.code == self.room.code)
+        self._returning = False
         if moved:
             self.chat = []
         if moved or (room and room.phase == "lobby"):
@@ -297,6 +316,6 @@ class Player:
 @asynccontextmanager
 async def join(address: str, name: str, *, room: str = m.MAIN_ROOM, password: str = "") -> AsyncIterator[Player]:
     """A player seated in a room. Raises BadInput, NoConnection or Refusal."""
-    async with Player(address, name, password) as player:
+    async with Player(address, name, password, account=this_account(may_own=False)) as player:
         await player.enter(room)
         yield player

@@ -17,7 +17,7 @@ if sys.platform == "win32":
     _handlers: list[object] = []  # Windows may be running one until the process ends, so none is ever freed.
 
     @contextmanager
-    def on_stop_request(stop: Callable[[], None]) -> Iterator[None]:
+    def on_stop_request(stop: Callable[[], object]) -> Iterator[None]:
         """Call `stop` on the running loop, which is then to end the program."""
         loop = asyncio.get_running_loop()
 
@@ -35,7 +35,7 @@ if sys.platform == "win32":
 else:
 
     @contextmanager
-    def on_stop_request(stop: Callable[[], None]) -> Iterator[None]:
+    def on_stop_request(stop: Callable[[], object]) -> Iterator[None]:
         """Call `stop` on the running loop, which is then to end the program."""
         loop = asyncio.get_running_loop()
         under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN

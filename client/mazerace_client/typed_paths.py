@@ -18,3 +18,13 @@ def dragged_in(text: str) -> str:
         if not os.path.exists(plain) and os.path.exists(from_home(word)):  # noqa: PTH110 (Path's own may raise.)
             return from_home(word)
     return plain
+
+
+def completed(typed: str) -> str:
+    """What every file that begins like this goes on with."""
+    from prompt_toolkit.completion import CompleteEvent, PathCompleter
+    from prompt_toolkit.document import Document
+
+    options = list(PathCompleter(expanduser=True).get_completions(Document(typed), CompleteEvent()))
+    is_folder = len(options) == 1 and options[0].display_text.endswith("/")
+    return os.path.commonprefix([option.text for option in options]) + os.sep * is_folder  # noqa: RUF071 (names, not paths)

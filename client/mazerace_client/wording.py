@@ -1,11 +1,14 @@
 """Times, places and rules, as screens and commands say them."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 
 from mazerace.game.course import Origin
-from mazerace.game.rules import DEFAULT, are_new_rules
-from mazerace.protocol.messages import AnyRules, Result
+from mazerace.game.racer import Outcome
+from mazerace.game.rules import DEFAULT, are_new_rules, in_full
+from mazerace.protocol.messages import AnyRules, Result, RoomState
+from mazerace.protocol.race_view import RaceView
 
 FOG = {
     "easy": "you see 5x5 squares",
@@ -14,6 +17,7 @@ FOG = {
     "torch": "you see along corridors",
     "off": "you see the whole maze",
 }
+_FOG_NAMES = {"medium": " in thick fog", "hard": " in the dark", "torch": " by torchlight", "off": " with no fog"}
 ORIGINS: dict[Origin, str] = {
     "fresh": "a fresh maze",
     "seed": "known maze (chosen seed)",
@@ -61,8 +65,43 @@ def rule_value(value: object) -> str:
 def summary(rules: AnyRules, size: tuple[int, int]) -> str:
     if are_new_rules(rules):
         return "needs a newer Mazerace"
-    rounds = rules.get("rounds", DEFAULT.rounds)
-    return f"{rule_value(size)}, fog {rules.get('fog', DEFAULT.fog)}" + (f", {rounds} rounds" if rounds > 1 else "")
+    rules = in_full(DEFAULT) | rules
+    game = "party" if rules["party"] else f"{rule_value(size)}, fog {rules['fog']}"
+    mode = "" if rules["mode"] == DEFAULT.mode else f"{rules['mode']}, "
+    return mode + game + (f", {rules['rounds']} rounds" if rules["rounds"] > 1 else "")
+
+
+def game_name(rules: AnyRules) -> str:
+    """Such as "Keys by torchlight, with items"."""
+    rules = in_full(DEFAULT) | rules
+    fog = _FOG_NAMES.get(str(rules["fog"]), "")
+    return f"{str(rules['mode']).capitalize()}{fog}{', with items' * (rules['items'] is True)}"
+
+
+def places(points: Sequence[int]) -> list[int]:
+    """Equals share one."""
+    return [1 + sum(other > own for other in points) for own in points]
+
+
+def final_scores(room: RoomState, race: RaceView | None) -> list[str]:
+    """Lines to leave on the terminal if the server stops now, or none if there is nothing to tell yet."""
+    racers = sorted((seat for seat in room.seats if seat.slot is not None), key=lambda seat: -seat.points)
+    if room.rules.rounds > 1 and any(seat.points for seat in racers):
+        ranks = places([seat.points for seat in racers])
+        rows = [(rank, seat.name, counted(seat.points, "point")) for rank, seat in zip(ranks, racers, strict=True)]
+    elif race and race.results:
+        outcomes = [result.outcome for result in race.results.racers]
+        rows = sorted((o.place, who.name, outcome_text(o)) for who, o in zip(race.entrants, outcomes, strict=True))
+    else:
+        standings = zip(race.entrants, race.standings, strict=True) if race else ()
+        rows = sorted((s.place or 1, who.name, clock(s.time, 2)) for who, s in standings if s.time is not None)
+    return ["Final scores:", *(f"{rank:>3}. {name}: {text}" for rank, name, text in rows)] if rows else []
+
+
+def outcome_text(outcome: Outcome) -> str:
+    if outcome.score is not None:
+        return f"score {outcome.score}"
+    return "did not finish" if outcome.time is None else clock(outcome.time, 2)
 
 
 def daily_line(day: str, result: Result, shortest: int) -> str:

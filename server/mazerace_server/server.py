@@ -36,6 +36,7 @@ class Config:
     password: str = field(default="", repr=False)
     proxied: bool = False
     relay_key: str = field(default="", repr=False)
+    owner_key: bytes = field(default=b"", repr=False)
 
 
 def listen(host: str, port: int, flag: str = "--port") -> socket.socket:
@@ -59,7 +60,7 @@ class Server:
     def __init__(self, config: Config) -> None:
         self.config = config
         self._jobs = JobRunner(config.records)
-        self.rooms = self._jobs.rooms = Rooms(config.setup, config.password, self._jobs)
+        self.rooms = self._jobs.rooms = Rooms(config.setup, config.password, self._jobs, owner_key=config.owner_key)
         self._connections = Connections(self.rooms, config.proxied, config.relay_key)
 
     async def __aenter__(self) -> Self:
@@ -104,4 +105,3 @@ class Server:
         self._swept_at = now
         self._connections.sweep(now)
         self.rooms.sweep(now)
-        self._jobs.recorder.renew()

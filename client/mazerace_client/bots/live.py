@@ -14,7 +14,7 @@ from mazerace.protocol.race_view import RaceView
 from mazerace.text import MAX_CHAT
 from mazerace_client.bots.watchdog import Watchdog
 from mazerace_client.player import Player
-from mazerace_client.wording import clock, counted, ordinal
+from mazerace_client.wording import counted, ordinal, outcome_text
 
 
 class LiveBot:
@@ -81,5 +81,4 @@ class LiveBot:
 
 def _result(result: m.Result) -> str:
     outcome = result.outcome
-    time = "did not finish" if outcome.time is None else clock(outcome.time, 2)
-    return f"{ordinal(outcome.place)}: {time}, {counted(outcome.steps, 'step')}"
+    return f"{ordinal(outcome.place)}: {outcome_text(outcome)}, {counted(outcome.steps, 'step')}"

@@ -9,21 +9,22 @@ from mazerace_client.commands.race_flags import chosen_race, listening, race_fla
 
 EXAMPLES = """\b
 Examples:
-  mazerace host --rounds 5
+  mazerace host --party
+  mazerace host --party --watch
   mazerace host --maze mine.txt --password sesame
-  mazerace host --ssh-port 2222
+  mazerace host --mode hunt --rounds 5 --ssh-port 2222
 """
 
 
 @click.command(epilog=EXAMPLES)
 @race_flags
+@click.option("--watch", is_flag=True, help="Host without racing, on a screen made for a projector.")
 @server_flags
 @look_flags
-def host(**flags: Any) -> None:
+def host(watch: bool, **flags: Any) -> None:
     """Start a server for your network, and take a seat in it."""
     from mazerace_client.commands.terminal import run_screens
 
     rules, source = chosen_race(flags)
-    run_screens(
-        flags, lambda context: context.go.host(rules, source), None if source.daily else rules, listening(flags)
-    )
+    remembered = None if source.daily else rules
+    run_screens(flags, lambda context: context.go.host(rules, source, watch), remembered, listening(flags))

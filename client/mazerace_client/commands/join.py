@@ -1,5 +1,6 @@
 """`mazerace join`"""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -15,6 +16,7 @@ Examples:
   mazerace join
   mazerace join 192.168.1.20 --name Mei
   mazerace join wss://maze.example.org --room K7PX
+  mazerace join 192.168.1.20 --bot mine.py
 """
 
 
@@ -36,6 +38,12 @@ def join_or_watch(flags: dict[str, Any], watch: bool) -> None:
 
 @click.command(epilog=EXAMPLES)
 @join_flags
-def join(**flags: Any) -> None:
+@click.option("--bot", metavar="FILE", type=Path, help="Let a bot file race in your place. It is code that you run.")
+def join(bot: Path | None, **flags: Any) -> None:
     """Join a game. With no ADDRESS, list the games on your network."""
-    join_or_watch(flags, watch=False)
+    if bot:
+        from mazerace_client.commands.join_as_bot import join_as_bot
+
+        join_as_bot(bot, flags)
+    else:
+        join_or_watch(flags, watch=False)

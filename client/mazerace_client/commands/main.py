@@ -13,14 +13,14 @@ from mazerace_client.commands.look_flags import look_flags
 from mazerace_client.console import streams
 
 # Each is a function in the module of the same name, imported only when it is called for.
-COMMANDS = ("play", "host", "join", "watch", "serve", "solve", "generate", "records", "replay")
+COMMANDS = ("play", "host", "join", "watch", "serve", "solve", "generate", "arena", "records", "replay")
 
 EXAMPLES = """\b
 Examples:
   mazerace                   the menu
-  mazerace play --bots 3     race three bots
-  mazerace host --rounds 5   host a match for your network
-  mazerace join              find that match and join it
+  mazerace play --party      a party against bots
+  mazerace host --party      a party for your network
+  mazerace join              find that party and join it
   mazerace solve maze.txt    solve a maze of your own
 """
 

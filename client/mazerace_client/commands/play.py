@@ -1,26 +1,43 @@
 """`mazerace play`"""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
+from mazerace.bots.bot_file import BotFile
+from mazerace.errors import BadInput
+from mazerace.game.party import PARTY_BOTS
+from mazerace.game.rules import MAX_RACERS
 from mazerace_client.commands.look_flags import look_flags
 from mazerace_client.commands.race_flags import chosen_race, race_flags
 
 EXAMPLES = """\b
 Examples:
   mazerace play --bots 3
-  mazerace play --size 41x81 --fog torch
+  mazerace play --party
+  mazerace play --mode treasure --items --bots 3
+  mazerace play --bot mine.py
   mazerace play --daily
 """
 
 
 @click.command(epilog=EXAMPLES)
 @race_flags
+@click.option("--bot", metavar="FILE", type=Path, multiple=True, help="Race against a bot file, which is code you run.")
 @look_flags
-def play(**flags: Any) -> None:
+def play(bot: tuple[Path, ...], **flags: Any) -> None:
     """Play alone or against bots, straight into the maze."""
     from mazerace_client.commands.terminal import run_screens
 
+    if flags["party"] and flags["bots"] is None and not bot:
+        flags["bots"] = PARTY_BOTS
     rules, source = chosen_race(flags)
-    run_screens(flags, lambda context: context.go.play_alone(rules, source), None if source.daily else rules)
+    for file in bot:
+        BotFile(file)
+    if len(bot) >= MAX_RACERS:
+        raise BadInput(f"A race has at most {MAX_RACERS} racers: name fewer bots.")
+    if rules.teams and not (rules.bots or bot):
+        raise BadInput("Teams need others to race with: add some with --bots 3.")
+    remembered = None if source.daily else rules
+    run_screens(flags, lambda context: context.go.play_alone(rules, source), remembered, bot_files=bot)

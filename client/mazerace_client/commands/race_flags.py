@@ -9,12 +9,13 @@ from mazerace.errors import BadInput
 from mazerace.game.building import raceable
 from mazerace.game.course import DAILY_RULES, MazeSource
 from mazerace.game.modes import changed, check_rules
+from mazerace.game.party import CHOSEN_BY_THE_PARTY, ROUNDS
 from mazerace.game.rules import CLASSIC, DEFAULT, RULES, SHAPE, Rules
 from mazerace.protocol.messages import DEFAULT_PORT
 from mazerace_client.commands.flags import F, together
 from mazerace_client.commands.maze_flags import read_maze, reading_flags
 from mazerace_client.commands.rule_flags import rule_flag, seed_flag
-from mazerace_client.hosting.listening import Listening
+from mazerace_client.listening import Listening
 
 _PORT = click.IntRange(0, 65535)
 
@@ -66,6 +67,9 @@ def chosen_rules(flags: dict[str, Any]) -> Rules:
         _refuse_beside("--maze", "the file is the maze", flags, SHAPE)
     elif flags["start"] or flags["exits"] or flags["wall"]:
         raise BadInput("--start, --exit and --wall say how to read a maze file: give one with --maze.")
+    if given.get("party"):
+        _refuse_beside("--party", "it chooses each round's game", flags, (*CHOSEN_BY_THE_PARTY, "maze", "classic"))
+        given = {"rounds": ROUNDS} | given
     rules = changed(CLASSIC if flags.get("classic") else DEFAULT, **given)
     check_rules(rules)
     return rules

@@ -22,6 +22,7 @@ def serve(**flags: Any) -> None:
     """Run a server alone. The rules set up its main room."""
     import asyncio
 
+    from mazerace_client.account import this_account
     from mazerace_client.hosting.child_process import run_fast
     from mazerace_client.hosting.serving import serving
     from mazerace_client.stop_requests import on_stop_request
@@ -33,7 +34,9 @@ def serve(**flags: Any) -> None:
     async def run() -> None:
         stop = asyncio.Event()
         with on_stop_request(stop.set):
-            async with serving(rules, source, listening(flags), socket.gethostname()[:60]) as served:
+            async with serving(
+                rules, source, listening(flags), socket.gethostname()[:60], this_account().key
+            ) as served:
                 click.echo(f"Listening on {served.listening_on}")
                 for command in served.invitations:
                     click.echo(f"Friends type: {command}")

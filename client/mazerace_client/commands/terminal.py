@@ -6,8 +6,9 @@ import getpass
 import logging
 import os
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import click
@@ -20,8 +21,8 @@ from mazerace.text import MAX_NAME, checked_name, printable, tidy
 from mazerace_client import folders, settings
 from mazerace_client.commands.job_control import allow_suspending
 from mazerace_client.console import streams
-from mazerace_client.hosting.listening import Listening
 from mazerace_client.hosting.this_machine import ThisMachine
+from mazerace_client.listening import Listening
 from mazerace_client.stop_requests import on_stop_request
 from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.app.keymap import Keymap
@@ -32,7 +33,11 @@ Flow = Callable[[AppContext], Coroutine[Any, Any, object]]
 
 
 def run_screens(
-    flags: dict[str, Any], flow: Flow, rules: Rules | None = None, listening: Listening | None = None
+    flags: dict[str, Any],
+    flow: Flow,
+    rules: Rules | None = None,
+    listening: Listening | None = None,
+    bot_files: Sequence[Path] = (),
 ) -> None:
     """`flags` holds the look flags. `rules` that flags chose are remembered for the menus."""
     path = folders.settings_file()
@@ -40,9 +45,11 @@ def run_screens(
     name = checked_name(flags["name"]) if flags["name"] is not None else before.name or _login_name()
     theme = flags["theme"] or before.theme
     app = _app(theme, flags["ascii"] or before.ascii)
-    machine = ThisMachine(listening or Listening())
-    remembered = rules if rules and rules != DEFAULT else before.rules
+    machine = ThisMachine(listening or Listening(), bot_files)
+    remembered = rules if rules and rules != DEFAULT and not rules.party else before.rules
     context = AppContext(app, Navigation, name, flags["name"] is None, Keymap(before.keys), remembered, machine)
+    context.account, context.name_is_a_guess = lambda: machine.account, flags["name"] is None and not before.name
+    guessed = context.name_is_a_guess
     logging.getLogger().addHandler(logging.NullHandler())  # A line on standard error would land on the screen.
     gc.freeze()
     gc.enable()
@@ -50,7 +57,9 @@ def run_screens(
         asyncio.run(_run(context, flow))
     finally:
         after = {"theme": theme, "rules": context.rules} | (
-            {"name": context.name} if flags["name"] or context.name != name else {}
+            {"name": context.name}
+            if flags["name"] or context.name != name or guessed != context.name_is_a_guess
+            else {}
         )
         changes = {key: value for key, value in after.items() if value != getattr(before, key)}
         try:
@@ -59,7 +68,7 @@ def run_screens(
         except BadInput as error:
             context.farewell.append(f"Your settings were not saved. {error}")
         try:
-            click.echo("".join(f"{printable(line)}\n" for line in context.farewell), nl=False)
+            click.echo("".join(f"{printable(line)}\n" for line in context.last_words()), nl=False)
         except OSError:  # The terminal has been closed.
             streams.drop_unwritten(sys.stdout)
 

@@ -25,11 +25,11 @@ T = TypeVar("T")
 _STOP_WITHIN = 6  # seconds
 
 # Ctrl-C and a closing window reach only the parent, which then stops its children in the right order.
-_APART: dict[str, Any]
+APART: dict[str, Any]
 if sys.platform == "win32":
-    _APART = {"creationflags": subprocess.CREATE_NO_WINDOW}
+    APART = {"creationflags": subprocess.CREATE_NO_WINDOW}
 else:
-    _APART = {"start_new_session": True}
+    APART = {"start_new_session": True}
 
 
 def run_fast(main: Coroutine[Any, Any, None]) -> None:
@@ -67,7 +67,7 @@ async def in_background(
     pipe = asyncio.subprocess.PIPE
     errors = asyncio.subprocess.DEVNULL if sys.stderr.isatty() else None
     child = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, stderr=errors, **_APART
+        sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, stderr=errors, **APART
     )
     assert child.stdin and child.stdout
     try:

@@ -13,7 +13,7 @@ from mazerace.game.rules import Rules
 from mazerace.protocol.wire import authority
 from mazerace_client import folders
 from mazerace_client.hosting.child_process import in_background
-from mazerace_client.hosting.listening import Listening
+from mazerace_client.listening import NEEDS_SSH_EXTRA, Listening
 from mazerace_client.net.address import as_typed
 from mazerace_server.net.announce import announce
 from mazerace_server.net.own_addresses import reachable_at
@@ -28,13 +28,17 @@ class Served(NamedTuple):
 
 
 @asynccontextmanager
-async def serving(rules: Rules, source: MazeSource, listening: Listening, name: str) -> AsyncIterator[Served]:
+async def serving(
+    rules: Rules, source: MazeSource, listening: Listening, name: str, owner_key: bytes
+) -> AsyncIterator[Served]:
     """Raises BadInput."""
     host, port, password, ssh_port, behind_proxy = listening
     if ssh_port is not None and not find_spec("asyncssh"):
-        raise BadInput('--ssh-port needs the ssh extra: run `pip install ".[ssh]"` in the Mazerace folder.')
+        raise BadInput(NEEDS_SSH_EXTRA)
     setup = Setup(rules, source)
-    config = Config(folders.records_file(), setup, host, port, password, behind_proxy, secrets.token_urlsafe())
+    config = Config(
+        folders.records_file(), setup, host, port, password, behind_proxy, secrets.token_urlsafe(), owner_key
+    )
     async with AsyncExitStack() as stack:
         server = Server(config)
         ssh_server = AsyncExitStack()

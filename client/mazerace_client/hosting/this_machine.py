@@ -3,9 +3,11 @@
 import asyncio
 import hashlib
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
+from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 
 import mazerace
@@ -16,24 +18,47 @@ from mazerace.game.course import MazeSource
 from mazerace.game.rules import Rules
 from mazerace.protocol.messages import RecordsPage
 from mazerace_client import folders
-from mazerace_client.hosting.listening import Listening
+from mazerace_client.account import Account, this_account
 from mazerace_client.hosting.records import read_records
-from mazerace_client.typed_paths import dragged_in
+from mazerace_client.listening import Listening
+from mazerace_client.typed_paths import completed, dragged_in
 from mazerace_client.ui.app.context import ServerAddress
 from mazerace_server.rooms.setup import Setup
 from mazerace_server.server import Config, Server
 
 
 class ThisMachine:
-    def __init__(self, listening: Listening) -> None:
-        self._listening = listening
+    """`bot_files` race against the player whenever they play alone."""
+
+    def __init__(self, listening: Listening, bot_files: Sequence[Path] = ()) -> None:
+        self.listening = listening
+        self._bot_files = bot_files
+
+    @cached_property
+    def account(self) -> Account:
+        return this_account()
+
+    @property
+    def can_serve_ssh(self) -> bool:
+        return find_spec("asyncssh") is not None
 
     @asynccontextmanager
     async def solo(self, rules: Rules, source: MazeSource, ghost: Run | None) -> AsyncIterator[ServerAddress]:
         """The real server, on loopback, with a password that only its own player knows."""
-        setup, password = Setup(rules, source, alone=True, ghost=ghost), secrets.token_urlsafe()
+        setup = Setup(rules, source, alone=True, ghost=ghost, programs=0 if ghost else len(self._bot_files))
+        password = secrets.token_urlsafe()
         async with Server(Config(folders.records_file(), setup, port=0, password=password)) as server:
             yield ServerAddress(server.url, password)
+
+    @asynccontextmanager
+    async def bots(self, server: ServerAddress, complain: Callable[[str], None]) -> AsyncIterator[None]:
+        if not self._bot_files:
+            yield
+            return
+        from mazerace_client.hosting.bot_processes import bots_running
+
+        async with bots_running(self._bot_files, server.url, server.password, complain):
+            yield
 
     @asynccontextmanager
     async def host(self, rules: Rules, source: MazeSource, name: str) -> AsyncIterator[ServerAddress]:
@@ -41,8 +66,11 @@ class ThisMachine:
         from mazerace_client.hosting.child_process import in_background
         from mazerace_client.hosting.serving import serving
 
-        async with in_background(serving, rules, source, self._listening, name) as served:
-            yield ServerAddress(served.url, self._listening.password, served.invitations)
+        async with in_background(serving, rules, source, self.listening, name, self.account.key) as served:
+            yield ServerAddress(served.url, self.listening.password, served.invitations)
+
+    def complete_path(self, typed: str) -> str:
+        return completed(typed)
 
     async def records(self) -> RecordsPage:
         return await asyncio.to_thread(read_records, lambda records: records.page())

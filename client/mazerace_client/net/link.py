@@ -16,10 +16,13 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.protocol import State
 
+from mazerace import clock
 from mazerace.errors import BadInput, BadMessage, MazeraceError, NoConnection, Refusal
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
+from mazerace.protocol.credentials import endpoint, identity, owner_proof
 from mazerace.text import tidy
+from mazerace_client.account import Account
 
 COME_BACK_WITHIN = 60  # seconds, as all times here
 _CONNECT_WITHIN = 5
@@ -70,8 +73,13 @@ class _Socket(ClientConnection):
 
 
 class Link:
-    def __init__(self, url: str, hello: m.Hello, headers: dict[str, str] | None = None) -> None:
+    def __init__(
+        self, url: str, hello: m.Hello, headers: dict[str, str] | None = None, account: Account | None = None
+    ) -> None:
         self.url = url
+        self.round_trip = 0  # milliseconds
+        self.is_new_here = True  # The server has just let this player in, and has no seat of theirs from before.
+        self._account = account
         self.lost_at: float | None = None
         self._hello = hello
         self._headers = headers
@@ -97,7 +105,10 @@ class Link:
             raise NoConnection(_explain(error, where)) from error
         except UnicodeEncodeError as error:
             raise BadInput("The password has a byte that is not UTF-8 text: type it again.") from error
-        self._hello = replace(self._hello, token=welcome.token, password="")
+        self.is_new_here = welcome.token != self._hello.token
+        if self.is_new_here and self._hello.token:
+            self._requests.clear()  # They were meant for a seat that has gone.
+        self._hello = replace(self._hello, token=welcome.token)
         self._outgoing, self.lost_at = asyncio.Queue(), None
         unheard = self._requests_sent - welcome.heard
         for command in list(self._requests)[-unheard:] if unheard > 0 else ():
@@ -145,8 +156,10 @@ class Link:
         )
         assert isinstance(websocket, _Socket)
         try:
-            await websocket.send(wire.encode(self._hello))
+            sent_at = clock.now()
+            await websocket.send(wire.encode(self._signed_hello(websocket)))
             welcome = _checked(await websocket.recv())
+            self.round_trip = clock.now() - sent_at
             if not isinstance(welcome, m.Welcome):
                 raise BadMessage("That server does not speak Mazerace: check the address and port.")
         except BaseException:
@@ -154,6 +167,13 @@ class Link:
             raise
         self._socket = websocket
         return welcome
+
+    def _signed_hello(self, websocket: _Socket) -> m.Hello:
+        if not (account := self._account):
+            return self._hello
+        client, server = endpoint(websocket.local_address), endpoint(websocket.remote_address)
+        proof = owner_proof(account.key, client, server, clock.now()) if account.may_own else ""
+        return replace(self._hello, identity=identity(account.key, account.player, server), owner_proof=proof)
 
     async def _come_back(self, deadline: float) -> None:
         while time.monotonic() < deadline:

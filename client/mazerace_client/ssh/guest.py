@@ -15,6 +15,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 
 from mazerace.errors import MazeraceError
 from mazerace.text import printable
+from mazerace_client.account import Account
 from mazerace_client.ssh.guest_input import GuestInput
 from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.app.terminal_app import DUMB_TERMINAL, TerminalApp
@@ -38,9 +39,16 @@ class GuestSession(asyncssh.SSHServerSession[str]):
     """asyncssh refuses commands and subsystems, SFTP among them, since nothing here accepts them."""
 
     def __init__(
-        self, url: str, name: str, password: str, headers: dict[str, str], on_start: Callable[[], None]
+        self,
+        url: str,
+        name: str,
+        password: str,
+        headers: dict[str, str],
+        account: Account,
+        on_start: Callable[[], None],
     ) -> None:
         self._url, self._name, self._password, self._headers, self._on_start = url, name, password, headers, on_start
+        self._account = account
         self._input = GuestInput()
         self._ascii = False
         self._app: TerminalApp | None = None
@@ -163,7 +171,11 @@ class GuestSession(asyncssh.SSHServerSession[str]):
             self._app = TerminalApp(self._input, output, "dark", self._ascii, colour_depth(term, environment))
             self._app.application.before_render += self._frame_began
             self._app.application.after_render += self._frame_ended
-            context = AppContext(self._app, Navigation, self._name, headers=self._headers)
-            await self._app.run(context.go.join(self._url, password=self._password))
-            for line in context.farewell:
-                self.write(f"{printable(line)}\r\n")
+            context = AppContext(
+                self._app, Navigation, self._name, headers=self._headers, account=lambda: self._account
+            )
+            try:
+                await self._app.run(context.go.join(self._url, password=self._password))
+            finally:
+                for line in context.last_words():
+                    self.write(f"{printable(line)}\r\n")

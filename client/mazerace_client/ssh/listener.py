@@ -14,6 +14,7 @@ from mazerace import clock
 from mazerace.errors import BadInput, MazeraceError, Refusal
 from mazerace.text import MAX_NAME, tidy
 from mazerace_client import folders
+from mazerace_client.account import Account
 from mazerace_client.player import Player
 from mazerace_client.ssh.guest import GuestSession
 from mazerace_server import limits
@@ -103,7 +104,11 @@ class _GuestConnection(asyncssh.SSHServer):
             self._guests.take(self._address)
         except Refusal as refusal:
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, str(refusal)) from refusal
-        self._session = GuestSession(self._server.url, self._name, self._password, self._headers, self._deadline.cancel)
+        # A guest has no key of their own, and so is known by their address and login name.
+        account = Account(self._server.relay_key.encode(), f"{self._headers[FORWARDED_HEADER]} {self._name}")
+        self._session = GuestSession(
+            self._server.url, self._name, self._password, self._headers, account, self._deadline.cancel
+        )
         return self._session
 
 

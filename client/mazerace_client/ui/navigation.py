@@ -5,12 +5,14 @@ from contextlib import AsyncExitStack
 from msgspec.structs import replace
 
 from mazerace.bots.ghost import Run
-from mazerace.errors import Refusal
+from mazerace.errors import BadInput, Refusal
 from mazerace.game.course import MazeSource
+from mazerace.game.modes import MODES
 from mazerace.game.rules import Rules
 from mazerace.protocol import messages as m
 from mazerace.replays.file import from_bytes
 from mazerace.replays.verify import VerifiedReplay, verify_replay
+from mazerace.text import MAX_NAME, tidy
 from mazerace_client.ui.app.context import AppContext, ServerSession
 from mazerace_client.ui.room_screens import show_room_screens
 from mazerace_client.ui.screens.dialogs import Prompt, in_slices, waiting
@@ -29,32 +31,39 @@ class Navigation:
     async def play_alone(self, rules: Rules, source: MazeSource, ghost: Run | None = None) -> None:
         context = self._context
         assert context.machine
-        async with (
-            context.machine.solo(rules, source, ghost) as server,
-            context.player(server.url, server.password) as player,
-        ):
+        async with AsyncExitStack() as stack:
+            server = await stack.enter_async_context(context.machine.solo(rules, source, ghost))
+            player = await stack.enter_async_context(context.player(server.url, server.password, known=False))
             await player.enter()
+            if not ghost:
+                await stack.enter_async_context(context.machine.bots(server, context.farewell.append))
             await waiting(context, "Making the maze…", player.until(lambda: player.race or not player.room))
             await show_room_screens(ServerSession(context, player, private=True))
 
-    async def host(self, rules: Rules, source: MazeSource) -> None:
+    async def host(self, rules: Rules, source: MazeSource, watch: bool = False) -> None:
         context = self._context
         assert context.machine
         async with AsyncExitStack() as stack:
-            server = await waiting(
-                context,
-                "Starting the server…",
-                stack.enter_async_context(context.machine.host(rules, source, context.name)),
-            )
+            if context.name_is_a_guess and not watch:
+                await self.ask_name()
+            starting = stack.enter_async_context(context.machine.host(rules, source, context.name))
+            server = await waiting(context, "Starting the server…", starting)
             player = await stack.enter_async_context(context.player(server.url, server.password))
-            await player.enter()
-            await show_room_screens(
-                ServerSession(context, player, invitations=server.invitations, locked=bool(server.password))
-            )
+            await player.enter(watch=watch)
+            locked = bool(server.password)
+            await show_room_screens(ServerSession(context, player, False, server.invitations, locked, watch, watch))
+
+    async def ask_name(self) -> None:
+        context = self._context
+        prompt = Prompt(context, "What is your name? Friends will see it.", MAX_NAME, answer=context.name, replace=True)
+        if name := tidy(await prompt.show() or "")[:MAX_NAME]:
+            context.name, context.name_is_a_guess = name, False
 
     async def join(self, address: str, room: str = m.MAIN_ROOM, password: str = "", watch: bool = False) -> None:
         """Raises BadInput, NoConnection or Refusal."""
         context = self._context
+        if context.name_is_a_guess and not watch:
+            await self.ask_name()
         async with AsyncExitStack() as stack:
             asking, player = not password, None
             while not player:
@@ -93,8 +102,11 @@ class Navigation:
     async def race_ghost(self, file: bytes, racer: int) -> None:
         verified = await self._verified(file)
         replay = verified.replay
+        if not MODES[replay.rules.mode].is_timed or replay.rules.items:
+            raise BadInput("A ghost cannot race where racers take things from each other, or change the maze.")
         run = Run.of(verified, min(racer, len(replay.entrants) - 1))
-        await self.play_alone(replace(replay.rules, bots=0, rounds=1), MazeSource(maze=replay.maze), run)
+        rules = replace(replay.rules, bots=0, rounds=1, teams=0, party=False)
+        await self.play_alone(rules, MazeSource(maze=replay.maze, layout=replay.layout), run)
 
     async def rooms(self, session: ServerSession) -> None:
         await RoomsScreen(session).show()

@@ -3,29 +3,30 @@
 from mazerace.clock import now
 from mazerace.errors import Refusal
 from mazerace.protocol import messages as m
-from mazerace_client.player import Player
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.screens.dialogs import Confirm
 from mazerace_client.ui.screens.lobby import Lobby
+from mazerace_client.ui.screens.projector import ProjectorLobby
 from mazerace_client.ui.screens.race import RaceScreen
 from mazerace_client.ui.screens.results import ResultsScreen
 from mazerace_client.ui.screens.room_screen import HOST_LEAVING, RoomScreen
 from mazerace_client.ui.screens.rooms import RoomsScreen
 from mazerace_client.ui.screens.screen import Screen
 from mazerace_client.ui.screens.watch import WatchScreen
+from mazerace_client.wording import final_scores
 
 
-def _wanted_screen(player: Player) -> tuple[type[RoomScreen] | None, str, int]:
+def _wanted_screen(session: ServerSession) -> tuple[type[RoomScreen] | None, str, int]:
     """The kind of screen to show, and what it is about. When this changes, the screen does."""
-    room, race = player.room, player.race
+    room, race = session.player.room, session.player.race
     if not room:
         return None, "", 0
     if not race:
-        return Lobby, room.code, 0
+        return ProjectorLobby if session.projector else Lobby, room.code, 0
     if race.results:
         return ResultsScreen, room.code, race.number
     # A racer stays in the race until the server confirms the finish, and to the end if there is nobody left to watch.
-    arriving = race.square in race.known.exits and not race.finish
+    arriving = race.task.ends_on(race.square) and not race.finish
     others_on = any(s.status in ("running", "away") for racer, s in enumerate(race.standings) if racer != race.you)
     in_it = race.you is not None and (race.running or arriving or not others_on)
     return RaceScreen if in_it else WatchScreen, room.code, race.number
@@ -34,8 +35,9 @@ def _wanted_screen(player: Player) -> tuple[type[RoomScreen] | None, str, int]:
 async def show_room_screens(session: ServerSession, notice: str = "") -> None:
     """Until the player leaves. Raises whatever ends the connection before that."""
     context, player = session.context, session.player
-    shown = _wanted_screen(player)
+    shown = _wanted_screen(session)
     screen: Screen[bool] | None = None
+    scores: list[str] = []
 
     def listen(report: m.Report | None) -> None:
         nonlocal notice
@@ -45,16 +47,18 @@ async def show_room_screens(session: ServerSession, notice: str = "") -> None:
             session.chat_at = now()
         elif isinstance(report, m.Refused) and screen:
             screen.notify(report.text)
-        if screen and (player.ended or _wanted_screen(player) != shown):
+        if isinstance(report, m.RoomState | m.Standings) and player.room:
+            scores[:] = final_scores(player.room, player.race) or scores
+        if screen and (player.ended or _wanted_screen(session) != shown):
             screen.close()
-        if isinstance(report, m.Rival | m.Standings):
+        if isinstance(report, m.Rival | m.Standings | m.Things | m.Seen):
             context.app.refresh_soon()
         else:
             context.app.refresh()
 
     player.listeners.append(listen)
     while not player.ended:
-        shown = kind, _, _ = _wanted_screen(player)
+        shown = kind, _, _ = _wanted_screen(session)
         if session.private and not player.room:
             raise Refusal("fault", "A fault ended the game: start it again.")
         screen = kind(session, player.room) if kind and player.room else RoomsScreen(session)
@@ -62,5 +66,7 @@ async def show_room_screens(session: ServerSession, notice: str = "") -> None:
             screen.notify(notice)
             notice = ""
         if await screen.show() and (kind or not session.invitations or await Confirm(context, HOST_LEAVING).show()):
+            context.scores = scores if session.invitations else context.scores
             return
+    context.scores = [] if session.private else scores
     raise player.ended

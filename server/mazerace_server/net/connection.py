@@ -5,6 +5,7 @@ import hmac
 import ipaddress
 import logging
 import socket
+from collections.abc import Iterator
 from contextlib import suppress
 from http import HTTPStatus
 from typing import cast
@@ -19,6 +20,7 @@ from mazerace import clock
 from mazerace.errors import BadMessage, Refusal
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
+from mazerace.protocol.credentials import endpoint
 from mazerace_server import limits
 from mazerace_server.limits import Bucket, counted_as
 from mazerace_server.net.connections import Connections
@@ -70,12 +72,8 @@ class Connection(asyncio.Protocol):
             self.abort()
 
     def data_received(self, data: bytes) -> None:
-        now = self._heard_at = clock.now()
-        for start in range(0, len(data), _CHUNK):
-            if self._closed_at is not None:
-                return self._ignore(len(data) - start)
-            self._read(data[start : start + _CHUNK], now)
-        return None
+        self._heard_at = clock.now()
+        self._take_turn(self._reading(data), self._heard_at)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._connections.open.discard(self)
@@ -84,6 +82,12 @@ class Connection(asyncio.Protocol):
         self._let_go(keep_seat=True)
 
     # From the rooms and the server
+
+    @property
+    def endpoints(self) -> tuple[str, str]:
+        return endpoint(self._transport.get_extra_info("peername")), endpoint(
+            self._transport.get_extra_info("sockname")
+        )
 
     def send(self, report: m.Report) -> None:
         if self._closed_at is None:
@@ -129,29 +133,51 @@ class Connection(asyncio.Protocol):
 
     # Reading
 
-    def _read(self, data: bytes, now: int) -> None:
+    def _take_turn(self, reading: Iterator[None], began: int) -> bool:
+        """Returns whether the reading is done. If it has taken long, it rests as long again, and others are served."""
+        for _ in reading:
+            if (spent := clock.now() - began) >= limits.LONGEST_TURN and not self._transport.is_closing():
+                self._transport.pause_reading()
+                asyncio.get_running_loop().call_later(spent / 1000, self._resume, reading)
+                return False
+        return True
+
+    def _resume(self, reading: Iterator[None]) -> None:
+        self._heard_at = clock.now()
+        if self._take_turn(reading, self._heard_at) and not self._transport.is_closing():
+            self._transport.resume_reading()
+
+    def _reading(self, data: bytes) -> Iterator[None]:
+        """Yields after each command that may have been costly."""
         protocol = self._protocol
-        try:
-            if not self._session:
-                self._unwelcomed_bytes += len(data)
-                if self._unwelcomed_bytes > limits.HELLO_BYTES:
-                    raise Refusal("too large", f"A hello must come within {limits.HELLO_BYTES} bytes.")
-            protocol.receive_data(data)
-            for event in protocol.events_received():
-                if self._closed_at is not None:
-                    return
-                if isinstance(event, Frame):
-                    self._take_frame(event, now)
-                elif isinstance(event, Request):
-                    self._answer(event, now)
-            if isinstance(protocol.parser_exc, PayloadTooBig):
-                raise Refusal("too large", f"A message holds at most {wire.MAX_COMMAND_BYTES} bytes.")
-            if protocol.parser_exc:
-                raise BadMessage("That was not a well-formed websocket frame.")
-        except (Refusal, BadMessage) as error:
-            self._let_go(keep_seat=False)
-            self.refuse(error if isinstance(error, Refusal) else Refusal("bad message", str(error)))
-        self._flush()
+        for start in range(0, len(data), _CHUNK):
+            if self._closed_at is not None:
+                self._ignore(len(data) - start)
+                return
+            try:
+                self._parse(data[start : start + _CHUNK])
+                for event in protocol.events_received():
+                    if self._closed_at is not None:
+                        break
+                    if isinstance(event, Request):
+                        self._answer(event, self._heard_at)
+                    elif isinstance(event, Frame) and self._take_frame(event, self._heard_at):
+                        yield
+                if isinstance(protocol.parser_exc, PayloadTooBig):
+                    raise Refusal("too large", f"A message holds at most {wire.MAX_COMMAND_BYTES} bytes.")
+                if protocol.parser_exc:
+                    raise BadMessage("That was not a well-formed websocket frame.")
+            except (Refusal, BadMessage) as error:
+                self._let_go(keep_seat=False)
+                self.refuse(error if isinstance(error, Refusal) else Refusal("bad message", str(error)))
+            self._flush()
+
+    def _parse(self, data: bytes) -> None:
+        if not self._session:
+            self._unwelcomed_bytes += len(data)
+            if self._unwelcomed_bytes > limits.HELLO_BYTES:
+                raise Refusal("too large", f"A hello must come within {limits.HELLO_BYTES} bytes.")
+        self._protocol.receive_data(data)
 
     def _ignore(self, count: int) -> None:
         """Reading on after the end shows when the peer has gone too, but a flood is not worth reading."""
@@ -179,7 +205,8 @@ class Connection(asyncio.Protocol):
             self._protocol.send_response(self._protocol.accept(request))
         self._flush()
 
-    def _take_frame(self, frame: Frame, now: int) -> None:
+    def _take_frame(self, frame: Frame, now: int) -> bool:
+        """Returns whether it was a command other than a move."""
         if not self._session and self._protocol.state is State.CONNECTING:
             raise BadMessage("A frame came before the handshake was answered.")
         if not self._frames.take(now):
@@ -188,10 +215,10 @@ class Connection(asyncio.Protocol):
         if frame.opcode is Opcode.TEXT:
             raise BadMessage("Mazerace speaks msgpack in binary frames, and that was text.")
         if frame.opcode is not Opcode.BINARY and frame.opcode is not Opcode.CONT:
-            return
+            return False
         self._fragments += frame.data
         if not frame.fin:
-            return
+            return False
         command, self._fragments = wire.decode_command(self._fragments), b""
         if self._session and type(command) is not m.Hello:
             self._connections.rooms.hear(self._session, command, now)
@@ -199,6 +226,7 @@ class Connection(asyncio.Protocol):
             self._session = self._connections.rooms.open_session(self, command, now)
         else:
             raise BadMessage("A connection begins with one hello, and has no other.")
+        return type(command) is not m.Move
 
     # Addresses
 

@@ -56,9 +56,6 @@ class Recorder:
 
         return self._ask(read)
 
-    def renew(self) -> None:
-        pass
-
     async def close(self) -> None:
         def finish(records: "Records") -> None:
             if self._problem:

@@ -56,6 +56,7 @@ class Room:
         self._random = random
         self._chosen_by_guest = self._ready_taken_back = False
         self._records_problem = ""
+        self._programs_to_come = setup.programs
 
     @property
     def due(self) -> int:
@@ -102,6 +103,7 @@ class Room:
         log.info("%s: %s %s", self.code, seat.name, "is watching" if watch else "joined")
         if self.setup.alone:
             seat.ready = not person.is_program or not self.setup.programs
+            self._programs_to_come -= person.is_program
             if ghost := self.setup.ghost:
                 self.seats.add(f"{tidy(ghost.name)[:MAX_NAME]}'s ghost", "ghost")
         elif not watch and self.round and not self.round.started:
@@ -177,7 +179,7 @@ class Room:
             # A program that has crashed is not waited for, and one that is ready does not hurry people.
             players = [seat for seat in self.seats.players if seat.kind == "person" or not seat.away]
             deciding = [seat for seat in players if seat.kind == "person"] or players
-            is_held = self.building or now < self.match.paused_until
+            is_held = self.building or now < self.match.paused_until or self._programs_to_come > 0
             if players and all(seat.ready and not seat.away for seat in players) and not is_held:
                 self.begin(players, now)
                 return

@@ -22,6 +22,7 @@ class Person(Struct, frozen=True):
     identity: str = ""
     is_owner: bool = False
     is_program: bool = False
+    former_name: str = ""  # The one that they came with, if they have changed it.
 
     def __repr__(self) -> str:
         return f"Person({self.name!r})"  # Without the secrets.
@@ -30,7 +31,8 @@ class Person(Struct, frozen=True):
         return self.token == other.token or (bool(self.identity) and self.identity == other.identity)
 
     def is_same(self, other: "Person") -> bool:
-        return self.is_same_account(other) and (self.name, self.is_program) == (other.name, other.is_program)
+        knows_name = other.name in (self.name, self.former_name)
+        return knows_name and self.is_same_account(other) and self.is_program == other.is_program
 
 
 class Seat(Struct, eq=False):
@@ -113,7 +115,9 @@ class Seating:
         """Raises Refusal."""
         if name.casefold() != seat.name.casefold() and self._is_taken(name):
             raise Refusal("name taken", f"Someone in this room is already called {name}: choose another name.")
-        seat.name, seat.person = name, seat.person and replace(seat.person, name=name)
+        seat.name = name
+        if person := seat.person:
+            seat.person = replace(person, name=name, former_name=person.former_name or person.name)
 
     def fill_with_bots(self, wanted: int) -> None:
         """Bots take only the slots that people leave free."""

@@ -11,6 +11,7 @@ from mazerace.game.modes import MODES
 from mazerace.game.rules import DEFAULT, Rules
 
 ROUNDS = 8  # About ten minutes, with the pauses.
+PARTY_BOTS = 3  # For someone who has a party alone.
 CHOSEN_BY_THE_PARTY = ("mode", "size", "style", "loops", "ends", "fog", "memory", "items")
 
 # The party opens with the first, which is the game that needs no teaching. Items shorten a race, so they get more room.
@@ -83,3 +84,7 @@ def _with_game(rules: Rules, game: dict[str, Any]) -> Rules:
 
 def new_match(rules: Rules, random: Random) -> Match:
     return Party(rules, random) if rules.party else Match(rules)
+
+
+def as_party(rules: Rules) -> Rules:
+    return replace(_with_game(rules, _GAMES[0]), party=True, rounds=ROUNDS)

@@ -17,8 +17,8 @@ from mazerace.errors import MazeraceError
 from mazerace.game.course import MazeSource
 from mazerace.game.rules import RULES, Rules
 from mazerace.protocol import messages as m
-from mazerace_client.hosting.listening import Listening
 from mazerace_client.hosting.this_machine import ThisMachine
+from mazerace_client.listening import Listening
 from mazerace_client.net import discovery
 from mazerace_client.ui.app.context import AppContext, ServerAddress
 from mazerace_client.ui.app.terminal_app import TerminalApp

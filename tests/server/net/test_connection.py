@@ -15,8 +15,8 @@ from mazerace.game.rules import Rules
 from mazerace.maze import Direction, Maze
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
-from mazerace_client.hosting.listening import Listening
 from mazerace_client.hosting.this_machine import ThisMachine
+from mazerace_client.listening import Listening
 from mazerace_client.player import Player, join
 from mazerace_server import jobs as jobs
 from mazerace_server import limits

@@ -4,6 +4,7 @@ import csv
 import io
 import subprocess
 from contextlib import closing
+from itertools import pairwise
 
 import pytest
 
@@ -44,7 +45,7 @@ def test_a_party_goes_through_every_mode_in_about_ten_minutes_and_the_last_round
         play_out(world, people)
         world.wait((BETWEEN_ROUNDS + TITLE_CARD + COUNTDOWN) * bool(mei.room.options))
     modes = [start.rules.mode for start in mei.all(m.Start)]
-    assert set(modes) == set(MODES) and all(one != other for one, other in zip(modes, modes[1:], strict=False))
+    assert set(modes) == set(MODES) and all(one != other for one, other in pairwise(modes))
     assert 8 < (world.now - began) / 60_000 < 12
     points = [results.racers[0].points for results in mei.all(m.Results)]
     assert mei.room.seats[0].points == sum(points) + points[-1] == mei.room.seats[0].evening

@@ -11,6 +11,8 @@ from mazerace.clock import NEVER
 from mazerace.game.course import MazeSource
 from mazerace.game.rules import DEFAULT, Rules
 from mazerace.protocol.messages import MAIN_ROOM, RecordsPage
+from mazerace_client.account import Account
+from mazerace_client.listening import Listening
 from mazerace_client.player import Player
 from mazerace_client.ui.app.keymap import Keymap
 from mazerace_client.ui.app.line_editor import LineEditor
@@ -27,6 +29,15 @@ class ServerAddress(NamedTuple):
 
 class LocalMachine(Protocol):
     """What a player can do on their own machine. A guest over SSH can do none of it."""
+
+    listening: Listening
+
+    @property
+    def can_serve_ssh(self) -> bool: ...
+
+    def bots(self, server: ServerAddress, complain: Callable[[str], None]) -> AbstractAsyncContextManager[None]: ...
+
+    def complete_path(self, typed: str) -> str: ...
 
     def solo(
         self, rules: Rules, source: MazeSource, ghost: Run | None
@@ -48,7 +59,9 @@ class Destinations(Protocol):
 
     async def play_alone(self, rules: Rules, source: MazeSource, ghost: Run | None = None) -> None: ...
 
-    async def host(self, rules: Rules, source: MazeSource) -> None: ...
+    async def host(self, rules: Rules, source: MazeSource, watch: bool = False) -> None: ...
+
+    async def ask_name(self) -> None: ...
 
     async def join(self, address: str, room: str = MAIN_ROOM, password: str = "", watch: bool = False) -> None: ...
 
@@ -76,15 +89,22 @@ class AppContext(Struct):
     rules: Rules = DEFAULT  # The last that were chosen, to prefill menus.
     machine: LocalMachine | None = None
     headers: dict[str, str] | None = None
+    account: Callable[[], Account | None] = lambda: None  # Playing alone needs none, so it is fetched when wanted.
+    name_is_a_guess: bool = False  # It is the login name, and the player has yet to be asked.
     always_run: bool = False
     farewell: list[str] = field(default_factory=list)  # Printed once the terminal is back to normal.
+    scores: list[str] = field(default_factory=list)  # Of a server that has stopped, likewise.
 
     @property
     def go(self) -> Destinations:
         return self.navigation(self)
 
-    def player(self, address: str, password: str = "") -> Player:
-        return Player(address, self.name, password, self.numbered, self.headers)
+    def player(self, address: str, password: str = "", known: bool = True) -> Player:
+        account = self.account() if known else None
+        return Player(address, self.name, password, self.numbered, self.headers, account, person=True)
+
+    def last_words(self) -> list[str]:
+        return [*self.scores, *self.farewell]
 
 
 class ServerSession(Struct):
@@ -96,6 +116,7 @@ class ServerSession(Struct):
     invitations: tuple[str, ...] = ()  # Only a host has these.
     locked: bool = False
     watch: bool = False
+    projector: bool = False  # The host watches, on a screen for a whole room to read.
     way_back: str | None = MAIN_ROOM  # Where leaving a room for playing alone leads.
     draft: LineEditor | None = None
     chat_at: int = -NEVER

@@ -18,7 +18,13 @@ RACE_KEYS: dict[str, Sequence[str]] = {
     "run_left": ("s-left", "A", "H"),
     "always_run": ("space",),
     "hint": ("t",),
+    "item": ("e", "enter", "f4"),
     "map": ("m",),
+    "zoom": ("z", "f3"),
+    "pan_up": ("c-up", "pageup"),
+    "pan_down": ("c-down", "pagedown"),
+    "pan_right": ("c-right", "end"),
+    "pan_left": ("c-left", "home"),
     "give_up": ("x",),
     "chat": ("c",),
     "help": ("?",),
@@ -40,9 +46,12 @@ OTHER_KEYS: dict[str, Sequence[str]] = {
     "replay": ("r",),
     "ghost": ("g",),
     "save": ("v",),
+    "rename": ("r", "f2"),
+    "mute": ("m", "f6"),
+    "show_maze": ("v", "f7"),
 }
 # Within each of these, no key can do two things.
-_SHARING_A_SCREEN = ({*RACE_KEYS}, {*OTHER_KEYS, "up", "down", "right", "left", "map", "chat", "help", "leave"})
+_SHARING_A_SCREEN = ({*RACE_KEYS}, {*OTHER_KEYS, "up", "down", "right", "left", "map", "zoom", "chat", "help", "leave"})
 
 _WHILE_TYPING = {"accept": ("enter",), "leave": ("escape",)}
 

@@ -9,6 +9,12 @@ _SHAPES = {
     "D": "###. #..# #..# #..# ###.",
     "E": "#### #... ###. #... ####",
     "G": ".### #... #.## #..# .###",
+    "H": "#..# #..# #### #..# #..#",
+    "K": "#..# #.#. ##.. #.#. #..#",
+    "N": "#..# ##.# #.## #..# #..#",
+    "T": "### .#. .#. .#. .#.",
+    "U": "#..# #..# #..# #..# .##.",
+    "Y": "#.# #.# .#. .#. .#.",
     "M": "#...# ##.## #.#.# #...# #...#",
     "O": ".##. #..# #..# #..# .##.",
     "P": "###. #..# ###. #... #...",
@@ -18,6 +24,15 @@ _SHAPES = {
     "1": ".#. ##. .#. .#. ###",
     "2": "### ..# ### #.. ###",
     "3": "### ..# .## ..# ###",
+    "4": "#.# #.# ### ..# ..#",
+    "5": "### #.. ### ..# ###",
+    "6": "### #.. ### #.# ###",
+    "7": "### ..# ..# ..# ..#",
+    "8": "### #.# ### #.# ###",
+    "9": "### #.# ### ..# ###",
+    "0": "### #.# #.# #.# ###",
+    ".": ". . . . #",
+    ":": ". # . # .",
 }
 _HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 
@@ -27,10 +42,10 @@ def _dots(word: str) -> list[str]:
 
 
 def draw_title(canvas: Canvas, area: Area, word: str, style: Style) -> None:
-    """Three lines high, or plain spaced letters where half blocks or room are lacking."""
-    dots = _dots(word)
-    if not canvas.theme.shows("▀▄█") or area.height < 3 or area.width < len(dots[0]):
-        lines = [" ".join(word)]
+    """Three lines high, or plain spaced letters where half blocks, a shape or room are lacking."""
+    dots = _dots(word) if set(word) <= _SHAPES.keys() else []
+    if not dots or not canvas.theme.shows("▀▄█") or area.height < 3 or area.width < len(dots[0]):
+        lines = [" ".join(word) if 2 * len(word) <= area.width else word]
     else:
         pairs = zip(dots[::2], [*dots[1::2], "." * len(dots[0])], strict=True)
         lines = ["".join(_HALVES[a + b] for a, b in zip(upper, lower, strict=True)) for upper, lower in pairs]
@@ -43,3 +58,14 @@ def draw_sign(canvas: Canvas, area: Area, word: str, style: Style) -> None:
     patch = area.middle(len(lines[0]) + 4, len(lines) + 2)
     canvas.fill(patch, canvas.styles.normal)
     canvas.write(patch.trim(top=1), [[(line, style)] for line in lines], 0.5)
+
+
+def draw_largest(canvas: Canvas, area: Area, word: str, style: Style) -> None:
+    """As large as there is room for, to be read from the back of a room."""
+    dots = _dots(word) if set(word) <= _SHAPES.keys() else []
+    wide = min(area.width // len(dots[0]), 2 * (area.height // len(dots)), 4) if dots else 0
+    if not wide:
+        draw_title(canvas, area, word, style)
+        return
+    lines = [row.replace(".", " " * wide).replace("#", "█" * wide) for row in dots for _ in range(max(wide // 2, 1))]
+    canvas.write(area.middle(area.width, len(lines)), [[(line, style)] for line in lines], 0.5)

@@ -1,9 +1,10 @@
-"""The table of results."""
+"""The tables of results: of one round, and of a whole match."""
 
+from mazerace.protocol.messages import RoomState, SeatInfo
 from mazerace.protocol.race_view import RaceView
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column, draw_table, racer_label
-from mazerace_client.wording import clock
+from mazerace_client.wording import clock, places
 
 
 def draw_results(
@@ -11,23 +12,46 @@ def draw_results(
 ) -> None:
     """`totals` are each name's points, if this is a round of a match."""
     assert view.results
-    styles, rows = canvas.styles, []
+    styles, results = canvas.styles, view.results
+    cells: list[dict[str, Line]] = []
     for racer in order:
-        who, result = view.entrants[racer], view.results.racers[racer]
-        outcome = result.outcome
-        time = (
-            (f"{outcome.left} to go", styles.dim) if outcome.time is None else (clock(outcome.time, 2), styles.strong)
-        )
-        row: list[Line] = [
-            [(str(outcome.place), styles.normal)],
-            racer_label(canvas, who.name, who.slot, racer == view.you),
-            [time],
-            [(str(outcome.steps), styles.normal), (f"/{len(view.results.way)}", styles.dim)],
-            [(str(outcome.hints), styles.normal)],
-        ]
-        if totals is not None:
-            row.insert(3, [(f"+{result.points} ", styles.dim), (f"{totals.get(who.name, '-'):>2}", styles.accent)])
-        rows.append(row)
-    titles = ("time", *(() if totals is None else ("score",)), "steps", "hints")
-    columns = Column(align=1), Column(stretchy=True), *(Column(title, 1) for title in titles)
+        who, result = view.entrants[racer], results.racers[racer]
+        outcome, row = result.outcome, dict[str, Line]()
+        row[""] = [(str(outcome.place), styles.normal)]
+        row[" "] = racer_label(canvas, who.name, who.slot, racer == view.you, who.team)
+        if outcome.score is not None:
+            row["score"] = [(str(outcome.score), styles.strong)]
+        if outcome.time is not None:
+            row["time"] = [(clock(outcome.time, 2), styles.strong if outcome.score is None else styles.normal)]
+        elif outcome.score is None:
+            row["time"] = [(f"{outcome.left} to go", styles.dim)]
+        else:
+            row["time"] = [(result.note if result.note.isalpha() else "too late", styles.dim)]
+        if totals is not None or who.team is not None:
+            total = "" if totals is None else f" {totals.get(who.name, '-'):>2}"
+            row["points"] = [(f"+{result.points}", styles.dim), (total, styles.accent)]
+        row["steps"] = [(str(outcome.steps), styles.normal), (f"/{len(results.way)}" * bool(results.way), styles.dim)]
+        row["hints"] = [(str(outcome.hints), styles.normal)]
+        cells.append(row)
+    columns = [Column(title.strip(), int(title != " "), title == " ") for title in cells[0]]
+    rows = [[row.get(title, []) for title in cells[0]] for row in cells]
     draw_table(canvas, area, columns, rows, cursor, 0.5, pointer=len(rows) > 1)
+
+
+def match_order(room: RoomState) -> list[SeatInfo]:
+    return sorted((seat for seat in room.seats if seat.slot is not None), key=lambda seat: -seat.points)
+
+
+def draw_match_table(canvas: Canvas, area: Area, room: RoomState, cursor: int) -> None:
+    styles, seats = canvas.styles, match_order(room)
+    rows: list[list[Line]] = [
+        [
+            [(str(place), styles.normal)],
+            racer_label(canvas, seat.name, seat.slot, seat.seat == room.you, seat.team),
+            [(str(seat.points), styles.accent)],
+            [(str(seat.evening), styles.dim)],
+        ]
+        for place, seat in zip(places([seat.points for seat in seats]), seats, strict=True)
+    ]
+    columns = Column(align=1), Column(stretchy=True), Column("points", 1), Column("evening", 1)
+    draw_table(canvas, area, columns, rows, cursor, 0.5, pointer=len(rows) >= area.height)

@@ -13,6 +13,8 @@ Style = str
 Cells = tuple[Char, ...]
 
 _CUBE = (0, 95, 135, 175, 215, 255)
+_FILLED = {Tile.UNSEEN, Tile.WALL, Tile.WALL_LIT, Tile.BUMP, Tile.EDGE, Tile.EDGE_GOOD, Tile.EDGE_BAD}
+_ON_COLOUR = {Tile.EXIT, Tile.SHUT, Tile.KEY, Tile.GEM, *range(Tile.HUNTER, Tile.YOU)}
 _SKIN_TONES = range(0x1F3FB, 0x1F400)
 _FLAG_LETTERS = range(0x1F1E6, 0x1F200)
 
@@ -61,6 +63,8 @@ class Styles:
         self.tile_row = lru_cache(256)(self._tile_row)
         self.pixel_row = lru_cache(256)(self._pixel_row)
         self._tile = lru_cache(256)(self._tile_cells)
+        self.large_row = lru_cache(256)(self._large_row)
+        self._large = lru_cache(256)(self._large_cells)
         self._pixel = lru_cache(4096)(self._pixel_char)
 
     def _style(self, foreground: int | None, background: int | None = None, bold: bool = False) -> Style:
@@ -89,7 +93,7 @@ class Styles:
 
     def _tile_cells(self, tile: int) -> Cells:
         text, foreground, background = self.theme.tiles[tile]
-        stands_out = tile == Tile.EXIT or Tile.YOU <= tile < Tile.TRACK
+        stands_out = tile == Tile.EXIT or Tile.SHUT <= tile <= Tile.UNKNOWN or Tile.HUNTER <= tile < Tile.TRACK
         style = self.style(foreground, background, bold=stands_out or tile == Tile.HINT)
         if background and text.isspace():
             style = f"bg:{_hex(background)}"  # Naming no text colour halves what a floor costs to write.
@@ -97,6 +101,17 @@ class Styles:
 
     def _tile_row(self, tiles: bytes) -> Cells:
         return tuple(chain.from_iterable(map(self._tile, tiles)))
+
+    def _large_cells(self, tile: int, scale: int, line: int) -> Cells:
+        """One line of a square that is drawn `scale` times as large. A sign stays its own size, in the middle."""
+        cells = self._tile(tile)
+        if tile in _FILLED:
+            return cells * scale
+        blank = self.cells(" ", cells[0].style)
+        return blank * (scale - 1) + cells + blank * (scale - 1) if line == (scale - 1) // 2 else blank * (2 * scale)
+
+    def _large_row(self, tiles: bytes, scale: int, line: int) -> Cells:
+        return tuple(chain.from_iterable(self._large(tile, scale, line) for tile in tiles))
 
     def _pixel_char(self, upper: int, lower: int) -> Char:
         if not self.theme.half_blocks:
@@ -107,7 +122,7 @@ class Styles:
         text, foreground, background = self.theme.tiles[tile]
         if Tile.YOU <= tile < Tile.TRACK:
             return self.theme.palette.foreground  # One small dot must stand out from every trail.
-        return background if text.isspace() or tile == Tile.EXIT else foreground
+        return background if text.isspace() or tile in _ON_COLOUR else foreground
 
     def _pixel_row(self, upper: bytes, lower: bytes) -> Cells:
         return tuple(map(self._pixel, upper, lower))

@@ -4,7 +4,10 @@ import unicodedata
 from enum import IntEnum
 from typing import NamedTuple
 
+from mazerace.game import things
 from mazerace.game.rules import MAX_RACERS
+
+COLOURS = 16
 
 
 class Tile(IntEnum):
@@ -22,10 +25,33 @@ class Tile(IntEnum):
     EXIT = 9
     BUMP = 10
     EDGE = 11
-    # Each of these begins a run of tiles, one for each slot in a race.
-    RIVAL = 16
-    YOU = RIVAL + MAX_RACERS
+    EDGE_GOOD = 12
+    EDGE_BAD = 13
+    SHUT = 14
+    KEY = 15
+    COIN = 16
+    GEM = 17
+    BOX = 18
+    SOUND = 19
+    UNKNOWN = 20
+    # Each of these begins a run of tiles: one for each slot in a race, or for each colour.
+    RIVAL = 24
+    HUNTER = RIVAL + MAX_RACERS
+    YOU = HUNTER + MAX_RACERS
     TRACK = YOU + MAX_RACERS
+    FOOTPRINT = TRACK + COLOURS
+
+
+# What lies in the maze. A kind from a newer server is drawn as UNKNOWN.
+THING_TILES = {
+    things.FLAG: Tile.EXIT,
+    things.KEY: Tile.KEY,
+    things.COIN: Tile.COIN,
+    things.GEM: Tile.GEM,
+    things.BOX: Tile.BOX,
+    things.SOUND: Tile.SOUND,
+    things.FOOTPRINT: Tile.FOOTPRINT,
+}
 
 
 LIT = Tile.FLOOR_LIT - Tile.FLOOR
@@ -51,6 +77,8 @@ class Palette(NamedTuple):
     wall: int | None = None
     wall_lit: int | None = None
     trail: int | None = None
+    gold: int | None = None
+    gem: int | None = None
     racers: tuple[int | None, ...] = (None,)
 
 
@@ -58,13 +86,13 @@ class Palette(NamedTuple):
 PALETTES = {
     "dark": Palette(
         background=233, foreground=253, dim=245, bar=236, accent=215, good=84, bad=203, hint=226,
-        floor=235, floor_lit=238, wall=60, wall_lit=180, trail=74,
+        floor=235, floor_lit=238, wall=60, wall_lit=180, trail=74, gold=220, gem=201,
         racers=(45, 213, 208, 119, 141, 203, 229, 37, 218, 33, 178, 158, 170, 250, 106, 216),
     ),
     "light": Palette(
         background=253, foreground=234, dim=241, bar=251, accent=130, good=28, bad=160, hint=166,
-        floor=231, floor_lit=229, wall=103, wall_lit=94, trail=25,
-        racers=(26, 162, 130, 28, 91, 160, 58, 30, 125, 18, 94, 22, 55, 238, 64, 88),
+        floor=231, floor_lit=229, wall=103, wall_lit=94, trail=25, gold=136, gem=163,
+        racers=(26, 162, 28, 91, 30, 238, 58, 125, 18, 22, 55, 64, 88, 24, 97, 65),
     ),
     # The terminal's own colours: for NO_COLOR, and for terminals with too few colours to shade the fog.
     "plain": Palette(),
@@ -111,7 +139,9 @@ class Theme:
         return self.spell(symbols) == symbols
 
     def glyph(self, slot: int) -> str:
-        return self.spell(_GLYPHS[slot])
+        """There are more racers than shapes, so the later ones have a number too."""
+        lap, shape = divmod(slot, len(_GLYPHS))
+        return self.spell(_GLYPHS[shape]) + (str(lap + 1) if lap else "")
 
     def colour(self, slot: int) -> int | None:
         return self.palette.racers[slot % len(self.palette.racers)]
@@ -138,10 +168,22 @@ class Theme:
             Tile.EXIT: Look("⚑ " if self.coloured else "⚑⚑", p.background, p.good),
             Tile.BUMP: Look("██", p.bad, p.floor_lit),
             Tile.EDGE: Look(remembered, p.wall, p.background),
+            Tile.EDGE_GOOD: Look("██", p.good, p.background),
+            Tile.EDGE_BAD: Look("██", p.bad, p.background),
+            Tile.SHUT: Look("⚑ " if self.coloured else "⚑×", p.background, p.dim),
+            Tile.KEY: Look("o=", p.background, p.gold),
+            Tile.COIN: Look("o ", p.gold, p.floor_lit),
+            Tile.GEM: Look("<>", p.background, p.gem),
+            Tile.BOX: Look("[]", p.accent, p.floor_lit),
+            Tile.SOUND: Look("()", p.bad, p.floor),
+            Tile.UNKNOWN: Look("? ", p.accent, p.floor_lit),
         }
         for slot in range(MAX_RACERS):
-            glyph, colour = _GLYPHS[slot], self.colour(slot)
-            tiles[Tile.RIVAL + slot] = Look(glyph + " ", colour, p.floor_lit)
-            tiles[Tile.YOU + slot] = Look(glyph + (" " if self.coloured else "◂"), p.background, colour)
-            tiles[Tile.TRACK + slot] = Look("· ", colour, p.floor)
+            glyph, colour = self.glyph(slot), self.colour(slot)
+            tiles[Tile.RIVAL + slot] = Look(glyph.ljust(2), colour, p.floor_lit)
+            tiles[Tile.HUNTER + slot] = Look(glyph[0] + "!", p.background, p.bad)
+            tiles[Tile.YOU + slot] = Look(glyph.ljust(2) if self.coloured else glyph[0] + "◂", p.background, colour)
+        for slot in range(COLOURS):
+            tiles[Tile.TRACK + slot] = Look("· ", self.colour(slot), p.floor)
+            tiles[Tile.FOOTPRINT + slot] = Look(",,", self.colour(slot), p.floor_lit)
         return tiles

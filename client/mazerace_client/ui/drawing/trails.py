@@ -1,22 +1,28 @@
 """The maze of a race that is over, with its trails, and the fog lifting off it."""
 
+import re
 from collections.abc import Iterable
 
-from mazerace.game.packed_maze import unpack_bits
+from mazerace.game.terrain import Terrain
 from mazerace.protocol.race_view import RaceView
+from mazerace_client.ui.drawing.marks import track_tile
 from mazerace_client.ui.drawing.theme import Tile
+
+_TRODDEN = re.compile(b"[^\0]")
+_BITS = [[bit for bit in range(8) if byte & 0x80 >> bit] for byte in range(256)]
 
 
 def with_trails(view: RaceView, racers: Iterable[int]) -> bytes:
     """Tiles for the maze, then each of these racers' trails in turn, then the shortest way."""
     assert view.open_maze and view.results
-    count, picture = len(view.open_maze), int.from_bytes(view.open_maze)
+    tiles = view.open_maze.copy()
     for racer in racers:
-        # As one long number, a trail of 0 and 1 bytes masks and paints every square at once.
-        trail = int.from_bytes(unpack_bits(view.results.racers[racer].trail, count))
-        picture = picture & ~(trail * 0xFF) | trail * (Tile.TRACK + view.entrants[racer].slot)
-    tiles = bytearray(picture.to_bytes(count))
-    for square in view.known.follow(view.start, view.results.way):
+        tile, trail = track_tile(view.entrants[racer].slot), view.results.racers[racer].trail
+        for eight in _TRODDEN.finditer(trail):
+            for bit in _BITS[eight[0][0]]:
+                if (square := 8 * eight.start() + bit) < len(tiles):
+                    tiles[square] = tile
+    for square in Terrain(view.known.rows, view.known.cols, view.open_maze).follow(view.start, view.results.way):
         tiles[square] = Tile.HINT
     return bytes(tiles)
 

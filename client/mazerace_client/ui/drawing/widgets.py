@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mazerace.protocol.messages import SeatInfo
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line, Span
+from mazerace_client.wording import team_name
 
 _NARROWEST_NAME = 8
 _ROOMY = 70  # A table this wide cuts its text sooner than crowd its columns.
@@ -48,10 +50,18 @@ def draw_bar(canvas: Canvas, y: int, items: Sequence[Line], keep_last: int = 0) 
     canvas.write(row.trim(left=1, right=1), [[(text, styles.on_bar(style)) for text, style in line]])
 
 
-def racer_label(canvas: Canvas, name: str, slot: int | None, you: bool = False) -> list[Span]:
+def racer_label(canvas: Canvas, name: str, slot: int | None, you: bool = False, team: int | None = None) -> list[Span]:
     styles = canvas.styles
     glyph = " " if slot is None else canvas.theme.glyph(slot)
-    return [(f"{glyph} {name}", styles.racer(slot, bold=you)), (" (you)" * you, styles.dim)]
+    remarks = " (you)" * you + ("" if team is None else f" [{team_name(team)}]")
+    return [(f"{glyph} {name}", styles.racer(slot, bold=you)), (remarks, styles.dim)]
+
+
+def seat_state(canvas: Canvas, seat: SeatInfo) -> Span:
+    styles = canvas.styles
+    if seat.away or seat.slot is None:
+        return ("away", styles.bad) if seat.away else ("watching", styles.dim)
+    return ("✓ ready", styles.good) if seat.ready or not seat.is_remote else ("not ready", styles.dim)
 
 
 def draw_table(

@@ -15,8 +15,12 @@ async def may_change_room(session: ServerSession) -> bool:
     if not room or room.alone or not seat or seat.slot is None:
         return True
     if room.rules.rounds > 1 and room.round > 0 and (room.round < room.rules.rounds or room.phase == "race"):
-        return bool(await Confirm(session.context, "Leave this match? You will lose your points.").show())
-    if room.host == room.you and sum(other.kind == "person" for other in room.seats) > 1:
+        return bool(
+            await Confirm(
+                session.context, "Leave this match? You keep your points if you come back before it ends."
+            ).show()
+        )
+    if room.host == room.you and sum(other.is_remote for other in room.seats) > 1:
         return bool(await Confirm(session.context, "Leave this room? Someone else will become its host.").show())
     return True
 
@@ -29,9 +33,9 @@ async def play_alone_here(session: ServerSession) -> None:
     if room and room.alone:
         session.way_back = session.way_back or MAIN_ROOM
     else:
-        stays_open = room and sum(seat.kind == "person" for seat in room.seats) > 1
+        stays_open = room and sum(seat.is_remote for seat in room.seats) > 1
         session.way_back = room.code if room and stays_open else MAIN_ROOM
-    rules = replace(room.rules, bots=0, rounds=1) if room else DEFAULT
+    rules = replace(room.rules, bots=0, rounds=1, teams=0, party=False) if room else DEFAULT
     await waiting(session.context, "Making a room…", session.player.create(rules, "alone"))
 
 

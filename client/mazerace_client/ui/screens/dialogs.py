@@ -1,13 +1,13 @@
 """Small boxes over another screen: a question, a line to type, a wait."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from mazerace.errors import Cancelled
 from mazerace.work import Slices, Work
 from mazerace_client.ui.app.context import AppContext
-from mazerace_client.ui.app.keymap import is_of_another_layout
+from mazerace_client.ui.app.keymap import is_of_another_layout, is_text
 from mazerace_client.ui.app.line_editor import LineEditor
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.widgets import draw_bar, draw_box, key_hint, typed_line
@@ -56,9 +56,18 @@ class Confirm(Dialog[bool]):
 
 class Prompt(Dialog[str]):
     def __init__(
-        self, context: AppContext, text: str, longest: int = 200, secret: bool = False, answer: str = ""
+        self,
+        context: AppContext,
+        text: str,
+        longest: int = 200,
+        secret: bool = False,
+        answer: str = "",
+        replace: bool = False,
+        complete: Callable[[str], str] | None = None,
     ) -> None:
+        """With `replace`, typing takes the place of `answer`. `complete` gives what Tab adds."""
         super().__init__(context, text)
+        self._replace, self._complete = replace, complete
         self._secret, self._answer = secret, LineEditor(longest, answer)
 
     def press(self, key: str) -> None:
@@ -66,7 +75,12 @@ class Prompt(Dialog[str]):
             self.close(self._answer.text)
         elif self.context.keys.means_while_typing(key, "leave"):
             self.close()
+        elif key == "tab" and self._complete:
+            self._answer.insert(self._complete(self._answer.text[: self._answer.cursor]))
         else:
+            if self._replace and is_text(key):
+                self._answer.press("c-u")
+            self._replace = False
             self._answer.press(key)
 
     def paste(self, text: str) -> None:
@@ -76,7 +90,12 @@ class Prompt(Dialog[str]):
         shown, text = self.context.keys.shown_while_typing, self._answer.text
         width = min(self._WIDTH, canvas.area.width) - 4
         line = typed_line(canvas, "*" * len(text) if self._secret else text, self._answer.cursor, width)
-        self.draw_dialog(canvas, {shown("accept"): "done", shown("leave"): "cancel"}, [], line)
+        self.draw_dialog(
+            canvas,
+            {shown("accept"): "done", **({"Tab": "complete"} if self._complete else {}), shown("leave"): "cancel"},
+            [],
+            line,
+        )
 
 
 class _Wait(Dialog[bool]):

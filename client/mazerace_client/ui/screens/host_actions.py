@@ -1,5 +1,6 @@
 """What a room's host can do between races."""
 
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,21 +18,31 @@ class HostActions:
         self._screen, self._context, self._player, self._room = screen, screen.context, player, room
 
     def actions(self) -> list[Action]:
-        room, open = self._room, self._screen.open
+        room, open, send = self._room, self._screen.open, self._player.send
         if room.host != room.you or (room.alone and room.origin == "daily"):
             return []
-        actions = [Action("rules", "rules", lambda: open(self._change_rules))]
+        actions = [Action("rules", "rules", partial(open, self._change_rules))]
         if not room.alone:
-            actions.append(Action("start_now", "start now", lambda: self._player.send(m.StartNow())))
-            actions.append(Action("add_bot", "add a bot", lambda: open(self._add_bot)))
-            if self._context.machine:
-                actions.append(Action("own_maze", "maze file", lambda: open(self._own_maze)))
+            actions.insert(0, Action("start_now", "start now", partial(send, m.StartNow())))
+            if 0 < room.round < room.rules.rounds:
+                pause = Action("pause", "go on" if room.paused else "pause", partial(send, m.Pause(not room.paused)))
+                actions.insert(0, pause)
+            actions.append(Action("add_bot", "add a bot", partial(open, self._add_bot)))
+            if self._context.machine and not room.rules.party:
+                actions.append(Action("own_maze", "maze file", partial(open, self._own_maze)))
         return actions
 
-    async def remove(self, seat: m.SeatInfo) -> None:
+    def actions_on(self, seat: m.SeatInfo) -> list[Action]:
+        """For the seat under the cursor."""
+        remove = Action("remove", "remove", partial(self._screen.open, partial(self._remove, seat)))
+        mute = partial(self._player.send, m.Mute(seat.seat, not seat.muted))
+        can_mute = seat.is_remote and seat.seat != self._room.you
+        return [remove, Action("mute", "unmute" if seat.muted else "mute", mute)] if can_mute else [remove]
+
+    async def _remove(self, seat: m.SeatInfo) -> None:
         if seat.seat == self._room.you:
             self._screen.notify(f"Choose someone else with {self._context.keys.shown_together('up', 'down')} first.")
-        elif seat.kind != "person" or await Confirm(self._context, f"Remove {seat.name} from the room?").show():
+        elif not seat.is_remote or await Confirm(self._context, f"Remove {seat.name} from the room?").show():
             self._player.send(m.Remove(seat.seat))
 
     async def _may_change(self) -> bool:
@@ -39,14 +50,13 @@ class HostActions:
         if 0 < room.round < room.rules.rounds:
             return bool(await Confirm(self._context, "A change ends this match. Go on?").show())
         if room.origin == "daily":
-            return bool(
-                await Confirm(self._context, "The daily maze has fixed rules. Race other mazes instead?").show()
-            )
+            question = "The daily maze has fixed rules. Race other mazes instead?"
+            return bool(await Confirm(self._context, question).show())
         return True
 
     async def _change_rules(self) -> None:
         room = self._room
-        fixed = SHAPE if room.origin == "custom" else ()
+        fixed = (*SHAPE, "party") if room.origin == "custom" else ()
         if await self._may_change() and (rules := await self._context.go.choose_rules(room.rules, "done", fixed)):
             if rules != room.rules:
                 self._player.send(m.SetRules(rules))
@@ -59,10 +69,9 @@ class HostActions:
             self._player.send(m.SetRules(replace(self._room.rules, bots=min(bots + 1, RULES["bots"].high))))
 
     async def _own_maze(self) -> None:
-        machine, prompt = (
-            self._context.machine,
-            Prompt(self._context, "The path of a maze file, or nothing for fresh mazes:", 500),
-        )
-        if machine and await self._may_change() and (path := await prompt.show()) is not None:
+        if not ((machine := self._context.machine) and await self._may_change()):
+            return
+        question = "The path of a maze file, or nothing for fresh mazes:"
+        if (path := await Prompt(self._context, question, 500, complete=machine.complete_path).show()) is not None:
             source = await waiting(self._context, "Reading…", machine.read_maze(path)) if path.strip() else MazeSource()
             self._player.send(m.SetMaze(source))

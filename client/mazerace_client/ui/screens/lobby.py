@@ -1,12 +1,14 @@
 """The lobby: who is here, the rules, and how friends get in."""
 
-from functools import partial
-
+from mazerace.errors import MazeraceError
+from mazerace.game.modes import MODES
 from mazerace.game.rules import in_full
 from mazerace.protocol import messages as m
+from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.chat import draw_chat
-from mazerace_client.ui.drawing.widgets import Column, draw_box, draw_table, fitting, racer_label
+from mazerace_client.ui.drawing.widgets import Column, draw_box, draw_table, fitting, racer_label, seat_state
+from mazerace_client.ui.screens.dialogs import waiting
 from mazerace_client.ui.screens.room_screen import RoomScreen
 from mazerace_client.ui.screens.screen import Action
 from mazerace_client.wording import FOG, ORIGINS, counted, rule_value, summary
@@ -19,20 +21,38 @@ class Lobby(RoomScreen):
     holds_mouse = False  # The address is here to be copied.
     about = ("The race starts when everyone is ready. The host can start now, without those who are not.",)
 
+    def __init__(self, session: ServerSession, room: m.RoomState) -> None:
+        super().__init__(session, room)
+        self._cursor = next(index for index, seat in enumerate(room.seats) if seat.seat == room.you)
+
     @property
     def row_count(self) -> int:
         return len(self.room.seats)
 
     def actions(self) -> list[Action]:
         hosting = [action._replace(in_footer=False) for action in self._host_actions()]
-        return [*self.ready_action("ready"), *self.chat_action(), *hosting, *self.between_races(), *super().actions()]
+        scrolling = [] if self.is_host else self.cursor_actions("")
+        own = [
+            *self.ready_action("ready"),
+            *self.chat_action(),
+            Action("rename", "name", lambda: self.open(self._rename)),
+        ]
+        return [*own, *hosting, *scrolling, *self.between_races(), *super().actions()]
 
     def _host_actions(self) -> list[Action]:
         if not self.is_host:
             return []
-        choose = self.cursor_actions()
-        remove = partial(self.hosting.remove, self.room.seats[self.cursor])
-        return [*self.hosting.actions(), *choose, Action("remove", "remove", lambda: self.open(remove))]
+        return [*self.hosting.actions(), *self.cursor_actions(), *self.hosting.actions_on(self.room.seats[self.cursor])]
+
+    async def _rename(self) -> None:
+        before = self.context.name
+        await self.context.go.ask_name()
+        if (name := self.context.name) != before or (self.player.seat and self.player.seat.name != name):
+            try:
+                await waiting(self.context, "Asking…", self.player.ask(m.Rename(name), m.RoomState))
+            except MazeraceError:
+                self.context.name = before
+                raise
 
     def draw(self, canvas: Canvas) -> None:
         styles, room = canvas.styles, self.room
@@ -62,12 +82,7 @@ class Lobby(RoomScreen):
         self.draw_foot(canvas, chat_shown=True)
 
     def _invitation(self, canvas: Canvas, width: int) -> list[Line]:
-        code = "" if self.room.code == m.MAIN_ROOM else f" --room {self.room.code}"
-        commands = [line + code * line.startswith("mazerace") for line in self.session.invitations]
-        if code and not commands and not self.room.alone:
-            commands = (
-                [f"mazerace join {self.player.link.url.removeprefix('ws://')}{code}"] if self.context.machine else []
-            )
+        commands = self.join_commands()
         labels = ("Friends type: ", "or: ", "or: ")
         lines = [
             [(label, canvas.styles.dim), (command, canvas.styles.good)]
@@ -79,44 +94,37 @@ class Lobby(RoomScreen):
 
     def _draw_seats(self, canvas: Canvas, area: Area) -> None:
         styles, room = canvas.styles, self.room
+        has_scores = any(seat.evening for seat in room.seats)
         rows: list[list[Line]] = []
         for seat in room.seats:
-            state = ("not ready", styles.dim)
-            if seat.away:
-                state = ("away", styles.bad)
-            elif seat.slot is None:
-                state = ("watching", styles.dim)
-            elif seat.ready or seat.kind != "person":
-                state = ("✓ ready", styles.good)
-            role = "host" if seat.seat == room.host else room.rules.bot_level if seat.kind == "bot" else ""
-            rows.append(
-                [racer_label(canvas, seat.name, seat.slot, seat.seat == room.you), [state], [(role, styles.dim)]]
-            )
-        cursor = (
-            min(self.cursor, len(rows) - 1)
-            if self.is_host
-            else next((i for i, s in enumerate(room.seats) if s.seat == room.you), 0)
-        )
-        columns = Column(stretchy=True), Column(), Column()
-        draw_table(canvas, draw_box(canvas, area, "Racers"), columns, rows, cursor, pointer=self.is_host)
+            role = "host" if seat.seat == room.host else "muted" if seat.muted else "bot" * (seat.kind == "program")
+            wins = f" ★{seat.wins}" * bool(seat.wins)
+            row: list[Line] = [
+                racer_label(canvas, seat.name, seat.slot, seat.seat == room.you, seat.team),
+                [seat_state(canvas, seat)],
+                [(str(seat.evening) if seat.slot is not None else "", styles.accent), (wins, styles.hint)],
+                [(room.rules.bot_level if seat.kind == "bot" else role, styles.dim)],
+            ]
+            rows.append(row if has_scores else row[:2] + row[3:])
+        inside = draw_box(canvas, area, "Racers, and the evening's score" if has_scores else "Racers")
+        columns = [Column(stretchy=True), *[Column()] * (len(rows[0]) - 1)]
+        draw_table(canvas, inside, columns, rows, self.cursor, pointer=self.is_host)
 
     def _draw_rules(self, canvas: Canvas, area: Area) -> None:
         styles, room, rules = canvas.styles, self.room, self.room.rules
-        shape = "" if room.origin == "custom" else f" {rules.style}"
-        facts = {
-            "Maze": rule_value(room.size) + shape,
-            "Fog": FOG[rules.fog],
-            "Memory": rule_value(rules.memory),
-            "Hints": rules.hints,
-            "Pace": f"{rules.pace} moves a second",
-            "Rounds": str(rules.rounds),
-            "Watch": "whole maze" if rules.open_view else "standings only",
-        }
-        lines: list[Line] = [[(label.ljust(7), styles.dim), (fact, styles.normal)] for label, fact in facts.items()]
-        lines.insert(
-            1, [(" " * 7, styles.dim), (ORIGINS[room.origin], styles.normal if room.origin == "fresh" else styles.hint)]
-        )
-        canvas.write(draw_box(canvas, area, "Rules"), lines)
+        inside = draw_box(canvas, area, "Party" if rules.party else rules.mode.capitalize())
+        sentence = "A different game each round, chosen by vote. The last counts double."
+        lines = canvas.wrap([(sentence if rules.party else MODES[rules.mode].sentence, styles.strong)], inside.width)
+        facts = {"Rounds": str(rules.rounds), "Teams": str(rules.teams or "")}
+        if not rules.party:
+            shape = "" if room.origin == "custom" else f" {rules.style}"
+            extras = ", ".join(["items"] * rules.items + ["no memory"] * (not rules.memory))
+            facts = {"Maze": rule_value(room.size) + shape, "Fog": FOG[rules.fog], "With": extras} | facts
+        facts |= {"Hints": rules.hints, "Pace": f"{rules.pace} moves a second", "Watch": "whole maze" * rules.open_view}
+        if room.origin != "fresh":
+            lines.append([(ORIGINS[room.origin], styles.hint)])
+        lines += [[(label.ljust(7), styles.dim), (fact, styles.normal)] for label, fact in facts.items() if fact]
+        canvas.write(inside, lines)
 
 
 class LobbyFromResults(Lobby):

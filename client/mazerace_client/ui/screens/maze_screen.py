@@ -1,21 +1,29 @@
-"""What racing and watching share: the clock, the layout of maze and standings, and the countdown."""
+"""What racing and watching share: the clock, the layout of maze, standings and feed, and the countdown."""
 
+from mazerace.clock import now
+from mazerace.game.modes import MODES
+from mazerace.game.rules import in_full
 from mazerace.protocol import messages as m
 from mazerace.protocol.race_view import RaceView
 from mazerace_client.net.steering import Steering
 from mazerace_client.ui.app.context import ServerSession
-from mazerace_client.ui.drawing.board import Camera
+from mazerace_client.ui.drawing.board import Camera, largest_scale
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.chat import draw_chat
-from mazerace_client.ui.drawing.letters import draw_sign
+from mazerace_client.ui.drawing.feed import draw_feed, draw_headline
+from mazerace_client.ui.drawing.letters import draw_sign, draw_title
+from mazerace_client.ui.drawing.map_view import MapView
 from mazerace_client.ui.drawing.standings import draw_standings, draw_standings_line
-from mazerace_client.ui.drawing.theme import Tile
+from mazerace_client.ui.drawing.widgets import draw_box
 from mazerace_client.ui.screens.room_screen import RoomScreen
-from mazerace_client.wording import clock
+from mazerace_client.wording import clock, game_name
 
 _PANEL_WIDTH = 30
 _WIDE = 110
+_FEED_LINES = 5
+_COUNTED = 3000
 _GO_TIME = 400
+_URGENT = 10_000
 
 
 class MazeScreen(RoomScreen):
@@ -24,29 +32,32 @@ class MazeScreen(RoomScreen):
         assert session.player.steering
         self.steering: Steering = session.player.steering
         self.camera = Camera()
-        self.zoomed_out = False
+        self.map: MapView | None = None
 
     @property
     def view(self) -> RaceView:
         return self.steering.view
 
+    @property
+    def sentence(self) -> str:
+        return MODES[self.view.rules.mode].sentence
+
     def toggle_map(self) -> None:
-        self.zoomed_out = not self.zoomed_out
-
-    def ends(self) -> dict[int, int]:
-        return dict.fromkeys(self.view.known.exits, Tile.EXIT)
-
-    def rivals(self) -> dict[int, int]:
-        return {square: Tile.RIVAL + self.view.entrants[racer].slot for racer, square in self.view.rivals.items()}
+        self.map = None if self.map else MapView()
 
     def clock_items(self, canvas: Canvas) -> list[Line]:
-        """The time, and the time left if there is a limit."""
+        """The time, and then how long it is until a door opens or the race ends."""
         styles, elapsed, deadline = canvas.styles, self.player.elapsed, self.player.deadline
         if self.player.zero is not None:
             canvas.again_in(100 - elapsed % 100)
         items: list[Line] = [[(clock(elapsed), styles.normal)]]
-        if deadline is not None:
-            items.append([(f"{clock(deadline - elapsed + 999, 0)} left", styles.bad)])
+        if (shut_for := self.view.terms.opens_at - max(elapsed, 0)) > 0:
+            items.append([("opens in ", styles.dim), (clock(shut_for + 999, 0), styles.normal)])
+        elif deadline is not None:
+            style = styles.bad if deadline - elapsed < _URGENT else styles.hint
+            items.append([(f"{clock(deadline - elapsed + 999, 0)} left", style)])
+            if reason := self.player.deadline_reason:
+                items.append([(reason, styles.dim)])
         return items
 
     def draw_surroundings(self, canvas: Canvas) -> tuple[Area, bool]:
@@ -54,23 +65,59 @@ class MazeScreen(RoomScreen):
         area, view = canvas.area.trim(1, 1), self.view
         if len(view.entrants) == 1:
             return area, False
-        maze_width = 2 * (view.known.cols + 2)
-        if area.width < min(maze_width + _PANEL_WIDTH + 2, _WIDE):
+        rows, cols = view.known.rows, view.known.cols
+        if area.width < min(2 * (cols + 2) + _PANEL_WIDTH + 2, _WIDE):
             draw_standings_line(canvas, area.trim(left=1, right=1), view)
             return area.trim(top=1), False
         panel_width = _PANEL_WIDTH + 8 * (area.width >= 140)
-        area = area.middle(maze_width + panel_width + 6, max(view.known.rows + 2, 22))
+        scale = largest_scale(rows, cols, area.trim(right=panel_width + 2)) or 1
+        wanted = max(scale * (rows + 2), min(len(view.entrants), 24) + 16)
+        area = area.middle(2 * scale * (cols + 2) + panel_width + 6, wanted)
         panel = area.trim(left=area.width - panel_width - 2)
         canvas.write(panel, [[("│", canvas.styles.dim)]] * panel.height)
-        panel = panel.trim(left=2, right=1)
-        rows = min(len(view.entrants), panel.height - 3)
-        draw_standings(canvas, panel.trim(bottom=panel.height - rows), view)
-        draw_chat(canvas, panel.trim(top=rows + 1), self.player.chat)
+        self.draw_panel(canvas, panel.trim(left=2, right=1))
         return area.trim(right=panel_width + 2), True
 
-    def draw_countdown(self, canvas: Canvas, area: Area) -> None:
-        elapsed = self.player.elapsed
+    def draw_panel(self, canvas: Canvas, area: Area, align: float = 0) -> None:
+        """Standings, the feed, and the chat."""
+        view = self.view
+        rows = min(len(view.entrants), max(area.height - _FEED_LINES - 5, area.height // 2))
+        draw_standings(canvas, area.trim(bottom=area.height - rows), view, align)
+        area = area.trim(top=rows + 1).column(_PANEL_WIDTH + 10)
+        feed = min(_FEED_LINES, area.height // 2 + 1)
+        draw_feed(canvas, area.trim(bottom=max(area.height - feed, 0)), view, self.player.news)
+        draw_chat(canvas, area.trim(top=feed + 1), self.player.chat)
+
+    def draw_over_maze(self, canvas: Canvas, area: Area) -> None:
+        """The title card, the countdown, and then the news."""
+        styles, elapsed, view = canvas.styles, self.player.elapsed, self.view
+        if elapsed < -_COUNTED:
+            self.draw_title_card(canvas)
+            return
         if elapsed < 0:
-            draw_sign(canvas, area, str(min(-(elapsed // 1000), 3)), canvas.styles.accent)
-        elif elapsed < _GO_TIME and len(self.view.entrants) > 1 and not self.view.steps:
-            draw_sign(canvas, area, "GO", canvas.styles.good)
+            draw_sign(canvas, area, str(-(elapsed // 1000)), styles.accent)
+        elif elapsed < _GO_TIME and len(view.entrants) > 1 and not self.steering.steps:
+            draw_sign(canvas, area, "GO", styles.good)
+        if not draw_headline(canvas, area, view, self.player.news, now()) and (line := self.instruction()):
+            lines = canvas.wrap([(f" {line} ", styles.strong)], canvas.area.width)
+            below = Area(0, area.y + area.height - len(lines), canvas.area.width, len(lines))
+            canvas.write(
+                below if canvas.width(lines[0]) > area.width else below._replace(x=area.x, width=area.width), lines, 0.5
+            )
+
+    def instruction(self) -> str:
+        if self.player.elapsed > _COUNTED or self.steering.steps:
+            return ""
+        return "You are the minotaur. Catch them before they escape." if self.view.task.chase else self.sentence
+
+    def draw_title_card(self, canvas: Canvas) -> None:
+        styles, rules, room = canvas.styles, self.view.rules, self.room
+        canvas.fill(canvas.area.trim(1, 1), styles.normal)
+        width = min(canvas.area.width, 66)
+        lines: list[Line] = [*canvas.wrap([(self.sentence, styles.strong)], width - 4)]
+        lines.append([(game_name(in_full(rules)), styles.dim)])
+        if room.round == room.rules.rounds > 1:
+            lines.append([("The last round counts double.", styles.hint)])
+        inside = draw_box(canvas, canvas.area.trim(1, 1).middle(width, len(lines) + 8), self.round_label())
+        draw_title(canvas, inside.trim(bottom=len(lines) + 1), rules.mode.upper(), styles.accent)
+        canvas.write(inside.trim(top=max(inside.height - len(lines) - 1, 1)), lines, 0.5)

@@ -6,16 +6,21 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from mazerace.errors import BadInput
 from mazerace.game.course import DAILY_RULES, MazeSource
+from mazerace.game.modes import MODES, changed
+from mazerace.game.party import PARTY_BOTS, as_party
 from mazerace.game.rules import CLASSIC, DEFAULT, Fog, Rules
-from mazerace.text import MAX_NAME, tidy
-from mazerace_client.ui.app.context import AppContext
+from mazerace_client.listening import NEEDS_SSH_EXTRA, SSH_PORT
+from mazerace_client.ui.app.context import AppContext, LocalMachine
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.letters import draw_title
 from mazerace_client.ui.drawing.widgets import Column
 from mazerace_client.ui.screens.dialogs import Prompt, waiting
 from mazerace_client.ui.screens.screen import Action, ListScreen
 from mazerace_client.wording import FOG
+
+_FOGS: tuple[Fog, ...] = ("easy", "medium", "hard", "torch")
 
 
 class Item(NamedTuple):
@@ -50,7 +55,7 @@ class Menu(ListScreen[bool]):
             [[(item.label, styles.accent if index == self.cursor else styles.normal)], [(item.note, styles.dim)]]
             for index, item in enumerate(items)
         ]
-        self.draw_list(canvas, area.trim(top=title + 2), (Column(), Column()), rows)
+        self.draw_list(canvas, area.trim(top=title + 2), (Column(), Column(stretchy=True)), rows)
         self.draw_footer(canvas)
 
 
@@ -66,6 +71,8 @@ class Difficulty(Menu):
         levels = [
             Item(fog.capitalize(), FOG[fog], partial(self._play, replace(self._rules, fog=fog))) for fog in self._levels
         ]
+        if self._rules == DEFAULT:
+            levels.append(Item("Classic", "the plain original game", partial(self._play, CLASSIC)))
         return [*levels, Item("Your own rules", "size, bots, rounds and more", self._own_rules)]
 
     async def _play(self, rules: Rules) -> None:
@@ -79,45 +86,83 @@ class Difficulty(Menu):
             await self._play(rules)
 
 
+class HostMenu(Menu):
+    subtitle = "Friends on your network join with: mazerace join"
+
+    def __init__(self, context: AppContext, machine: LocalMachine) -> None:
+        super().__init__(context)
+        self._machine = machine
+
+    def items(self) -> list[Item]:
+        listening = self._machine.listening
+        return [
+            Item("Party", "ten minutes, a new game each round", partial(self._host, as_party(DEFAULT))),
+            Item("Quick race", "first to the flag wins", partial(self._host, DEFAULT)),
+            Item("Custom", "choose the game and its rules", self._custom),
+            Item("Password", "set" if listening.password else "none", self._set_password),
+            Item(
+                "SSH",
+                "off" if listening.ssh_port is None else "on, for friends with nothing installed",
+                self._toggle_ssh,
+            ),
+        ]
+
+    async def _host(self, rules: Rules) -> None:
+        await self.context.go.host(rules, MazeSource())
+        self.close()
+
+    async def _custom(self) -> None:
+        if rules := await self.context.go.choose_rules(self.context.rules, "host"):
+            await self._host(rules)
+
+    async def _set_password(self) -> None:
+        if (password := await Prompt(self.context, "A password, or nothing for none:", secret=True).show()) is not None:
+            self._machine.listening = self._machine.listening._replace(password=password)
+
+    async def _toggle_ssh(self) -> None:
+        listening = self._machine.listening
+        if not self._machine.can_serve_ssh:
+            raise BadInput(NEEDS_SSH_EXTRA)
+        self._machine.listening = listening._replace(ssh_port=SSH_PORT if listening.ssh_port is None else None)
+
+
+class PlayMenu(Menu):
+    subtitle = "Which game?"
+
+    def items(self) -> list[Item]:
+        party = partial(self.context.go.play_alone, replace(as_party(DEFAULT), bots=PARTY_BOTS), MazeSource())
+        games = [
+            Item(name.capitalize(), mode.sentence, partial(self._choose_fog, changed(DEFAULT, mode=name, bots=3)))
+            for name, mode in MODES.items()
+        ]
+        return [Item("Party", "All of them, for ten minutes.", party), *games]
+
+    async def _choose_fog(self, rules: Rules) -> None:
+        await Difficulty(self.context, rules, _FOGS).show()
+
+
 class MainMenu(Menu):
     back = "quit"
     about = ("Every choice here is a command too: see mazerace --help.",)
 
     def items(self) -> list[Item]:
+        context = self.context
+        daily = partial(context.go.play_alone, DAILY_RULES, MazeSource(daily=True))
         return [
-            Item("Play alone", "against the clock", partial(self._choose_fog, DEFAULT, "torch")),
-            Item("Race bots", "three rivals, right now", partial(self._choose_fog, replace(DEFAULT, bots=3), "torch")),
-            Item(
-                "Daily maze",
-                "the same for everyone today",
-                partial(self.context.go.play_alone, DAILY_RULES, MazeSource(daily=True)),
-            ),
-            Item("Classic", "the plain original game", partial(self._choose_fog, CLASSIC)),
+            Item("Play alone", "against the clock", lambda: Difficulty(context, DEFAULT, _FOGS).show()),
+            Item("Race bots", "four games, and a party", lambda: PlayMenu(context).show()),
+            Item("Daily maze", "the same for everyone today", daily),
             Item("Host", "for friends on your network", self._host),
-            Item("Join", "find a friend's game", self._join),
+            Item("Join", "find a friend's game", context.go.find_game),
             Item("Records", "bests, history and replays", self._records),
-            Item("Name", self.context.name, self._rename),
-            Item("Quit", "", self._quit),
+            Item("Name", context.name, context.go.ask_name),
         ]
 
-    async def _choose_fog(self, rules: Rules, *more: Fog) -> None:
-        await Difficulty(self.context, rules, ("easy", "medium", "hard", *more)).show()
-
     async def _host(self) -> None:
-        if rules := await self.context.go.choose_rules(self.context.rules, "host"):
-            await self.context.go.host(rules, MazeSource())
-
-    async def _join(self) -> None:
-        await self.context.go.find_game()
+        if machine := self.context.machine:
+            await HostMenu(self.context, machine).show()
 
     async def _records(self) -> None:
         if machine := self.context.machine:
             page = await waiting(self.context, "Reading the records…", machine.records())
             await self.context.go.records(page, local=True)
-
-    async def _rename(self) -> None:
-        name = await Prompt(self.context, "Your name:", MAX_NAME, answer=self.context.name).show()
-        self.context.name = tidy(name or "")[:MAX_NAME] or self.context.name
-
-    async def _quit(self) -> None:
-        self.close()

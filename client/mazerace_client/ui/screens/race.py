@@ -1,23 +1,32 @@
 """The race, through the fog."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property, partial
 from math import atan2, pi
 
 from mazerace.clock import now
+from mazerace.game.placing import apart
+from mazerace.game.things import KEY
 from mazerace.maze import DIRECTIONS, Direction
 from mazerace.protocol import messages as m
 from mazerace_client.ui.drawing.board import Scene, draw_board
-from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
-from mazerace_client.ui.drawing.overview import draw_overview, draw_whole, overview_size
+from mazerace_client.ui.drawing.canvas import Canvas, Line
+from mazerace_client.ui.drawing.feed import edge_tile
+from mazerace_client.ui.drawing.map_view import MapView, small_size
+from mazerace_client.ui.drawing.marks import marks_of, rival_marks
 from mazerace_client.ui.drawing.theme import Tile
 from mazerace_client.ui.drawing.widgets import draw_bar, key_hint
 from mazerace_client.ui.screens.dialogs import Confirm
+from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.screen import Action
 from mazerace_client.wording import counted
 
 _COMPASS = "→↘↓↙←↖↑↗"
+_ITEMS = (
+    "A box [] holds an item. A flare lights a wide circle, a drill opens the wall that you push against, "
+    "and smoke blinds those ahead of you. Those behind draw better."
+)
 _BUMP_TIME = 250
 _STEERING = [(direction, direction.name.lower(), f"run_{direction.name.lower()}") for direction in DIRECTIONS]
 
@@ -28,8 +37,10 @@ class RaceScreen(MazeScreen):
         keys = self.context.keys
         moves = ", ".join(f"{name} {keys.shown(name, every=True)}" for _, name, _ in _STEERING)
         return (
-            f"Reach the ⚑. Keys: {moves}. Running follows the corridor until a fork or your next key.",
-            "Alone, hints are free. With others each racer has two, and a hint holds you still for a moment.",
+            self.sentence,
+            f"Keys: {moves}. Running follows the corridor until a fork or your next key.",
+            "A run with a hint does not rank. With others each racer has two, and each holds you still for a moment.",
+            *[_ITEMS] * self.view.rules.items,
         )
 
     def actions_while_typing(self) -> list[Action]:
@@ -48,10 +59,15 @@ class RaceScreen(MazeScreen):
 
     def actions(self) -> list[Action]:
         rules, actions = self.view.rules, self._steering_actions.copy()
+        if self.view.item:
+            actions.insert(0, Action("item", self.view.item, self.player.use_item))
+        if self.map:
+            actions[:0] = map_actions(self.map)
         if rules.hints != "off":
-            actions.append(Action("hint", "hint", self._hint))
+            would_rank = self.room.origin == "fresh" and len(self.view.entrants) == 1 and not self.view.hints
+            actions.append(Action("hint", "hint (unranks)" if would_rank else "hint", self._hint))
         if rules.memory or self.steering.hinted_maze:
-            actions.append(Action("map", "close map" if self.zoomed_out else "map", self.toggle_map))
+            actions.append(Action("map", "close map" if self.map else "map", self.toggle_map))
         return [
             *actions,
             Action("always_run", "always run: on or off", self._toggle_running, in_footer=False),
@@ -68,46 +84,54 @@ class RaceScreen(MazeScreen):
         return key_hint(canvas, f"{keys.shown_together(*action.group)} or {keys.shown('always_run')}", action.label)
 
     def draw(self, canvas: Canvas) -> None:
-        view, here = self.view, self.steering.square
+        view, here, hinted = self.view, self.steering.square, self.steering.hinted_maze
         self._draw_status(canvas)
         area, chat_shown = self.draw_surroundings(canvas)
-        marks = dict.fromkeys(self.steering.hint, int(Tile.HINT)) | self.rivals() | self.ends()
-        if view.rules.fog == "hard" and self.steering.bump:
-            wall, bumped_at = self.steering.bump
-            marks[wall] = Tile.BUMP if now() - bumped_at < _BUMP_TIME else Tile.WALL_LIT
-        marks[here] = Tile.YOU + view.entrants[view.you or 0].slot
-        rows, cols = view.known.rows, view.known.cols
-        if self.steering.hinted_maze:
-            self._draw_map_hint(canvas, area, Scene(rows, cols, self.steering.hinted_maze, marks, range(rows * cols)))
-        elif self.zoomed_out and view.rules.memory:
-            draw_overview(canvas, area, Scene(rows, cols, view.known.squares, marks))
+        rows, cols, sight = view.known.rows, view.known.cols, view.sight(here)
+        edge = edge_tile(canvas, view, self.player.news, now())
+        scene = Scene(rows, cols, view.known.squares, self._marks(sight), sight, view.rules.memory, edge)
+        if hinted:
+            scene = scene._replace(tiles=hinted, lit=range(rows * cols), memory=True)
+        width, height = small_size(canvas.theme, rows, cols)
+        if self.map and scene.memory:
+            self.map.draw(canvas, area, scene, here)
+        elif hinted and width <= area.width and height <= area.height:
+            MapView().draw(canvas, area, scene, here)
         else:
-            scene = Scene(rows, cols, view.known.squares, marks, view.sight(here), view.rules.memory)
-            draw_board(canvas, area, scene, self.camera, here)
-        self.draw_countdown(canvas, area)
+            area = draw_board(canvas, area, scene, self.camera, here)
+        self.draw_over_maze(canvas, area)
         self.draw_foot(canvas, chat_shown)
 
-    def _draw_map_hint(self, canvas: Canvas, area: Area, scene: Scene) -> None:
-        """A maze that would have to be shrunk shows no walls to steer by, so it does that only when asked."""
-        width, height = overview_size(canvas.theme, scene.rows, scene.cols)
-        if self.zoomed_out or (width <= area.width and height <= area.height):
-            draw_whole(canvas, area, scene)
-        else:
-            draw_board(canvas, area, scene, self.camera, self.steering.square)
+    def _marks(self, sight: Collection[int]) -> dict[int, int]:
+        view = self.view
+        marks = dict.fromkeys(self.steering.hint, int(Tile.HINT))
+        marks |= {
+            square: tile
+            for square, tile in marks_of(view, self.player.elapsed, sight).items()
+            if tile < Tile.FOOTPRINT or square not in marks
+        }
+        marks |= {square: tile for square, tile in rival_marks(view).items() if marks.get(square) != Tile.EXIT}
+        if view.fog == "hard" and self.steering.bump:
+            wall, bumped_at = self.steering.bump
+            if not view.known.is_open(wall):
+                marks[wall] = Tile.BUMP if now() - bumped_at < _BUMP_TIME else Tile.WALL_LIT
+        marks[self.steering.square] = Tile.YOU + view.entrants[view.you or 0].slot
+        return marks
 
     def _draw_status(self, canvas: Canvas) -> None:
-        styles, view, steering = canvas.styles, self.view, self.steering
-        row, col = view.known.position(steering.square)
-        exit_row, exit_col = view.known.position(view.known.nearest_exit(steering.square))
-        arrow = _COMPASS[round(atan2(exit_row - row, exit_col - col) / (pi / 4)) % 8]
-        bearing = f" {arrow}" if canvas.theme.shows(_COMPASS) else ""
+        styles, view, steering, task = canvas.styles, self.view, self.steering, self.view.task
         time, *limit = self.clock_items(canvas)
         items: list[Line] = [
             time,
-            [("at ", styles.dim), (f"{row},{col}", styles.normal)],
-            [("exit ", styles.dim), (f"{exit_row},{exit_col}", styles.normal), (bearing, styles.good)],
-            *limit,
+            [("at ", styles.dim), ("{},{}".format(*view.known.position(steering.square)), styles.normal)],
         ]
+        if task.text:
+            items.append([(task.text, styles.accent), (" " * bool(task.danger) + "!" * task.danger, styles.bad)])
+        if task.goals:
+            items.append(self._bearing(canvas))
+        if view.item:
+            items.append([(view.item + f" ×{view.uses}" * (view.uses > 1), styles.hint)])
+        items += limit
         if (held := steering.held_until - now()) > 0:
             items.append([(f"hint: wait {held / 1000:.1f}", styles.hint)])
         else:
@@ -122,7 +146,19 @@ class RaceScreen(MazeScreen):
             items.insert(0 if canvas.area.width >= 70 else len(items), [(label, styles.accent)])
         draw_bar(canvas, 0, items)
 
+    def _bearing(self, canvas: Canvas) -> Line:
+        """Where the nearest goal is."""
+        known, here, styles = self.view.known, self.steering.square, canvas.styles
+        goal = min(self.view.task.goals, key=lambda goal: apart(known.cols, here, goal))
+        (row, col), (goal_row, goal_col) = known.position(here), known.position(goal)
+        arrow = _COMPASS[round(atan2(goal_row - row, goal_col - col) / (pi / 4)) % 8]
+        name = "key" if known.things.get(goal) == KEY else "exit"
+        bearing = f" {arrow}" if canvas.theme.shows(_COMPASS) and goal != here else ""
+        return [(f"{name} ", styles.dim), (f"{goal_row},{goal_col}", styles.normal), (bearing, styles.good)]
+
     def _move(self, direction: Direction, run: bool) -> None:
+        if self.map:
+            self.map.camera.release()
         self.player.press(direction, run or self.context.always_run)
 
     def _hint(self) -> None:

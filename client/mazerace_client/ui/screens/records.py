@@ -11,7 +11,7 @@ from mazerace_client.ui.screens.screen import Action, ListScreen
 class RecordsScreen(ListScreen[None]):
     """With a `machine`, the records are this machine's own, and any race in them can be replayed."""
 
-    about = ("Only fresh mazes rank: not a chosen seed, a maze file, a maze raced here before, hints or bots.",)
+    about = ("A time ranks only if you ran it alone, with no hints, on a maze that nobody could have shown you.",)
 
     def __init__(
         self, context: AppContext, page: RecordsPage, machine: LocalMachine | None, leaders_first: bool = False

@@ -10,9 +10,11 @@ from mazerace.replays.verify import VerifiedReplay
 from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.drawing.board import Camera, Scene, draw_board
 from mazerace_client.ui.drawing.canvas import Canvas, Line
-from mazerace_client.ui.drawing.overview import draw_overview
+from mazerace_client.ui.drawing.map_view import MapView
+from mazerace_client.ui.drawing.marks import marks_of, track_tile
 from mazerace_client.ui.drawing.theme import Tile
 from mazerace_client.ui.drawing.widgets import draw_bar, fitting, racer_label
+from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.saving import save_replay
 from mazerace_client.ui.screens.screen import Action, Screen
 from mazerace_client.wording import clock
@@ -50,7 +52,7 @@ class ReplayScreen(Screen[None]):
         self._playback = Playback(verified)
         self._position = _Position(verified.length, now())
         self._camera = Camera()
-        self._zoomed_out = False
+        self._map: MapView | None = None
 
     @property
     def _followed(self) -> int:
@@ -74,7 +76,9 @@ class ReplayScreen(Screen[None]):
         if self.context.machine:
             actions.append(Action("ghost", "ghost", lambda: self.open(self._race_ghost)))
             actions.append(Action("save", "save", lambda: self.open(lambda: save_replay(self, self._file))))
-        return [*actions, Action("map", "map", self._toggle_map), *super().actions()]
+        actions[:0] = map_actions(self._map) if self._map else []
+        actions.insert(0 if self._map else 6, Action("map", "close map" if self._map else "map", self._toggle_map))
+        return [*actions, *super().actions()]
 
     def draw(self, canvas: Canvas) -> None:
         began = now()
@@ -84,11 +88,15 @@ class ReplayScreen(Screen[None]):
         elif not self._position.paused and time < self._position.length:
             canvas.again_in(40)
         self._draw_status(canvas, time)
-        scene, area = self._scene(), canvas.area.trim(2, 1)
-        if self._zoomed_out:
-            draw_overview(canvas, area, scene)
+        scene, area, focus = (
+            self._scene(time),
+            canvas.area.trim(2, 1),
+            self._playback.race.racers[self._followed].square,
+        )
+        if self._map:
+            self._map.draw(canvas, area, scene, focus)
         else:
-            draw_board(canvas, area, scene, self._camera, self._playback.race.racers[self._followed].square)
+            draw_board(canvas, area, scene, self._camera, focus)
         self.draw_footer(canvas)
 
     def _draw_status(self, canvas: Canvas, time: int) -> None:
@@ -105,13 +113,14 @@ class ReplayScreen(Screen[None]):
         ]
         draw_bar(canvas, 0, items)
         racers = []
-        for index in self._order:
+        for index in self._order[: canvas.area.width // 8]:
             who, racer = self._replay.entrants[index], self._playback.race.racers[index]
-            state = (f" {racer.steps}", styles.dim) if racer.time is None else (f" {clock(racer.time)}", styles.good)
+            note = self._playback.race.mode.note(racer) or racer.steps
+            state = (f" {note}", styles.dim) if racer.time is None else (f" {clock(racer.time)}", styles.good)
             racers.append([*racer_label(canvas, who.name, who.slot), state])
         canvas.write(canvas.area.trim(top=1, left=1, right=1), [fitting(canvas, racers, canvas.area.width - 2)])
 
-    def _scene(self) -> Scene:
+    def _scene(self, time: int) -> Scene:
         view, entrants = self._playback.viewer.view, self._replay.entrants
         known, here = view.known, self._playback.race.racers[self._followed].square
         marks: dict[int, int] = {}
@@ -119,11 +128,11 @@ class ReplayScreen(Screen[None]):
         if self._viewpoint is None and view.open_maze:
             tiles, lit, rival = view.open_maze, range(len(view.open_maze)), Tile.YOU
             for racer in reversed(self._order):
-                marks |= dict.fromkeys(self._playback.tails[racer], Tile.TRACK + entrants[racer].slot)
+                marks |= dict.fromkeys(self._playback.tails[racer], track_tile(entrants[racer].slot))
         else:
             tiles, lit, rival = known.squares, view.sight(here), Tile.RIVAL
             marks |= dict.fromkeys(view.hint if view.hint_from == here else (), Tile.HINT)
-        marks |= dict.fromkeys(known.exits, Tile.EXIT)
+        marks |= marks_of(view, time, lit)
         marks |= {square: rival + entrants[racer].slot for racer, square in view.rivals.items() if square in lit}
         marks[here] = Tile.YOU + entrants[self._followed].slot
         return Scene(known.rows, known.cols, tiles, marks, lit, view.rules.memory or self._viewpoint is None)
@@ -143,7 +152,7 @@ class ReplayScreen(Screen[None]):
         self._playback = Playback(self._verified, self._viewpoint)
 
     def _toggle_map(self) -> None:
-        self._zoomed_out = not self._zoomed_out
+        self._map = None if self._map else MapView()
 
     async def _race_ghost(self) -> None:
         await self.context.go.race_ghost(self._file, self._followed)

@@ -1,34 +1,37 @@
 """The results: the fog lifts on the whole maze, with each racer's trail and the shortest way."""
 
 from collections.abc import Callable
+from functools import partial
 
 from mazerace.clock import now
 from mazerace.protocol import messages as m
 from mazerace_client.ui.app.context import ServerSession
-from mazerace_client.ui.drawing.board import Scene
+from mazerace_client.ui.drawing.board import Scene, largest_scale
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.chat import chat_line
 from mazerace_client.ui.drawing.letters import draw_title
-from mazerace_client.ui.drawing.overview import draw_whole, overview_size
+from mazerace_client.ui.drawing.map_view import MapView, small_size
 from mazerace_client.ui.drawing.podium import PODIUM_HEIGHT, draw_podium
-from mazerace_client.ui.drawing.result_table import draw_results
-from mazerace_client.ui.drawing.theme import Tile
+from mazerace_client.ui.drawing.result_notes import award_lines, standings_line, verdict_lines, vote_lines
+from mazerace_client.ui.drawing.result_table import draw_match_table, draw_results, match_order
+from mazerace_client.ui.drawing.theme import THING_TILES, Tile
 from mazerace_client.ui.drawing.trails import lifting, with_trails
-from mazerace_client.ui.drawing.widgets import draw_bar, fitting, racer_label
+from mazerace_client.ui.drawing.widgets import draw_bar
 from mazerace_client.ui.screens.dialogs import waiting
+from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.saving import save_replay
 from mazerace_client.ui.screens.screen import Action
 from mazerace_client.wording import clock, daily_line, ordinal, short
 
 _LIFT_TIME = 700
+_LARGEST_LIFTED = 10_000  # squares. Beyond this each frame of the lifting would take too long.
 _TABLE_WIDTH = 39
 _BANNER_HEIGHT = 4
 
 
 class ResultsScreen(MazeScreen):
     holds_mouse = False  # The daily maze's line is here to be copied.
-
     about = (
         "The bright line is a shortest way, and steps are shown against it.",
         "In a match you score a point for each racer that you beat, and one for finishing.",
@@ -41,39 +44,52 @@ class ResultsScreen(MazeScreen):
         self._order = sorted(range(len(self.view.entrants)), key=lambda i: self._results.racers[i].outcome.place)
         self._cursor = self._order.index(self.view.you) if self.view.you is not None else 0
         self._mine = None if self.view.you is None else self._results.racers[self.view.you]
+        self._picture = MapView()
         self._painted: tuple[int, bytes] | None = None
         self._share = ""
         if self._results.day and self._mine:
             self._share = daily_line(self._results.day, self._mine, len(self._results.way))
-            self.context.farewell[:] = self.context.farewell[:1] or [
-                self._share
-            ]  # The first attempt is the one to share.
+            if not any(line.startswith(self._share.partition(":")[0]) for line in self.context.farewell):
+                self.context.farewell.append(self._share)  # The first attempt is the one to share.
 
     @property
     def row_count(self) -> int:
-        return len(self._order)
+        return len(match_order(self.room)) if self._on_podium else len(self._order)
 
     @property
     def _on_podium(self) -> bool:
-        return self.match_over and not self.zoomed_out
+        return self.match_over and not self.map
 
-    def _leaders(self) -> list[m.SeatInfo]:
-        return sorted((seat for seat in self.room.seats if seat.slot is not None), key=lambda seat: -seat.points)
+    @property
+    def _chosen(self) -> int:
+        return self._order[0 if self._on_podium else self.cursor]
 
     # Keys
 
     def actions(self) -> list[Action]:
         again = "rematch" if self.match_over else "next round" if self.is_match else "again"
-        actions = [*self.ready_action(again), Action("replay", "replay", lambda: self.open(self._replay))]
-        actions.append(Action("map", "table" if self.zoomed_out else "maze", self.toggle_map))
+        hosting = [a._replace(in_footer=a.name in self._shown_to_host()) for a in self.hosting.actions()]
+        toggle = Action("map", "table" if self.map else "maze", self.toggle_map)
+        looking = [toggle, *map_actions(self.map, with_arrows=True)] if self.map else self._vote_actions()
+        actions = [*self.ready_action(again), *looking, *[a for a in hosting if a.name != "rules"], *self.chat_action()]
+        actions += [Action("replay", "replay", lambda: self.open(self._replay)), *([] if self.map else [toggle])]
         if not self.room.alone:
             actions.append(Action("lobby", "lobby", lambda: self.open(self._lobby)))
         if self.context.machine:
             actions.append(Action("ghost", "ghost", lambda: self.open(self._ghost)))
             actions.append(Action("save", "save", lambda: self.open(self._save)))
-        hosting = [a._replace(in_footer=a.name == "rules" and not self.mid_match) for a in self.hosting.actions()]
-        trails = self.cursor_actions("trails")
-        return [*actions, *self.chat_action(), *hosting, *trails, *self.between_races(), *super().actions()]
+        actions += [*[a for a in hosting if a.name == "rules"], *self.cursor_actions("" if self.map else "trails")]
+        return [*actions, *self.between_races(), *super().actions()]
+
+    def _shown_to_host(self) -> tuple[str, ...]:
+        return ("pause" if self.mid_match else "rules", *["start_now"] * self.session.projector)
+
+    def _vote_actions(self) -> list[Action]:
+        seat, options = self.player.seat, self.room.options
+        if not (options and seat and seat.slot is not None):
+            return []
+        first, last = (partial(self.player.send, m.Vote(option)) for option in (0, len(options) - 1))
+        return [Action("left", "vote", first, ("left", "right")), Action("right", "", last)]
 
     async def _file(self) -> bytes:
         return (await waiting(self.context, "Fetching the replay…", self.player.ask(m.AskReplay(), m.ReplayFile))).data
@@ -85,7 +101,7 @@ class ResultsScreen(MazeScreen):
         await self.context.go.replay(await self._file())
 
     async def _ghost(self) -> None:
-        await self.context.go.race_ghost(await self._file(), self._order[self.cursor])
+        await self.context.go.race_ghost(await self._file(), self._chosen)
 
     async def _save(self) -> None:
         await save_replay(self, await self._file())
@@ -95,21 +111,21 @@ class ResultsScreen(MazeScreen):
     def draw(self, canvas: Canvas) -> None:
         draw_bar(canvas, 0, self._headlines(canvas))
         area, known = canvas.area.trim(1, 1), self.view.known
-        if self.zoomed_out:
+        if self.map:
             self._draw_picture(canvas, area)
             self.draw_foot(canvas, chat_shown=False)
             return
         chat_shown = area.height >= 34
-        width, height = overview_size(canvas.theme, known.rows, known.cols)
+        width, height = small_size(canvas.theme, known.rows, known.cols)
         if self._on_podium:
             width, height = _TABLE_WIDTH, PODIUM_HEIGHT
 
         def notes(width: int) -> list[Line]:
             chat = [chat_line(canvas, line) for line in self.player.chat[-3:]] if chat_shown else []
-            return [part for note in (*self._notes(canvas, width), *chat) for part in canvas.wrap(note, width)]
+            return [part for note in (*self.notes(canvas, width), *chat) for part in canvas.wrap(note, width)]
 
         below = notes(area.width - 2)
-        if height + len(self._order) + 1 + len(below) > area.height and area.width >= 2 * _TABLE_WIDTH:
+        if height + self.row_count + 1 + len(below) > area.height and area.width >= 2 * _TABLE_WIDTH:
             self._draw_side_by_side(canvas, area, width, notes)
         else:
             self._draw_stacked(canvas, area, height, below)
@@ -119,15 +135,16 @@ class ResultsScreen(MazeScreen):
         picture = area.trim(right=max(_TABLE_WIDTH + 2, min(area.width - width - 2, area.width // 2)))
         self._draw_picture(canvas, picture)
         area = area.trim(left=picture.width + 1, right=1)
-        self._draw_table(canvas, area.middle(area.width, len(self._order) + 2 + len(lines := notes(area.width))), lines)
+        self._draw_table(canvas, area.middle(area.width, self.row_count + 2 + len(lines := notes(area.width))), lines)
 
     def _draw_stacked(self, canvas: Canvas, area: Area, height: int, notes: list[Line]) -> None:
-        known, rest = self.view.known, len(self._order) + 1 + len(notes)
+        known, rest = self.view.known, self.row_count + 1 + len(notes)
         spare = max(area.height - rest, 0)
         escaped = self._mine is not None and self._mine.outcome.time is not None and not self.match_over
         banner = _BANNER_HEIGHT if escaped and spare - height >= _BANNER_HEIGHT + 2 else 0
-        if known.rows + 2 <= spare - banner and 2 * (known.cols + 2) <= area.width and not self._on_podium:
-            height = max(height, known.rows + 2)
+        if not self._on_podium:
+            scale = largest_scale(known.rows, known.cols, area._replace(height=spare - banner))
+            height = max(height, scale * (known.rows + 2))
         height = min(height, spare)
         gap = int(spare - height - banner >= 2)
         area = area.trim(top=bool(banner)).middle(area.width, banner + height + rest + 2 * gap)
@@ -139,64 +156,63 @@ class ResultsScreen(MazeScreen):
         self._draw_table(canvas, area.trim(top=height + gap, left=1, right=1), notes)
 
     def _draw_table(self, canvas: Canvas, area: Area, notes: list[Line]) -> None:
-        totals = {seat.name: seat.points for seat in self.room.seats} if self.is_match else None
-        draw_results(canvas, area.trim(bottom=len(notes)), self.view, self._order, self.cursor, totals)
+        room, notes = self.room, notes[-max(area.height - 3, 1) :]
+        table = area.trim(bottom=len(notes))
+        if self._on_podium:
+            draw_match_table(canvas, table, room, self.cursor)
+        else:
+            totals = {seat.name: seat.points for seat in room.seats} if self.is_match else None
+            draw_results(canvas, table, self.view, self._order, self.cursor, totals)
         canvas.write(area.trim(top=max(area.height - len(notes), 0)), notes, 0.5)
 
     def _draw_picture(self, canvas: Canvas, area: Area) -> None:
         if self._on_podium:
-            draw_podium(canvas, area, self._leaders())
+            draw_podium(canvas, area, match_order(self.room))
             return
-        view, chosen = self.view, self._order[self.cursor]
+        view, chosen, maze = self.view, self._chosen, self._results.maze
         if not self._painted or self._painted[0] != chosen:
             others = reversed(self._order) if canvas.theme.coloured else ()  # Only colour tells trails apart.
             self._painted = chosen, with_trails(view, (*others, chosen))
-        tiles, rows, cols = self._painted[1], view.known.rows, view.known.cols
-        if (share := (now() - self.shown_at) / _LIFT_TIME) < 1:
+        tiles = self._painted[1]
+        if (share := (now() - self.shown_at) / _LIFT_TIME) < 1 and len(tiles) <= _LARGEST_LIFTED:
             canvas.again_in(30)
-            tiles = lifting(tiles, rows, cols, share)
-        scene = Scene(rows, cols, tiles, {view.start: Tile.START} | self.ends())
-        draw_whole(canvas, area, scene)
+            tiles = lifting(tiles, maze.rows, maze.cols, share)
+        marks = {thing.square: int(THING_TILES.get(thing.kind, Tile.UNKNOWN)) for thing in self._results.things}
+        marks |= {view.start: Tile.START} | dict.fromkeys(maze.exits, Tile.EXIT)
+        (self.map or self._picture).draw(canvas, area, Scene(maze.rows, maze.cols, tiles, marks), view.square)
 
     def _headlines(self, canvas: Canvas) -> list[Line]:
         styles, mine = canvas.styles, self._mine
         items: list[Line] = []
-        if mine and mine.outcome.time is not None:
-            place = f" {ordinal(mine.outcome.place)}" * (len(self._order) > 1)
-            items.append([(f"Finished{place} in {clock(mine.outcome.time, 2)}", styles.good)])
-            if not place:
-                items.append([("You escaped!", styles.strong)])
-        elif mine:
-            items.append([("You did not get out", styles.bad)])
+        if mine:
+            outcome = mine.outcome
+            place = f" {ordinal(outcome.place)}" * (len(self._order) > 1)
+            if outcome.score is not None:
+                text = f"You came{place}, with {outcome.score}" if place else f"You scored {outcome.score}"
+                items.append([(text, styles.good if outcome.place == 1 else styles.strong)])
+            elif outcome.time is None:
+                items.append([("You did not get out", styles.bad)])
+            else:
+                items.append([(f"Finished{place} in {clock(outcome.time, 2)}", styles.good)])
+                items += [] if place else [[("You escaped!", styles.strong)]]
         items.append([("Results", styles.accent)])
         if self.is_match:
             items.append([("Match over" if self.match_over else self.round_label(), styles.normal)])
-        first = self._order[0]
-        if first != self.view.you and self._results.racers[first].outcome.time is not None:
-            who = self.view.entrants[first]
+        first = self._results.racers[self._order[0]].outcome
+        if self._order[0] != self.view.you and (first.time is not None or first.score) and not self.match_over:
+            who = self.view.entrants[self._order[0]]
             items.append([(f"{short(who.name)} was first", styles.racer(who.slot))])
         if self._results.seed is not None and not self._results.day:
             items.append([(f"seed {self._results.seed}", styles.dim)])
         return items
 
-    def _notes(self, canvas: Canvas, width: int) -> list[Line]:
-        styles, mine = canvas.styles, self._mine
-        notes: list[Line] = []
+    def notes(self, canvas: Canvas, width: int) -> list[Line]:
+        notes = award_lines(canvas, self.room)
         if self.mid_match and len(self._order) > 1:
-            scores = [
-                [*racer_label(canvas, short(s.name), s.slot), (f" {s.points}", styles.strong)] for s in self._leaders()
-            ]
-            notes.append(fitting(canvas, [[("Standings", styles.dim)], *scores], width))
-        if mine and (verdict := mine.verdict) and (time := mine.outcome.time) is not None:
-            former = verdict.former_best
-            if verdict.best:
-                gain = "" if former is None else f" {(former - time) / 1000:.2f} s faster."
-                notes.append([(f"★ New personal best!{gain} ★", styles.hint)])
-            elif verdict.marks:
-                notes.append([(f"Not ranked: {', '.join(verdict.marks)}.", styles.dim)])
-            elif former is not None:
-                notes.append([(f"Your best is {clock(former, 2)}.", styles.dim)])
+            notes.append(standings_line(canvas, self.room, width))
+        if self._mine and len(self._order) == 1:
+            notes += verdict_lines(canvas, self._mine)
         if self._share:
-            notes.append([(self._share, styles.strong)])
+            notes.append([(self._share, canvas.styles.strong)])
         verb = "for a rematch" if self.match_over else "to go on" if self.is_match else "to go again"
-        return [*notes, self.waiting_line(canvas, verb)]
+        return [*notes, *vote_lines(canvas, self.room, width), self.waiting_line(canvas, verb)]

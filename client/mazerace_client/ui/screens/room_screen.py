@@ -157,16 +157,27 @@ class RoomScreen(ListScreen[bool]):
             left = max(round(lost_at + COME_BACK_WITHIN - now() / 1000), 0)
             self.draw_banner(canvas, [(f"Connection lost. Reconnecting for {left} s more…", styles.bad)])
 
+    def join_commands(self) -> list[str]:
+        """What friends type to come to this room."""
+        code = "" if self.room.code == m.MAIN_ROOM else f" --room {self.room.code}"
+        commands = [line + code * line.startswith("mazerace") for line in self.session.invitations]
+        if code and not commands and not self.room.alone and self.context.machine:
+            return [f"mazerace join {self.player.link.url.removeprefix('ws://')}{code}"]
+        return commands
+
     def round_label(self) -> str:
         return f"Round {self.room.round}/{self.room.rules.rounds}" if self.is_match else ""
 
     def waiting_line(self, canvas: Canvas, verb: str) -> Line:
         """Who the next race is waiting for."""
         styles, seat = canvas.styles, self.player.seat
-        others = [
-            s.name for s in self.room.seats if s.kind == "person" and s.slot is not None and (s.away or not s.ready)
+        others = [s.name for s in self.room.seats if s.is_remote and s.slot is not None and (s.away or not s.ready)]
+        line = [
+            (
+                f"Waiting for {f'{len(others)} racers' if len(others) > 3 else ', '.join(others) or 'racers'}.",
+                styles.dim,
+            )
         ]
-        line = [(f"Waiting for {', '.join(others) or 'racers'}.", styles.dim)]
         if self.room.phase == "race":
             line = [("Making the maze…", styles.dim)]
         elif seat and seat.slot is not None and not seat.ready:
@@ -175,6 +186,8 @@ class RoomScreen(ListScreen[bool]):
                 (self.context.keys.shown("accept"), styles.accent),
                 (f" {verb}.", styles.normal),
             ]
+        if self.room.paused:
+            line = [("Paused by the host. ", styles.hint), *line]
         if self.player.starts_at is not None:
             left = max(self.player.starts_at - now(), 0)
             canvas.again_in(left % 1000 + 1)

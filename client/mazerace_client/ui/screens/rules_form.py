@@ -2,7 +2,10 @@
 
 from msgspec.structs import replace
 
-from mazerace.game.rules import RULES, Rule, Rules
+from mazerace.errors import BadInput
+from mazerace.game.modes import MODES, changed, check_rules
+from mazerace.game.party import CHOSEN_BY_THE_PARTY, as_party
+from mazerace.game.rules import DEFAULT, RULES, Rule, Rules
 from mazerace.generation.options import parse_size
 from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.drawing.canvas import Canvas, Line
@@ -16,6 +19,8 @@ _SIZES = ((9, 15), (13, 25), (16, 16), (19, 37), (29, 57), (41, 81), (101, 101),
 
 def _stepped(rule: Rule, rules: Rules, by: int) -> object:
     value = getattr(rules, rule.name)
+    if rule.name == "teams":
+        return min(max(value + by, 2), rule.high) if value + by > 1 or by > 0 else 0
     if rule.kind in (int, float):
         step = 1 if rule.kind is int else 0.05
         return rule.kind(min(max(round(value + by * step, 2), rule.low), rule.high))
@@ -26,9 +31,27 @@ def _stepped(rule: Rule, rules: Rules, by: int) -> object:
 class RulesForm(ListScreen[Rules]):
     def __init__(self, context: AppContext, rules: Rules, verb: str, fixed: tuple[str, ...] = ()) -> None:
         super().__init__(context)
-        self._rows = [rule for rule in RULES.values() if rule.name not in fixed]
+        self._fixed = fixed
         self._rules = rules
         self._verb = verb
+
+    @property
+    def _rows(self) -> list[Rule]:
+        """Only those that have a say in the game as it is set now."""
+        rules, mode = self._rules, MODES[self._rules.mode]
+        idle = {
+            "ends": mode.places_ends,
+            "teams": not mode.allows_teams,
+            "bot_level": not rules.bots and mode.fewest_racers < 2 and not rules.party,
+        }
+        hidden = {
+            *self._fixed,
+            *CHOSEN_BY_THE_PARTY * rules.party,
+            *(name for name, is_idle in idle.items() if is_idle),
+        }
+        return sorted(
+            (rule for rule in RULES.values() if rule.name not in hidden), key=lambda rule: rule.name != "party"
+        )
 
     @property
     def row_count(self) -> int:
@@ -54,18 +77,31 @@ class RulesForm(ListScreen[Rules]):
             rows.append([label, [(f"◂ {value} ▸", styles.accent) if chosen else (f"  {value}  ", styles.normal)]])
         area = area.middle(area.width - 2, len(rows) + 3)
         self.draw_list(canvas, area.trim(bottom=3), (Column(), Column()), rows)
-        canvas.write(
-            area.trim(top=area.height - 2), canvas.wrap([(self._rows[self.cursor].help, styles.dim)], area.width), 0.5
-        )
+        canvas.write(area.trim(top=area.height - 2), canvas.wrap([(self._help(), styles.dim)], area.width), 0.5)
         self.draw_footer(canvas)
 
+    def _help(self) -> str:
+        rule = self._rows[self.cursor]
+        return MODES[self._rules.mode].sentence if rule.name == "mode" else rule.help
+
     def _accept(self) -> None:
+        try:
+            check_rules(self._rules)
+        except BadInput as error:
+            self.notify(str(error))
+            return
         self.context.rules = self._rules
         self.close(self._rules)
 
     def _change(self, by: int) -> None:
         rule = self._rows[self.cursor]
-        self._rules = replace(self._rules, **{rule.name: _stepped(rule, self._rules, by)})
+        rules = changed(self._rules, **{rule.name: _stepped(rule, self._rules, by)})
+        if rule.name == "party":
+            rules = as_party(rules) if rules.party else replace(rules, rounds=1)
+        mode = MODES[rules.mode]
+        self._rules = replace(
+            rules, teams=rules.teams * mode.allows_teams, ends=DEFAULT.ends if mode.places_ends else rules.ends
+        )
 
     async def _type_size(self) -> None:
         if text := await Prompt(self.context, RULES["size"].help, 12).show():

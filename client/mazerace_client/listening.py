@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from mazerace.protocol.messages import DEFAULT_PORT
 
+SSH_PORT = 2222  # For the menu, which does not ask.
+NEEDS_SSH_EXTRA = 'SSH needs the ssh extra: run `pip install ".[ssh]"` in the Mazerace folder.'
+
 
 class Listening(NamedTuple):
     host: str = ""

@@ -1,0 +1,52 @@
+"""The feed: what is happening in a race."""
+
+from collections.abc import Sequence
+
+from mazerace.protocol.messages import News
+from mazerace.protocol.race_view import RaceView
+from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
+from mazerace_client.ui.drawing.theme import Tile
+from mazerace_client.wording import short
+
+SHOWN_FOR = 3000
+_FLASH = 250
+
+
+def news_line(canvas: Canvas, view: RaceView, news: News) -> Line:
+    styles = canvas.styles
+    style = {"good": styles.good, "bad": styles.bad}.get(news.mood, styles.normal)
+    before, name, after = news.text.partition("{name}")
+    if not name or news.racer is None:
+        return [(news.text, style)]
+    who = view.entrants[news.racer]
+    return [
+        (before, style),
+        ("You" if news.racer == view.you else short(who.name), styles.racer(who.slot)),
+        (after, style),
+    ]
+
+
+def draw_feed(canvas: Canvas, area: Area, view: RaceView, feed: Sequence[tuple[int, News]]) -> None:
+    """The latest lines, newest last."""
+    canvas.write(area, [news_line(canvas, view, news) for _, news in feed[-area.height :]] if area.height else [])
+
+
+def draw_headline(canvas: Canvas, area: Area, view: RaceView, feed: Sequence[tuple[int, News]], now: int) -> bool:
+    """The latest line, across the bottom of the maze. Good or bad news is not pushed aside by plain news at once."""
+    fresh = [(at + 1000 * (news.mood != "plain"), at, news) for at, news in feed[-4:] if now - at < SHOWN_FOR]
+    if fresh:
+        _, at, news = max(reversed(fresh), key=lambda line: line[0])
+        canvas.again_in(at + SHOWN_FOR - now)
+        line = [(" ", canvas.styles.normal), *news_line(canvas, view, news), (" ", canvas.styles.normal)]
+        loud = [(text, f"{line[1][1]} reverse") for text, _ in line]
+        canvas.write(area.trim(top=area.height - 1), [line if news.mood == "plain" else loud], 0.5)
+    return bool(fresh)
+
+
+def edge_tile(canvas: Canvas, view: RaceView, feed: Sequence[tuple[int, News]], now: int) -> int:
+    """The maze's edge flashes at good or bad news, and stays red while a hunter is near."""
+    for at, news in reversed(feed[-4:]):
+        if news.mood != "plain" and now - at < _FLASH:
+            canvas.again_in(at + _FLASH - now)
+            return Tile.EDGE_GOOD if news.mood == "good" else Tile.EDGE_BAD
+    return Tile.EDGE_BAD if view.task.danger > 1 and view.running else Tile.EDGE

@@ -1,0 +1,50 @@
+"""The lines under a table of results."""
+
+from mazerace.protocol.messages import Result, RoomState
+from mazerace_client.ui.drawing.canvas import Canvas, Line
+from mazerace_client.ui.drawing.result_table import match_order
+from mazerace_client.ui.drawing.widgets import fitting, racer_label
+from mazerace_client.wording import clock, game_name, short
+
+
+def standings_line(canvas: Canvas, room: RoomState, width: int) -> Line:
+    styles = canvas.styles
+    leaders = match_order(room)[: width // 8]
+    scores = [[*racer_label(canvas, short(s.name), s.slot), (f" {s.points}", styles.strong)] for s in leaders]
+    return fitting(canvas, [[("Standings", styles.dim)], *scores], width)
+
+
+def award_lines(canvas: Canvas, room: RoomState) -> list[Line]:
+    styles = canvas.styles
+    return [
+        [(f"{award.title}: ", styles.dim), (short(award.name), styles.strong), (f", {award.detail}", styles.normal)]
+        for award in room.awards
+    ]
+
+
+def vote_lines(canvas: Canvas, room: RoomState, width: int) -> list[Line]:
+    """Side by side if they fit. The viewer's own vote stands out."""
+    styles, own = canvas.styles, next(seat.vote for seat in room.seats if seat.seat == room.you)
+    options: list[Line] = []
+    for index, rules in enumerate(room.options):
+        votes, arrow = sum(seat.vote == index for seat in room.seats), "←" if index == 0 else "→"
+        label = f" {arrow} {game_name(rules)}{f' ({votes})' * bool(votes)} "
+        options.append([(label, styles.chosen if index == own else styles.accent)])
+    if not options:
+        return []
+    heading: Line = [("Vote for the last round:" if room.round + 1 == room.rules.rounds else "Vote:", styles.dim)]
+    line = [span for item in (heading, *options) for span in item]
+    return [line] if canvas.width(line) <= width else [heading, *options]
+
+
+def verdict_lines(canvas: Canvas, result: Result) -> list[Line]:
+    styles, verdict, time = canvas.styles, result.verdict, result.outcome.time
+    if not verdict or time is None or result.outcome.score is not None:
+        return []
+    former = verdict.former_best
+    if verdict.best:
+        gain = "" if former is None else f" {(former - time) / 1000:.2f} s faster."
+        return [[(f"★ New personal best!{gain} ★", styles.hint)]]
+    if verdict.marks:
+        return [[(f"Not ranked: {', '.join(verdict.marks)}.", styles.dim)]]
+    return [] if former is None else [[(f"Your best is {clock(former, 2)}.", styles.dim)]]

@@ -1,0 +1,18 @@
+"""The keys of a map, on whichever screen shows one."""
+
+from functools import partial
+
+from mazerace.maze import DIRECTIONS, OFFSETS
+from mazerace_client.ui.drawing.map_view import MapView
+from mazerace_client.ui.screens.screen import Action
+
+
+def map_actions(view: MapView, with_arrows: bool = False) -> list[Action]:
+    """`with_arrows` is for a screen on which the arrows have nothing else to do."""
+    actions = [Action("zoom", "zoom", view.zoom)]
+    for prefix in ("", "pan_") if with_arrows else ("pan_",):
+        names = tuple(prefix + direction.name.lower() for direction in DIRECTIONS)
+        label, group = "pan" * (len(actions) == 1), (names[3], names[0], names[1], names[2])
+        for name, offset in zip(names, OFFSETS, strict=True):
+            actions.append(Action(name, label * (name == names[0]), partial(view.camera.pan, *offset), group))
+    return actions
