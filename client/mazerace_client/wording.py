@@ -1,13 +1,13 @@
 """Times, places and rules, as screens and commands say them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 
 from mazerace.game.course import Origin
 from mazerace.game.racer import Outcome
 from mazerace.game.rules import DEFAULT, are_new_rules, in_full
-from mazerace.protocol.messages import AnyRules, Result, RoomState
+from mazerace.protocol.messages import AnyRules, Result
 from mazerace.protocol.race_view import RaceView
 
 FOG = {
@@ -83,12 +83,11 @@ def places(points: Sequence[int]) -> list[int]:
     return [1 + sum(other > own for other in points) for own in points]
 
 
-def final_scores(room: RoomState, race: RaceView | None) -> list[str]:
-    """Lines to leave on the terminal if the server stops now, or none if there is nothing to tell yet."""
-    racers = sorted((seat for seat in room.seats if seat.slot is not None), key=lambda seat: -seat.points)
-    if room.rules.rounds > 1 and any(seat.points for seat in racers):
-        ranks = places([seat.points for seat in racers])
-        rows = [(rank, seat.name, counted(seat.points, "point")) for rank, seat in zip(ranks, racers, strict=True)]
+def final_scores(points: Mapping[str, int], race: RaceView | None) -> list[str]:
+    """Lines to leave on the terminal if the server stops now: a match's `points`, or else how the race stands."""
+    if any(points.values()):
+        ranked = zip(places(list(points.values())), points, strict=True)
+        rows = sorted((rank, name, counted(points[name], "point")) for rank, name in ranked)
     elif race and race.results:
         outcomes = [result.outcome for result in race.results.racers]
         rows = sorted((o.place, who.name, outcome_text(o)) for who, o in zip(race.entrants, outcomes, strict=True))

@@ -1,6 +1,7 @@
 """The rooms' slow work, on the event loop: timers, making mazes, and the records."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Coroutine
 from pathlib import Path
@@ -63,7 +64,12 @@ class JobRunner:
     def _spawn(self, coroutine: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(coroutine)
         self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(self._ended)
+
+    def _ended(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (fault := task.exception()):
+            logging.getLogger("mazerace").error("A fault ended a job.", exc_info=fault)
 
     def _tick(self, room: Room, at: int) -> None:
         del self._timers[room]

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import sys
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -11,12 +12,15 @@ from mazerace.errors import BadInput, NoConnection, Refusal
 from mazerace.game.terrain import KNOWN_FLOOR, TRAIL
 from mazerace.maze import Direction
 from mazerace.protocol import messages as m
+from mazerace.protocol.race_view import RaceView
 from mazerace_client.net import link
 from mazerace_client.net.address import to_url
+from mazerace_client.net.steering import Steering
 from mazerace_client.player import join
 from mazerace_server import limits
 from mazerace_server.rooms import room as room_module
 from mazerace_server.rooms import round as round_module
+from tests.support.offline import World
 from tests.support.online import Relay, eventually, local_server
 
 CORRIDOR = "S" + "." * 29 + "E"
@@ -128,6 +132,29 @@ async def test_with_no_hints_left_a_hint_is_empty():
         assert lengths == [12, 12, 0]
 
 
+async def test_a_player_whose_seat_ran_out_takes_a_new_one(monkeypatch):
+    """As when a host's screen has been stopped for over a minute."""
+    monkeypatch.setattr(limits, "SEAT_KEPT", 0)
+    async with (
+        local_server(password="sesame") as server,
+        Relay(server.port).open() as relay,
+        join(relay.url, "Mei", password="sesame") as mei,
+        join(server.url, "Sam", password="sesame") as sam,
+    ):
+        relay.cut()
+        await sam.until(lambda: len(sam.room.seats) == 1)
+        relay.mend()
+        await mei.until(lambda: [seat.name for seat in mei.room.seats] == ["Sam", "Mei"])
+
+
+async def test_a_racer_80_ms_away_starts_as_soon_as_one_beside_the_server():
+    async with local_server() as server, Relay(server.port, 0.04).open() as relay, join(relay.url, "Mei") as mei:
+        assert mei.link.round_trip >= 78
+    steering = Steering(RaceView(World().start("Mei")[0].last(m.Start)), count(1), round_trip=80)
+    steering.hear(m.Clock(-3000, None), now=10_000)
+    assert steering.next_at == 12_920
+
+
 async def test_a_taken_name_is_refused():
     async with local_server() as server, join(server.url, "Mei"):
         with pytest.raises(Refusal, match="already called Mei"):
@@ -137,7 +164,7 @@ async def test_a_taken_name_is_refused():
 
 async def test_the_bot_in_the_docs_gets_out():
     page = (Path(__file__).parents[2] / "docs" / "bots.md").read_text(encoding="utf-8")
-    example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+    example = re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-1]
     async with local_server(seed=2, size=(7, 9), pace=30, fog="hard") as server:
         bot = await asyncio.create_subprocess_exec(sys.executable, "-c", example, server.url, stdout=-1)
         output, _ = await bot.communicate()

@@ -58,7 +58,7 @@ def test_the_menu_leads_to_a_race_and_back(start):
     terminal.wait_for("Leave in the middle of the race?")
     terminal.send("y")
     terminal.wait_for("Daily maze")
-    terminal.send(UP, UP, UP, ENTER)
+    terminal.send(UP, UP, ENTER)
     terminal.wait_for("History")
     terminal.send(ENTER)
     terminal.wait_for("Replay")

@@ -59,11 +59,12 @@ def test_nobody_at_the_address(start):
         assert "No game answers" in complaint(start("join", f"127.0.0.1:{unused.getsockname()[1]}"), 1)
 
 
-def test_what_a_server_refuses(start):
+def test_what_a_server_refuses(start, tmp_path):
     with serve_command("--password", "sesame") as server:
         known = ("join", server.url, "--password", "sesame")
         start(*known, "--name", "Mei").wait_for("Lobby")
-        assert "already called Mei" in complaint(start(*known, "--name", "Mei"), 2)
+        elsewhere = {"MAZERACE_HOME": str(tmp_path / "elsewhere")}
+        assert "already called Mei" in complaint(start(*known, "--name", "Mei", env=elsewhere), 2)
         assert "no room ZZZZ" in complaint(start(*known, "--room", "ZZZZ"), 2)
         assert "not this server's password" in complaint(start("join", server.url, "--password", "x"), 2)
 

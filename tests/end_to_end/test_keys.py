@@ -90,7 +90,7 @@ def test_the_wheel_is_reported_so_that_it_is_not_sent_as_arrows(race):
 
 
 def test_the_lobbys_address_can_be_selected(start):
-    terminal = start("host", "--host", "127.0.0.1", "--port", 0)
+    terminal = start("host", "--host", "127.0.0.1", "--port", 0, "--name", "Mei")
     terminal.wait_for("Friends type")
     assert not holds_mouse(terminal)
 
@@ -120,7 +120,7 @@ def test_a_stopped_game_comes_back_whole(start, corridor, stop):
 
 
 def test_ctrl_z_on_a_shared_server_says_why_not(start):
-    terminal = start("host", "--host", "127.0.0.1", "--port", 0)
+    terminal = start("host", "--host", "127.0.0.1", "--port", 0, "--name", "Mei")
     terminal.wait_for("Lobby")
     terminal.send(CTRL_Z)
     terminal.wait_for("Ctrl-Z is off on a shared server")

@@ -3,17 +3,8 @@
 import pytest
 
 import mazerace
-from tests.support.namespaces import NoNamespaces, ip, two_machines
+from tests.support.namespaces import ip
 from tests.support.terminal import ENTER
-
-
-@pytest.fixture
-def lan():
-    try:
-        with two_machines() as machines:
-            yield machines
-    except NoNamespaces as reason:
-        pytest.skip(str(reason))
 
 
 def test_a_friend_finds_the_game_and_races_without_typing_an_address(lan, start):

@@ -72,7 +72,7 @@ async def test_the_terminal_closes(start, command):
 
 
 async def test_the_hosted_server_itself_is_hung_up_on(start):
-    terminal = start("host", "--host", "127.0.0.1", "--port", 0)
+    terminal = start("host", "--host", "127.0.0.1", "--port", 0, "--name", "Mei")
     address = re.search(r"join (\S+)", terminal.wait_for("Friends type"))[1]
     (child,) = psutil.Process(terminal.process.pid).children()
     async with mid_race(f"ws://{address}"):

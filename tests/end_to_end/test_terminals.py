@@ -91,7 +91,7 @@ def test_a_dumb_terminal_is_told_so(start):
 
 def test_a_path_dragged_in_from_the_finder_opens(start, tmp_path):
     (tmp_path / "Mei's maze (2)\u202fPM.txt").write_text("S.E\n")
-    terminal = start("host", "--host", "127.0.0.1", "--port", 0)
+    terminal = start("host", "--host", "127.0.0.1", "--port", 0, "--name", "Mei")
     terminal.wait_for("Lobby")
     terminal.send("f", f"\x1b[200~{tmp_path}/Mei\\'s\\ maze\\ \\(2\\)\u202fPM.txt \x1b[201~", ENTER)
     terminal.wait_for("from a file")

@@ -1,4 +1,5 @@
 import re
+import stat
 import time
 
 import psutil
@@ -17,6 +18,11 @@ HERE = ("--host", "127.0.0.1", "--port", 0)
 
 def route(round_number=1):
     return mazerace.solve(finish(build_course(MazeSource(seed=3), Rules(size=(7, 11)), round_number)).maze)
+
+
+def elsewhere(tmp_path, name="other"):
+    """Another account, which does not own the server."""
+    return {"MAZERACE_HOME": str(tmp_path / name)}
 
 
 def invitation(host):
@@ -64,10 +70,10 @@ def test_a_three_round_match_with_a_bot_and_a_watcher(start, tmp_path):
             for racer in (mei, sam):
                 racer.walk(route(number))
             for terminal in (mei, sam, eye):
-                terminal.wait_for("score")
+                terminal.wait_for("points")
             if number == 1:
                 sam.send("p")
-                sam.wait_for("You will lose your points")
+                sam.wait_for("You keep your points")
                 sam.send("n")
         assert re.search(r"1st, \d points", eye.wait_for("Match over"))
         mei.wait_for("Enter rematch")
@@ -83,19 +89,21 @@ def test_the_host_runs_a_room_of_its_own(start, tmp_path):
         mei.wait_for("Lobby")
         mei.send("o")
         mei.wait_for("MAIN")
-        mei.send(UP, UP, ENTER, DOWN * 3, RIGHT, ENTER)
+        mei.send(UP, UP, ENTER, DOWN * 6, RIGHT, ENTER)
         code = re.search(r"Lobby of room (\w+)", mei.wait_for("Lobby of room"))[1]
-        sam = start("join", server.url, "--name", "Sam", "--room", code, "--password", "sesame")
+        sam = start(
+            "join", server.url, "--name", "Sam", "--room", code, "--password", "sesame", env=elsewhere(tmp_path)
+        )
         sam.wait_for("fog torch")
         mei.send("f", str(file), ENTER)
         sam.wait_for("known maze (from a file)")
         sam.send("o")
-        sam.wait_for("2/16  waiting  3x3, fog torch")
+        sam.wait_for("2/48  waiting  3x3, fog torch")
         sam.send("q")
         mei.send("+")
         sam.wait_for("Bot 1")
         mei.send(DOWN, "x", "y")
-        sam.wait_for(lambda text: "The host removed you" in text and "1/16" in text)
+        sam.wait_for(lambda text: "The host removed you" in text and "1/48" in text)
         sam.send("p")
         sam.wait_for("exit 18,36")
         sam.send("q")
@@ -104,7 +112,7 @@ def test_the_host_runs_a_room_of_its_own(start, tmp_path):
 
 def test_a_lost_link_is_shown_and_the_player_can_leave(start):
     with serve_command() as server:
-        mei = start("join", server.url)
+        mei = start("join", server.url, "--name", "Mei")
         mei.wait_for("Lobby")
         server.kill()
         mei.wait_for("Connection lost. Reconnecting")
@@ -134,7 +142,7 @@ def test_a_frozen_host_delays_nobody_and_a_killed_one_leaves_no_server(start):
 
 def test_leaving_a_room_for_one_always_leads_back_to_the_lobby(start):
     with serve_command() as server:
-        mei = start("join", server.url)
+        mei = start("join", server.url, "--name", "Mei")
         for keys in ("p", "op", "op"):
             mei.wait_for("Lobby")
             mei.send(keys)
@@ -153,3 +161,55 @@ def test_footers_show_rebound_keys_and_the_cursor_moves_in_chat(start, home):
         mei.wait_for("F2 cancel")
         mei.send(ENTER)
         mei.wait_for("Mei: hello")
+
+
+def test_a_first_time_player_is_asked_their_name_and_it_is_remembered(start, home):
+    with serve_command() as server:
+        mei = start("join", server.url)
+        mei.wait_for("What is your name?")
+        mei.send("Mei", ENTER)
+        mei.wait_for("Mei (you)")
+        mei.send("q")
+        assert mei.wait_exit() == 0 and "What is" not in start("join", server.url).wait_for("Mei (you)")
+
+
+def test_the_owner_takes_over_from_a_pupil_who_came_first(start, tmp_path, home):
+    with serve_command() as server:
+        pupil = start("join", server.url, "--name", "Pupil", env=elsewhere(tmp_path))
+        pupil.wait_for("x remove")
+        start("watch", server.url, "--name", "Teacher").wait_for("x remove")
+        pupil.wait_for(lambda text: "x remove" not in text)
+    assert stat.S_IMODE((home / "account_key").stat().st_mode) == 0o600
+
+
+def test_a_crashed_game_comes_back_to_its_points_and_everyone_is_left_with_the_scores(start, tmp_path):
+    mei = start("host", *HERE, *SMALL, "--rounds", 3, "--name", "Mei")
+    joining = ("join", invitation(mei), "--name", "Sam")
+    sam = start(*joining, env=elsewhere(tmp_path))
+    mei.wait_for("Sam")
+    for racer in (mei, sam):
+        racer.send(ENTER)
+    sam.await_start()
+    for racer in (sam, mei):
+        racer.walk(route())
+    mei.wait_for("Space pause")
+    mei.send(" ", "i")
+    sam.wait_for("Paused by the host")
+    sam.process.kill()
+    mei.wait_for("away")
+    sam = start(*joining, env=elsewhere(tmp_path))
+    sam.wait_for("Finished 1st")
+    mei.send("q", "q", "y")
+    for racer in (mei, sam):
+        racer.wait_exit()
+        assert b"Final scores:\r\n  1. Sam: 2 points\r\n  2. Mei: 1 point" in racer.raw.rpartition(b"\x1b[?1049l")[2]
+
+
+def test_the_menu_hosts_with_a_password_and_the_file_prompt_completes(start, tmp_path, lan):
+    (tmp_path / "my maze.txt").write_text("S..E\n")
+    mei = start(*lan[0], "--name", "Mei", program="ip")
+    mei.wait_for("Daily maze")
+    mei.send(UP * 4, ENTER, UP * 2, ENTER, "sesame", ENTER, UP * 2, ENTER)
+    mei.wait_for("asked for your password")
+    mei.send("f", str(tmp_path / "my"), "\t", ENTER)
+    mei.wait_for("from a file")

@@ -44,8 +44,6 @@ class Navigation:
         context = self._context
         assert context.machine
         async with AsyncExitStack() as stack:
-            if context.name_is_a_guess and not watch:
-                await self.ask_name()
             starting = stack.enter_async_context(context.machine.host(rules, source, context.name))
             server = await waiting(context, "Starting the server…", starting)
             player = await stack.enter_async_context(context.player(server.url, server.password))
@@ -62,8 +60,6 @@ class Navigation:
     async def join(self, address: str, room: str = m.MAIN_ROOM, password: str = "", watch: bool = False) -> None:
         """Raises BadInput, NoConnection or Refusal."""
         context = self._context
-        if context.name_is_a_guess and not watch:
-            await self.ask_name()
         async with AsyncExitStack() as stack:
             asking, player = not password, None
             while not player:

@@ -32,23 +32,32 @@ def _wanted_screen(session: ServerSession) -> tuple[type[RoomScreen] | None, str
     return RaceScreen if in_it else WatchScreen, room.code, race.number
 
 
+def _match_points(room: m.RoomState | None, before: dict[str, int]) -> dict[str, int]:
+    """Those who leave a match stay in its scores."""
+    if not room or room.rules.rounds == 1 or not any(seat.points for seat in room.seats):
+        return {}
+    return before | {seat.name: seat.points for seat in room.seats if seat.slot is not None}
+
+
 async def show_room_screens(session: ServerSession, notice: str = "") -> None:
     """Until the player leaves. Raises whatever ends the connection before that."""
     context, player = session.context, session.player
     shown = _wanted_screen(session)
     screen: Screen[bool] | None = None
     scores: list[str] = []
+    points = _match_points(player.room, {})
 
     def listen(report: m.Report | None) -> None:
-        nonlocal notice
+        nonlocal notice, points
         if isinstance(report, m.Outside):
             notice = report.text
         elif isinstance(report, m.Chat):
             session.chat_at = now()
         elif isinstance(report, m.Refused) and screen:
             screen.notify(report.text)
-        if isinstance(report, m.RoomState | m.Standings) and player.room:
-            scores[:] = final_scores(player.room, player.race) or scores
+        if isinstance(report, m.RoomState | m.Standings):
+            points = _match_points(player.room, points)
+            scores[:] = final_scores(points, player.race) or scores
         if screen and (player.ended or _wanted_screen(session) != shown):
             screen.close()
         if isinstance(report, m.Rival | m.Standings | m.Things | m.Seen):

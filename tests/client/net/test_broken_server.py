@@ -9,6 +9,7 @@ from websockets.asyncio.client import connect
 from websockets.frames import Opcode
 
 from mazerace.errors import BadMessage, MazeraceError, NoConnection, Refusal
+from mazerace.game.task import Task
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
 from mazerace.protocol.map_patch import MapPatch
@@ -224,7 +225,9 @@ async def test_a_servers_control_sequences_never_reach_the_terminal():
         "pwn": [laced(lobby)],
         "chatty": [m.Chat(1, EVIL, 0, f"chatty{EVIL}")],
         "noticed": [m.Refused(EVIL, f"noticed{EVIL}")],
-        "exit 6,6": [laced(told(m.Start))],
+        "at 0,0": [laced(told(m.Start))],
+        "newsy": [m.News(f"newsy{EVIL}")],
+        "tasky": [m.Tasked(Task(f"tasky{EVIL}"), "easy", EVIL, 1)],
         "Results": [replace(told(m.Results), day=EVIL)],
         "ousted": [m.Outside(f"ousted{EVIL}")],
         "farewell": [m.Refused(EVIL, f"farewell{EVIL}", final=True)],

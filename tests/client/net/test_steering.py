@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from mazerace.game.task import Task
 from mazerace.maze import Direction
 from mazerace.protocol import messages as m
 from mazerace.protocol.race_view import RaceView
@@ -135,3 +136,18 @@ def test_an_honest_client_under_100_ms_of_jitter_is_never_pulled_back(seed):
         driver.wait(1)
         columns.append(driver.at[1])
     assert columns == sorted(columns) and len(driver.sent) == 30
+
+
+def test_an_escape_is_not_shown_before_it_is_granted():
+    driver = Driver("S.E")
+    driver.steering.view.hear(m.Tasked(Task(goals=(2,), finishes=True, avoid=(0,)), "easy"))
+    driver.press(RIGHT, RIGHT, then=100, answers=False)
+    assert driver.at == (0, 1) and len(driver.sent) == 2
+
+
+def test_an_item_is_used_facing_the_wall_that_was_pushed():
+    driver = Driver("S.E ###")
+    driver.press(DOWN)
+    driver.steering.use_item()
+    driver.wait(1)
+    assert [(move.direction, move.use) for move in driver.sent] == [(DOWN, True)]

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -6,13 +7,18 @@ from hypothesis import strategies as st
 from wcwidth import wcswidth
 
 import mazerace_client
+from mazerace import generate
+from mazerace.game.rules import MAX_RACERS
 from mazerace.game.terrain import all_known
+from mazerace.protocol import messages as m
 from mazerace_client.ui.drawing.board import Camera, Scene, draw_board
 from mazerace_client.ui.drawing.canvas import Area, Canvas
-from mazerace_client.ui.drawing.overview import draw_overview
+from mazerace_client.ui.drawing.map_view import MapView
+from mazerace_client.ui.drawing.standings import draw_standings_line
 from mazerace_client.ui.drawing.styles import Styles
-from mazerace_client.ui.drawing.theme import PALETTES, SYMBOLS, Theme, Tile
+from mazerace_client.ui.drawing.theme import PALETTES, SYMBOLS, THING_TILES, Theme, Tile
 from mazerace_client.ui.drawing.widgets import Column, draw_table
+from tests.support.offline import World
 
 PLAIN = Styles(Theme("plain", ascii=True))
 
@@ -27,7 +33,9 @@ def test_lit_remembered_and_unseen_differ_and_each_racer_has_its_own_glyph(name,
     theme = Theme(name, ascii)
     kinds = (Tile.UNSEEN, Tile.FLOOR, Tile.WALL, Tile.WALL_LIT, Tile.TRAIL, Tile.HINT, Tile.EXIT)
     assert len({theme.tiles[kind] for kind in kinds}) == len(kinds)
-    assert len({theme.glyph(slot) for slot in range(16)} - {theme.tiles[kind].text[0] for kind in kinds}) == 16
+    assert len({theme.tiles[tile].text for tile in (*THING_TILES.values(), Tile.SHUT, Tile.HINT, Tile.TRAIL)}) >= 9
+    others = {look.text for tile, look in theme.tiles.items() if tile < Tile.RIVAL}
+    assert len({theme.tiles[Tile.RIVAL + slot].text for slot in range(MAX_RACERS)} - others) == MAX_RACERS
     assert all(wcswidth(look.text) == 2 and (look.text.isascii() or not ascii) for look in theme.tiles.values())
 
 
@@ -59,7 +67,10 @@ def test_a_shrunken_map_keeps_the_way_and_the_marks():
     tiles = all_known(bytes(90 * 90))
     tiles[90 * 45 : 90 * 46] = [Tile.HINT] * 90
     canvas = Canvas(12, 12, PLAIN)
-    draw_overview(canvas, canvas.area, Scene(90, 90, tiles, {90 * 90 - 1: Tile.EXIT}))
+    view = MapView()
+    for _ in range(4):
+        view.zoom()
+    view.draw(canvas, canvas.area, Scene(90, 90, tiles, {90 * 90 - 1: Tile.EXIT}), 0)
     assert (lines(canvas)[6], lines(canvas)[10]) == ("#**********#", "#         E#")
 
 
@@ -80,3 +91,38 @@ def test_whatever_is_written_a_row_keeps_its_width_and_holds_no_controls(writes)
         assert all(canvas.width(part) <= max(width, 2) for part in canvas.wrap([(text, "")], max(width, 2)))
     (line,) = lines(canvas)
     assert wcswidth(line) == 12 and line.isprintable()
+
+
+def test_a_map_too_large_to_fit_keeps_its_walls_and_can_be_panned():
+    maze, view, shown = generate(101, seed=1), MapView(), []
+    for _ in range(2):
+        canvas = Canvas(40, 20, PLAIN)
+        view.draw(canvas, canvas.area, Scene(101, 101, all_known(maze.walls), {}), 0)
+        shown.append(lines(canvas))
+        view.camera.pan(1, 0)
+    assert shown[0][2][1:] == "".join(" #"[wall] for wall in maze.walls[101 : 101 + 39]) and shown[1][0] == shown[0][6]
+
+
+def test_a_small_maze_in_a_large_window_is_drawn_larger():
+    canvas = Canvas(40, 12, PLAIN)
+    drawn = draw_board(canvas, canvas.area, Scene(3, 5, bytes(15), {}), Camera(), 0)
+    assert (drawn.width, drawn.height) == (28, 10)
+
+
+def test_no_trail_has_the_colour_of_the_shortest_way():
+    for palette in (PALETTES["dark"], PALETTES["light"]):
+        assert len({*palette.racers, palette.hint}) == 17
+
+
+def test_standings_name_the_leader_and_those_next_to_you():
+    world = World(seed=1, bots=MAX_RACERS - 1)
+    (mei,) = world.start("Mei")
+    mei.view.standings = [m.Standing("running", 0, (racer + 20) % MAX_RACERS + 1) for racer in range(MAX_RACERS)]
+    canvas = Canvas(78, 1, PLAIN)
+    draw_standings_line(canvas, canvas.area, mei.view)
+    assert re.findall(r"(\d+)\w\w \S+ (Bot \d+|you)", lines(canvas)[0]) == [
+        ("1", "Bot 28"),
+        ("20", "Bot 47"),
+        ("21", "you"),
+        ("22", "Bot 1"),
+    ]

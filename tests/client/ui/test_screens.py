@@ -15,6 +15,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 
 from mazerace.errors import MazeraceError
 from mazerace.game.course import MazeSource
+from mazerace.game.modes import MODES
 from mazerace.game.rules import RULES, Rules
 from mazerace.protocol import messages as m
 from mazerace_client.hosting.this_machine import ThisMachine
@@ -28,7 +29,7 @@ from mazerace_server.rooms import room
 from tests.support.online import eventually, local_server
 from tests.support.terminal import ARROWS, DOWN, UP
 
-KEYS = [*ARROWS * 5, *"\r\r\r\r\r\t tmxxyyyc?qefnopbrgv+-SD李", "\x7f", "\x1b[1;2B", "\x1b[200~pasted\x07\x1b[201~"]
+KEYS = [*ARROWS * 5, *"\r\r\r\r\r\t tmxxyyyc?qefnopbrgvz+-SD李", "\x7f", "\x1b[1;2B", "\x1b[200~pasted\x07\x1b[201~"]
 SIZES = [Size(12, 40), Size(16, 50), Size(24, 80), Size(13, 131), Size(50, 41), Size(40, 150), Size(1, 1)]
 
 
@@ -110,7 +111,8 @@ def quick_and_local(monkeypatch, tmp_path):
 def small_rules(seed):
     random = Random(seed)
     chosen = {name: random.choice(RULES[name].choices) for name in ("fog", "hints")}
-    return chosen | {"size": (5, 5), "pace": 30, "rounds": 2, "bots": random.choice([0, 15]), "memory": seed % 2 == 0}
+    chosen |= {"mode": list(MODES)[seed % len(MODES)], "items": True, "teams": 2 * (seed == 1)}
+    return chosen | {"size": (11, 11), "pace": 30, "rounds": 2, "bots": random.choice([0, 47]), "memory": seed % 2 == 0}
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -119,7 +121,7 @@ async def test_the_menu(seed, caplog):
     assert not caplog.records
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(4))
 async def test_playing_alone(seed, caplog):
     rules = Rules(**small_rules(seed))
     await monkey(
@@ -146,7 +148,7 @@ async def test_keys_typed_ahead_wait_for_the_screen_that_is_coming_however_long_
     disk = asyncio.Event()
     monkeypatch.setattr(Loopback, "records", slow_records)
     async with running(1, lambda context: MainMenu(context).show()) as (press, _, top):
-        press(f"{UP * 3}\rq{DOWN}\r")  # Records, back again, and then the name.
+        press(f"{UP * 2}\rq{DOWN}\r")  # Records, back again, and then the name.
         await eventually(lambda: top() == "_Wait")
         disk.set()
         await eventually(lambda: top() == "Prompt")
@@ -165,7 +167,7 @@ async def test_a_fault_in_a_screens_background_task_ends_the_game(monkeypatch):
 async def test_cancelling_a_wait_drops_the_keys_that_were_typed_ahead(monkeypatch):
     monkeypatch.setattr(Loopback, "records", lambda self: asyncio.Event().wait())
     async with running(1, lambda context: MainMenu(context).show()) as (press, _, top):
-        press(f"{UP * 3}\r{DOWN}\r")
+        press(f"{UP * 2}\r{DOWN}\r")
         await eventually(lambda: top() == "_Wait")
         press("q?")
         await eventually(lambda: top() == "Help")

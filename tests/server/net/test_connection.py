@@ -22,9 +22,10 @@ from mazerace_server import jobs as jobs
 from mazerace_server import limits
 from mazerace_server.net.connection import RELAY_HEADER
 from mazerace_server.rooms.room import Room
+from mazerace_server.rooms.rooms import Rooms
 from mazerace_server.rooms.round import Round
 from tests.endurance.garbage import BAD_FRAMES
-from tests.support.online import escape, local_server
+from tests.support.online import escape, eventually, local_server
 from tests.support.raw_client import RawClient, frame, upgrade
 
 TINY = Rules(size=(5, 5), pace=30)
@@ -220,3 +221,21 @@ async def test_someone_whose_arrival_sets_off_a_fault_is_told(monkeypatch):
         with pytest.raises(Refusal, match="A fault on the server"):
             await mei.create(TINY)
         assert list(server.rooms.by_code) == [m.MAIN_ROOM]
+
+
+async def test_others_are_served_in_the_middle_of_a_costly_burst(monkeypatch):
+    def noting(rooms, session, command, now):
+        order.append(session.person.name)
+        if order == ["Imp"]:
+            mei.send(m.AskRooms())
+        hear(rooms, session, command, now)
+
+    order, hear = [], Rooms.hear
+    async with local_server() as server, RawClient(server.port) as imp, RawClient(server.port) as mei:
+        await imp.hello("Imp")
+        await mei.hello("Mei")
+        monkeypatch.setattr(limits, "LONGEST_TURN", 0)  # Every command counts as costly.
+        monkeypatch.setattr(Rooms, "hear", noting)
+        imp.send(*[m.AskRooms()] * 38)
+        await eventually(lambda: len(order) == 39)
+    assert order[-1] == "Imp"

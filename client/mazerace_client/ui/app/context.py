@@ -118,5 +118,6 @@ class ServerSession(Struct):
     watch: bool = False
     projector: bool = False  # The host watches, on a screen for a whole room to read.
     way_back: str | None = MAIN_ROOM  # Where leaving a room for playing alone leads.
+    asked_name: bool = False
     draft: LineEditor | None = None
     chat_at: int = -NEVER

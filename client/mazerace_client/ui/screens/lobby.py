@@ -25,6 +25,13 @@ class Lobby(RoomScreen):
         super().__init__(session, room)
         self._cursor = next(index for index, seat in enumerate(room.seats) if seat.seat == room.you)
 
+    async def show(self) -> bool | None:
+        session, has_company = self.session, not self.room.alone and self.room.phase != "race"
+        if self.context.name_is_a_guess and has_company and not (session.asked_name or session.watch):
+            session.asked_name = True
+            self.open(self._rename)
+        return await super().show()
+
     @property
     def row_count(self) -> int:
         return len(self.room.seats)
@@ -45,13 +52,13 @@ class Lobby(RoomScreen):
         return [*self.hosting.actions(), *self.cursor_actions(), *self.hosting.actions_on(self.room.seats[self.cursor])]
 
     async def _rename(self) -> None:
-        before = self.context.name
+        before = self.context.name, self.context.name_is_a_guess
         await self.context.go.ask_name()
-        if (name := self.context.name) != before or (self.player.seat and self.player.seat.name != name):
+        if (name := self.context.name) != before[0]:
             try:
                 await waiting(self.context, "Asking…", self.player.ask(m.Rename(name), m.RoomState))
             except MazeraceError:
-                self.context.name = before
+                self.context.name, self.context.name_is_a_guess = before
                 raise
 
     def draw(self, canvas: Canvas) -> None:

@@ -115,7 +115,8 @@ class MazeScreen(RoomScreen):
         canvas.fill(canvas.area.trim(1, 1), styles.normal)
         width = min(canvas.area.width, 66)
         lines: list[Line] = [*canvas.wrap([(self.sentence, styles.strong)], width - 4)]
-        lines.append([(game_name(in_full(rules)), styles.dim)])
+        if (name := game_name(in_full(rules))).lower() != rules.mode:
+            lines.append([(name, styles.dim)])
         if room.round == room.rules.rounds > 1:
             lines.append([("The last round counts double.", styles.hint)])
         inside = draw_box(canvas, canvas.area.trim(1, 1).middle(width, len(lines) + 8), self.round_label())

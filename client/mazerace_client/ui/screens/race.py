@@ -61,13 +61,12 @@ class RaceScreen(MazeScreen):
         rules, actions = self.view.rules, self._steering_actions.copy()
         if self.view.item:
             actions.insert(0, Action("item", self.view.item, self.player.use_item))
-        if self.map:
-            actions[:0] = map_actions(self.map)
         if rules.hints != "off":
-            would_rank = self.room.origin == "fresh" and len(self.view.entrants) == 1 and not self.view.hints
+            would_rank = self.room.origin in ("fresh", "daily") and len(self.view.entrants) == 1 and not self.view.hints
             actions.append(Action("hint", "hint (unranks)" if would_rank else "hint", self._hint))
         if rules.memory or self.steering.hinted_maze:
-            actions.append(Action("map", "close map" if self.map else "map", self.toggle_map))
+            toggle = Action("map", "close map" if self.map else "map", self.toggle_map)
+            actions = [toggle, *map_actions(self.map), *actions] if self.map else [*actions, toggle]
         return [
             *actions,
             Action("always_run", "always run: on or off", self._toggle_running, in_footer=False),

@@ -156,7 +156,7 @@ class ResultsScreen(MazeScreen):
         self._draw_table(canvas, area.trim(top=height + gap, left=1, right=1), notes)
 
     def _draw_table(self, canvas: Canvas, area: Area, notes: list[Line]) -> None:
-        room, notes = self.room, notes[-max(area.height - 3, 1) :]
+        room, notes = self.room, notes[-max(area.height - 2, 1) :]
         table = area.trim(bottom=len(notes))
         if self._on_podium:
             draw_match_table(canvas, table, room, self.cursor)
