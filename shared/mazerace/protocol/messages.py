@@ -319,12 +319,27 @@ class Opened(Report, tag="opened"):
     maze: PackedMaze
 
 
+Ratio = Annotated[float, Meta(ge=0, le=1e9)]  # A time over par.
+Trend = Annotated[list[Ratio], Meta(max_length=MAX_ROWS)]
+
+
+class Form(Struct, frozen=True):
+    """`runs` counts up to five. `trend` is the latest forms, oldest first."""
+
+    runs: Count
+    now: Ratio | None
+    best: bool
+    trend: Trend
+
+
 class Verdict(Struct, frozen=True):
     """What the records made of a run. With no marks it ranks."""
 
     marks: Annotated[list[Text], Meta(max_length=16)]
     best: bool = False
     former_best: Count | None = None
+    form: Form | None = None
+    streak: Count = 0  # Days running on which the daily maze was finished.
 
 
 class Result(Struct, frozen=True):
@@ -343,6 +358,7 @@ class Results(Report, tag="results"):
     racers: Annotated[list[Result], Meta(max_length=MAX_RACERS)]
     record: Count | None
     things: list[Thing] = []
+    par: Count | None = None
 
 
 class ReplayFile(Report, tag="replay"):
@@ -372,6 +388,7 @@ class PastRace(Struct, frozen=True):
     racers: Annotated[list[PastRacer], Meta(max_length=MAX_RACERS)]
     match: Count | None = None  # The id of its match's first race.
     round: Count | None = None
+    par: Count | None = None
 
 
 class PastMatch(Struct, frozen=True):
@@ -388,6 +405,8 @@ class Best(Struct, frozen=True):
     name: Name
     time: Count
     race: Count
+    form: Ratio | None = None  # The best that this name has reached.
+    trend: Trend = []
 
 
 class RecordsPage(Report, tag="records"):
