@@ -43,6 +43,10 @@ class JobRunner:
         if at != clock.NEVER:
             self._timers[room] = asyncio.get_running_loop().call_later((at - clock.now()) / 1000, self._tick, room, at)
 
+    def remind(self, at: int) -> None:
+        loop = asyncio.get_running_loop()
+        loop.call_later((at - clock.now()) / 1000, lambda: self.rooms.delivery.send_overdue(clock.now()))
+
     def run(self, room: Room, job: BuildMaze | SaveRace) -> None:
         self._spawn(
             self._build(room, job) if isinstance(job, BuildMaze) else self._save(room, job, self.recorder.save(job))

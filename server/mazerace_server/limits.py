@@ -24,6 +24,8 @@ LARGE_ROOMS_EACH = 32
 LARGE_MAZE = 10_000  # squares
 UNSTORED = 64  # writes waiting for the records
 WATCHERS = 48  # in a room
+FULL_AT = 92  # percent of a core
+FEW_MOVES = 1000  # a second. With fewer, the server never counts as loaded.
 SSH_GUESTS = 128
 SSH_GUESTS_EACH = 48
 
@@ -44,6 +46,7 @@ SEAT_KEPT = 60_000
 LONGEST_WAIT = 300_000  # For the main room, while it runs under rules that the owner did not choose.
 LONGEST_PAUSE = 120_000  # For a guest who hosts the main room.
 LONGEST_TURN = 5  # For one connection's commands, before others are served.
+LONGEST_HOLD = 100  # For a report that waits to go with the next.
 UNREAD_BYTES = 4 * 2**20
 UNREAD_BYTES_IN_ALL = 128 * 2**20
 

@@ -5,6 +5,7 @@ import errno
 import ipaddress
 import os
 import socket
+import time
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -21,8 +22,8 @@ from mazerace_server.net.listener import Listener
 from mazerace_server.rooms.rooms import Rooms
 from mazerace_server.rooms.setup import Setup
 
-_SWEEP_EVERY = 0.5
-_STANDSTILL = 2000  # A sweep that is this many milliseconds after the last shows that the process was not running.
+_SWEEP_EVERY = 500  # milliseconds
+_STANDSTILL = 500  # A sweep that is this late shows that the server was suspended, or too far behind to listen.
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,8 @@ class Server:
         self.address = ipaddress.ip_address(bound)
         loop = asyncio.get_running_loop()
         self._listener = Listener(sock, partial(loop.connect_accepted_socket, lambda: Connection(self._connections)))
-        self._swept_at = clock.now()
-        self._sweeper = loop.call_later(_SWEEP_EVERY, self._sweep)
+        self._swept_at, self._worked = clock.now(), time.thread_time()
+        self._sweeper = loop.call_later(_SWEEP_EVERY / 1000, self._sweep)
         return self
 
     async def __aexit__(self, *exc_info: object) -> None:
@@ -97,11 +98,13 @@ class Server:
         return f"ws://{authority(host, self.port)}"
 
     def _sweep(self) -> None:
-        self._sweeper = asyncio.get_running_loop().call_later(_SWEEP_EVERY, self._sweep)
-        now = clock.now()
-        if (gap := now - self._swept_at) >= _STANDSTILL:
+        self._sweeper = asyncio.get_running_loop().call_later(_SWEEP_EVERY / 1000, self._sweep)
+        now, worked = clock.now(), time.thread_time()
+        gap = now - self._swept_at
+        self.rooms.gauge.read(gap, 1000 * (worked - self._worked), gap - _SWEEP_EVERY)
+        if gap - _SWEEP_EVERY >= _STANDSTILL:
             for connection in self._connections.open:
                 connection.excuse_silence(gap, now)
-        self._swept_at = now
+        self._swept_at, self._worked = now, worked
         self._connections.sweep(now)
         self.rooms.sweep(now)

@@ -73,6 +73,7 @@ class World:
         self.jobs, self.alarms, self.kept = [], {}, []
         self.courses, self.saves = WeakKeyDictionary(), WeakKeyDictionary()
         self.stalled = False
+        self.reminder = NEVER
         self.records = records
         self.rooms = Rooms(setup or Setup(Rules(**rules), source), password, self, Random(0), OWNER_KEY)
 
@@ -88,6 +89,9 @@ class World:
         self.alarms[room] = at
         if at == NEVER:
             del self.alarms[room]
+
+    def remind(self, at):
+        self.reminder = at
 
     def run(self, room, job):
         self.jobs.append((room, job))
@@ -121,6 +125,9 @@ class World:
             self.rooms.act(room, self.now, room.tick)
             self.work()
         self.now = end
+        if self.reminder <= end:
+            self.reminder = NEVER
+            self.rooms.delivery.send_overdue(end)
         self.rooms.sweep(end)
         self.work()
 
@@ -166,6 +173,10 @@ class Person:
             self._numbers = count(max(next(self._numbers), report.last_move + 1))
         elif self.view:
             self.view.hear(report)
+
+    def send_together(self, reports):
+        for report in wire.decode_report.each(wire.encode_together(reports)):
+            self.send(report)
 
     def refuse(self, refusal):
         self.closed_by = refusal

@@ -35,6 +35,7 @@ class RawClient:
 
     def __init__(self, port, source="127.0.0.1"):
         self._port, self._source = port, source
+        self._unread = iter(())
 
     async def __aenter__(self):
         self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self._port, local_addr=(self._source, 0))
@@ -68,12 +69,14 @@ class RawClient:
         """The next report, or None once the server has closed."""
         with suppress(asyncio.IncompleteReadError, ConnectionError):
             while True:
+                if report := next(self._unread, None):
+                    return report
                 first, size = await self.reader.readexactly(2)
                 if size >= 126:
                     size = int.from_bytes(await self.reader.readexactly(2 if size == 126 else 8))
                 opcode, data = first & 15, await self.reader.readexactly(size)
                 if opcode == Opcode.BINARY:
-                    return wire.decode_report(data)
+                    self._unread = wire.decode_report.each(data)
                 if opcode == Opcode.PING:
                     self.write(frame(data, Opcode.PONG))
         return None

@@ -6,7 +6,7 @@ import socket
 import ssl
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from http import HTTPStatus
 from urllib.parse import urlsplit
@@ -48,7 +48,7 @@ class _ConnectWithoutRedirects(connect):
 class _Socket(ClientConnection):
     """websockets' own keepalive waits for ever on a full write buffer, and takes a slow download for silence."""
 
-    _heard_at = 0.0
+    _heard_at = sent_at = 0.0
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
@@ -66,6 +66,8 @@ class _Socket(ClientConnection):
             asked_at = time.monotonic()
             await asyncio.sleep(_PING_EVERY)
             unanswered = 0 if self._heard_at > asked_at else unanswered + 1
+            if not unanswered and self.sent_at > asked_at:
+                continue  # Each side has heard from the other, and a busy server is spared the ping.
             with suppress(TimeoutError, ConnectionClosed):
                 async with asyncio.timeout(0):  # The ping is queued at once, and the link may never take it.
                     await self.ping()
@@ -158,7 +160,7 @@ class Link:
         try:
             sent_at = clock.now()
             await websocket.send(wire.encode(self._signed_hello(websocket)))
-            welcome = _checked(await websocket.recv())
+            welcome = next(_reports(await websocket.recv()))
             self.round_trip = clock.now() - sent_at
             if not isinstance(welcome, m.Welcome):
                 raise BadMessage("That server does not speak Mazerace: check the address and port.")
@@ -196,14 +198,14 @@ class Link:
         turn_ends = 0.0
         try:
             while True:
-                report = _checked(await websocket.recv())
-                # However much a server sends, keys and drawing get their turn. But reports that came together are
-                # heard together, so that no screen flashes up between them.
-                if time.monotonic() >= turn_ends:
-                    await asyncio.sleep(0)
-                    turn_ends = time.monotonic() + _TURN
-                if report:
-                    hear(report)
+                for report in _reports(await websocket.recv()):
+                    # However much a server sends, keys and drawing get their turn. But reports that came together are
+                    # heard together, so that no screen flashes up between them.
+                    if time.monotonic() >= turn_ends:
+                        await asyncio.sleep(0)
+                        turn_ends = time.monotonic() + _TURN
+                    if report:
+                        hear(report)
         except ConnectionClosed as closed:
             if faults:
                 raise faults[0] from None
@@ -213,18 +215,22 @@ class Link:
             for task in tasks:
                 task.cancel()
 
-    async def _write(self, websocket: ClientConnection) -> None:
+    async def _write(self, websocket: _Socket) -> None:
         with suppress(ConnectionClosed):
             while True:
                 await websocket.send(wire.encode(await self._outgoing.get()))
+                websocket.sent_at = time.monotonic()
 
 
-def _checked(data: bytes | str) -> m.Report | None:
-    """None for a report that only a newer Mazerace knows."""
+def _reports(data: bytes | str) -> Iterator[m.Report | None]:
     try:
-        report = wire.decode_report(data)
+        return map(_checked, list(wire.decode_report.each(data)))
     except BadMessage as error:
         raise BadMessage(_NOT_A_MESSAGE) from error
+
+
+def _checked(report: m.Report | wire.Unknown) -> m.Report | None:
+    """None for a report that only a newer Mazerace knows."""
     if isinstance(report, wire.Unknown):
         if report.has_new_rules:
             raise Refusal(

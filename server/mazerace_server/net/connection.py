@@ -23,7 +23,7 @@ from mazerace.protocol import wire
 from mazerace.protocol.credentials import endpoint
 from mazerace_server import limits
 from mazerace_server.limits import Bucket, counted_as
-from mazerace_server.net.connections import Connections
+from mazerace_server.net.connections import Connections, frame_together
 from mazerace_server.rooms.session import Session
 
 RELAY_HEADER = "X-Mazerace-Relay"
@@ -92,6 +92,10 @@ class Connection(asyncio.Protocol):
     def send(self, report: m.Report) -> None:
         if self._closed_at is None:
             self._write(self._connections.frame(report))
+
+    def send_together(self, reports: list[m.Report]) -> None:
+        if self._closed_at is None:
+            self._write(frame_together(reports))
 
     def refuse(self, refusal: Refusal) -> None:
         self._session = None

@@ -28,7 +28,12 @@ class OpenSocket(Protocol):
     def abort(self) -> None: ...
 
 
-@lru_cache
+def frame_together(reports: list[m.Report]) -> bytes:
+    data = wire.encode_together(reports)
+    return _header(len(data)) + data
+
+
+@lru_cache(2048)
 def _header(length: int) -> bytes:
     """A server does not mask its frames, so all that are of one length begin alike."""
     return Frame(Opcode.BINARY, bytes(length)).serialize(mask=False)[:-length]

@@ -18,7 +18,9 @@ from mazerace.protocol.wire import Unknown, tag_of
 from mazerace.text import checked_name, tidy
 from mazerace_server import limits
 from mazerace_server.limits import Buckets, Quota
+from mazerace_server.load import Load, LoadGauge
 from mazerace_server.records.saving import SaveRace
+from mazerace_server.rooms.delivery import Delivery
 from mazerace_server.rooms.outbox import BuildMaze, Evict
 from mazerace_server.rooms.room import Room
 from mazerace_server.rooms.room_commands import handle
@@ -42,6 +44,9 @@ class Jobs(Protocol):
 
     def send_records(self, session: Session) -> None: ...
 
+    def remind(self, at: int) -> None:
+        """Call `Rooms.delivery.send_overdue` at that time."""
+
 
 class Rooms:
     def __init__(
@@ -55,6 +60,8 @@ class Rooms:
         self.sessions: dict[str, Session] = {}
         self.by_code = {m.MAIN_ROOM: Room(m.MAIN_ROOM, main, self._random)}
         self._seated: dict[Seat, Session] = {}
+        self.gauge = LoadGauge()
+        self.delivery = Delivery(self._seated, jobs.remind)
         self._makers: dict[Room, str] = {}
         self._session_quota = Quota("players", limits.CONNECTIONS, limits.CONNECTIONS_EACH)
         self._room_quota = Quota("rooms", limits.ROOMS, limits.ROOMS_EACH)
@@ -69,7 +76,7 @@ class Rooms:
         session = self.sessions.get(hello.token) or self._newcomer(peer, hello, now)
         if session.peer:
             session.peer.refuse(Refusal("replaced", "Your seat was taken up on another connection."))
-        session.peer, session.expires = peer, NEVER
+        session.peer, session.expires, session.held = peer, NEVER, []
         peer.send(m.Welcome(session.token, session.heard))
         if session.place:
             room, seat = session.place
@@ -112,8 +119,10 @@ class Rooms:
             name = checked_name(hello.name)
         except BadInput as error:
             raise Refusal("bad name", str(error)) from error
-        self._session_quota.take(peer.address)
         is_owner = bool(hello.owner_proof) and proves_owner(hello.owner_proof, self._owner_key, *peer.endpoints, now)
+        if self.gauge.load is Load.FULL and not is_owner:
+            raise Refusal("full", "The server has all the racers that it can keep up with: try again later.")
+        self._session_quota.take(peer.address)
         person = Person(name, hello.numbered, secrets.token_urlsafe(), hello.identity, is_owner, not hello.person)
         session = Session(person, peer.address)
         self.sessions[session.token] = session
@@ -127,7 +136,9 @@ class Rooms:
 
     def hear(self, session: Session, command: m.Command | Unknown, now: int) -> None:
         try:
-            if type(command) is not m.Move and not self._request(session, command, now):
+            if type(command) is m.Move:
+                self.gauge.moves += 1
+            elif not self._request(session, command, now):
                 return
             if session.place:
                 room, seat = session.place
@@ -247,9 +258,7 @@ class Rooms:
             log.exception("%s: a fault ended this room", room.code)
             self._abandon(room, now)
         finally:
-            for seat, report in outbox.reports:
-                if session := self._seated.get(seat):
-                    session.send(report)
+            self.delivery.send(outbox.reports, self.gauge.load, now)
             outbox.reports.clear()
             if room.due != due and self.by_code.get(room.code) is room:
                 self._jobs.wake(room, room.due)

@@ -21,6 +21,9 @@ class Peer(Protocol):
 
     def send(self, report: m.Report) -> None: ...
 
+    def send_together(self, reports: list[m.Report]) -> None:
+        """Send small reports as one message."""
+
     def refuse(self, refusal: Refusal) -> None:
         """Say why, and close. The rooms hear nothing more from this peer."""
 
@@ -35,6 +38,8 @@ class Session:
     place: tuple[Room, Seat] | None = None
     heard: int = 0
     expires: int = NEVER
+    held: list[m.Report] = field(default_factory=list)  # Reports that wait to go with the next.
+    held_until: int = NEVER
     requests: Bucket = field(default_factory=lambda: Bucket(limits.REQUESTS))
     chatting: Bucket = field(default_factory=lambda: Bucket(limits.CHATTING))
 
@@ -43,5 +48,12 @@ class Session:
         return self.person.token
 
     def send(self, report: m.Report) -> None:
+        self.send_held()
         if self.peer:
             self.peer.send(report)
+
+    def send_held(self) -> None:
+        if held := self.held:
+            self.held = []
+            if self.peer:
+                self.peer.send_together(held)

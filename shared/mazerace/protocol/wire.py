@@ -1,6 +1,7 @@
 """Messages to msgpack and back, with every type and range checked on the way in."""
 
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Iterator
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgpack
 import msgspec
@@ -31,6 +32,11 @@ def encode(message: Message) -> bytes:
     return msgspec.msgpack.encode(message)
 
 
+def encode_together(reports: list[Report]) -> bytes:
+    """Several reports are one array of them. One alone is sent as it is."""
+    return msgspec.msgpack.encode(reports if len(reports) > 1 else reports[0])
+
+
 def tag_of(message: Message) -> str:
     return str(message.__struct_config__.tag)
 
@@ -50,11 +56,15 @@ class Decoder(Generic[M]):
 
     def __call__(self, data: bytes | bytearray | str) -> M | Unknown:
         """Raises BadMessage, or Refusal for the hello of another version."""
-        try:
-            # msgpack sets aside room for a list as soon as it reads its length, so the length needs a bound.
-            fields = msgpack.unpackb(data, max_array_len=MAX_EXITS, max_map_len=64)
-        except (ValueError, TypeError) as error:
-            raise BadMessage(_NOT_A_MESSAGE) from error
+        return self._checked(_unpacked(data))
+
+    def each(self, data: bytes | bytearray | str) -> Iterator[M | Unknown]:
+        """The one message in `data`, or each of several that were sent together. Raises BadMessage."""
+        fields = _unpacked(data)
+        together = type(fields) is list and fields and type(fields[0]) is list
+        return map(self._checked, fields if together else [fields])
+
+    def _checked(self, fields: Any) -> M | Unknown:
         if type(fields) is not list or not fields or type(tag := fields[0]) is not str:
             raise BadMessage(_NOT_A_MESSAGE)
         if not (kind := self.kinds.get(tag)):
@@ -70,6 +80,14 @@ class Decoder(Generic[M]):
             if are_new_rules(dict(zip(kind.__struct_fields__, fields[1:], strict=False)).get("rules")):
                 return Unknown(tag, has_new_rules=True)
             raise BadMessage(f"That was not a well-formed {tag!r} message.") from error
+
+
+def _unpacked(data: bytes | bytearray | str) -> Any:
+    try:
+        # msgpack sets aside room for a list as soon as it reads its length, so the length needs a bound.
+        return msgpack.unpackb(data, max_array_len=MAX_EXITS, max_map_len=64)
+    except (ValueError, TypeError) as error:
+        raise BadMessage(_NOT_A_MESSAGE) from error
 
 
 decode_command = Decoder(Command)

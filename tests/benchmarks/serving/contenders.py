@@ -52,7 +52,7 @@ class Mazerace:
     def fill_room(self, crowd: Crowd, heat: Heat) -> list[Line]:
         lines = [crowd.connect() for _ in range(ROOM)]
         for index, line in enumerate(lines):
-            line.send(wire.encode(m.Hello(m.VERSION, f"racer {index}")))
+            line.send(wire.encode(m.Hello(m.VERSION, f"racer {index}", person=True)))
         host, *guests = lines
         host.send(wire.encode(m.Create(RULES)))
         host.send(wire.encode(m.SetMaze(MazeSource(seed=heat.seed))))
@@ -74,7 +74,7 @@ class Mazerace:
                 return [Answer(report.number, report.square, report.steps, report.floors, report.walls)]
             case m.Rival(racer, square):
                 return [] if square is None else [Sighting(racer, square)]
-            case m.Standings():
+            case m.Standings() | m.Things() | m.News():
                 return []
         raise Failed(f"a racer was told {report}")
 
