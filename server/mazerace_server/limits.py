@@ -68,9 +68,11 @@ class Bucket:
         return self._full_at <= now
 
     def take(self, now: int) -> bool:
-        if self.empty(now):
+        if self._full_at <= now:
+            self._full_at = now
+        elif self.empty(now):
             return False
-        self._full_at = max(self._full_at, now) + self._cost
+        self._full_at += self._cost
         return True
 
 

@@ -16,6 +16,7 @@ from mazerace.errors import BadInput, Refusal
 from mazerace.protocol.messages import DEFAULT_PORT
 from mazerace.protocol.wire import authority
 from mazerace_server.jobs import JobRunner
+from mazerace_server.load import LATE
 from mazerace_server.net.connection import LINGER, Connection
 from mazerace_server.net.connections import Connections
 from mazerace_server.net.listener import Listener
@@ -71,8 +72,7 @@ class Server:
         self.address = ipaddress.ip_address(bound)
         loop = asyncio.get_running_loop()
         self._listener = Listener(sock, partial(loop.connect_accepted_socket, lambda: Connection(self._connections)))
-        self._swept_at, self._worked = clock.now(), time.thread_time()
-        self._sweeper = loop.call_later(_SWEEP_EVERY / 1000, self._sweep)
+        self._plan_sweep(clock.now(), time.thread_time())
         return self
 
     async def __aexit__(self, *exc_info: object) -> None:
@@ -97,14 +97,18 @@ class Server:
         host = "::1" if host == "::" else host
         return f"ws://{authority(host, self.port)}"
 
-    def _sweep(self) -> None:
+    def _plan_sweep(self, now: int, worked: float) -> None:
+        self._swept_at, self._worked = now, worked
         self._sweeper = asyncio.get_running_loop().call_later(_SWEEP_EVERY / 1000, self._sweep)
+        self._connections.timers_overdue_at = now + _SWEEP_EVERY + LATE
+
+    def _sweep(self) -> None:
         now, worked = clock.now(), time.thread_time()
         gap = now - self._swept_at
         self.rooms.gauge.read(gap, 1000 * (worked - self._worked), gap - _SWEEP_EVERY)
+        self._plan_sweep(now, worked)
         if gap - _SWEEP_EVERY >= _STANDSTILL:
             for connection in self._connections.open:
                 connection.excuse_silence(gap, now)
-        self._swept_at, self._worked = now, worked
         self._connections.sweep(now)
         self.rooms.sweep(now)

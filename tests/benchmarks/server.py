@@ -1,6 +1,6 @@
 """The server, side by side with Colyseus and with a bare websockets echo. It needs Linux, two cores, Node and npm.
 
-    python -m tests.benchmarks.server [--quick] [--only mazerace echo]
+    python -m tests.benchmarks.server [--quick] [--tables usual rising rooms] [--only mazerace echo] [--racers N ...]
 
 docs/performance.md explains the method.
 """
@@ -13,55 +13,64 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from tests.benchmarks.commands import print_table
-from tests.benchmarks.serving.contenders import Colyseus, Echo, Mazerace
+from mazerace.game.modes import MODES, changed
+from mazerace.game.rules import MAX_RACERS
+from tests.benchmarks.serving.contenders import Colyseus, ColyseusAtOnce, Contender, Echo, Mazerace
 from tests.benchmarks.serving.crowd import Failed
 from tests.benchmarks.serving.trial import Figures, Load, measure
 from tests.benchmarks.serving.walks import ROOM, RULES
+from tests.benchmarks.tables import print_header, print_row
 
-CONTENDERS = {kind.name: kind for kind in (Mazerace, Colyseus, Echo)}
-TITLES = {"mazerace": "Mazerace", "colyseus": "Colyseus", "echo": "echo"}
+CONTENDERS = {kind.name: kind for kind in (Mazerace, Colyseus, ColyseusAtOnce, Echo)}
+TABLES = ("usual", "rising", "rooms")
+USUAL = 400  # racers
+RISING = (800, 1200, 1600, 2000, 2400, 2800, 3200, 4000)
+KEEPING_UP = 25  # ms, at p99
+MISSES = 2  # A server's load is raised until it has failed to keep up this often.
 
-USUAL = Load(racers=400, rate=15, warm_up=4, seconds=12)
-CROWDED = Load(racers=2000, rate=6, warm_up=2, seconds=10)
-QUICK = Load(racers=400, rate=15, warm_up=2, seconds=4)
-CROWDED_P99 = 25  # ms
-MOST_LATE = 1  # ms
-
-Results = dict[str, Figures]
+COLUMNS = {
+    "confirmed, p50 ms": "confirmed_p50",
+    "p99": "confirmed_p99",
+    "p99 if it shows new squares": "revealing_p99",
+    "a rival sees it, p50 ms": "shown_p50",
+    "rival, p99": "shown_p99",
+    "sightings skipped": "unshown_share",
+    "CPU a move, µs": "microseconds_a_move",
+    "messages a move": "frames_a_move",
+    "racers pulled back": "pulled_back",
+    "a newcomer is": "newcomer",
+    "load late by, p99 ms": "late_p99",
+    "share of time kept from its core": "kept_waiting",
+}
 
 
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description="Load the server, side by side with Colyseus and a bare echo.")
-    parser.add_argument("--quick", action="store_true", help=f"a short race, and none with {CROWDED.racers} racers")
+    parser.add_argument("--quick", action="store_true", help="short races, and few of them")
+    parser.add_argument("--tables", nargs="+", choices=TABLES, default=TABLES)
     parser.add_argument("--only", nargs="+", choices=CONTENDERS, default=CONTENDERS, help="the servers to run")
+    parser.add_argument("--racers", nargs="+", type=int, default=RISING, help="the steps of the rising load")
     parser.add_argument("--seed", type=int, default=secrets.randbits(32), help="repeat the mazes and walks of a run")
     options = parser.parse_args(argv)
     if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
         print("The server benchmark needs Linux and two cores.", file=sys.stderr)
         return 2
     allow_all_sockets()
-
-    load = QUICK if options.quick else USUAL
-    usual, crowded = {}, {}
-    versions = [f"Python {sys.version.split()[0]}", *(f"{name} {version(name)}" for name in ("websockets", "uvloop"))]
-    for name in options.only:
-        try:
-            with tempfile.TemporaryDirectory() as folder:
-                contender = CONTENDERS[name](Path(folder))
-                usual[name] = measure(contender, load, options.seed)
-                if contender.plays and not options.quick:
-                    crowded[name] = measure(contender, CROWDED, options.seed)
-        except Failed as error:
-            print(f"{TITLES[name]} failed, with seed {options.seed}: {error}", file=sys.stderr)
-            return 1
-        if isinstance(contender, Colyseus):
-            versions.append(contender.version)
-
-    print(f"{', '.join(versions)}. Seed {options.seed}. A ratio is ours over theirs, so below 1 we are better.\n")
-    print_usual(load, usual)
-    if crowded:
-        print_crowded(usual, crowded)
+    seed, first = options.seed, slice(1 if options.quick else None)
+    load = Load(USUAL, seconds=1 if options.quick else 5)
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            contenders = [CONTENDERS[name](Path(folder)) for name in options.only]
+            print(f"{versions(contenders)}. Seed {seed}. Each racer makes {load.rate} moves a second.")
+            if "usual" in options.tables:
+                usual_load(contenders, load, seed)
+            if "rising" in options.tables:
+                rising_load(contenders, [load._replace(racers=racers) for racers in options.racers[first]], seed)
+            if "rooms" in options.tables:
+                full_rooms(Mazerace(Path(folder)), load, list(MODES)[first], seed)
+    except Failed as error:
+        print(f"A server failed, with seed {seed}: {error}", file=sys.stderr)
+        return 1
     return 0
 
 
@@ -72,82 +81,44 @@ def allow_all_sockets() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
-def print_usual(load: Load, results: Results) -> None:
-    memory = {name: figures.memory_growth / load.racers for name, figures in results.items()}
-    print_figures(
-        load,
-        results,
-        [
-            row("a rival in sight sees a move, p50 ms", column(results, "shown_p50"), "colyseus", 1 / 2),
-            row("a rival in sight sees a move, p99 ms", column(results, "shown_p99"), "colyseus", 1 / 2),
-            row("own move confirmed, p50 ms", column(results, "confirmed_p50"), "echo", 1.5),
-            row("own move confirmed, p99 ms", column(results, "confirmed_p99"), "echo"),
-            row("memory a connection, KB", memory, "colyseus", 1 / 3),
-            row("server CPU a move, µs", column(results, "microseconds_a_move"), "colyseus", 1),
-        ],
-    )
+def versions(contenders: list[Contender]) -> str:
+    ours = [f"Python {sys.version.split()[0]}", *(f"{name} {version(name)}" for name in ("websockets", "uvloop"))]
+    return ", ".join([*ours, *{peer.version for peer in contenders if isinstance(peer, Colyseus)}])
 
 
-def print_crowded(usual: Results, results: Results) -> None:
-    p99 = row("own move confirmed, p99 ms", column(results, "confirmed_p99"), "colyseus")
-    if ours := results.get("mazerace"):
-        p99[-2:] = f"under {CROWDED_P99} ms", verdict(ours.confirmed_p99 < CROWDED_P99)
-    # A runtime grows its heap under any load at all. This leaves that out, where growth from idle does not.
-    further = CROWDED.racers - USUAL.racers
-    memory = {name: (results[name].memory_growth - usual[name].memory_growth) / further for name in results}
-    print_figures(
-        CROWDED,
-        results,
-        [
-            row("own move confirmed, p50 ms", column(results, "confirmed_p50"), "colyseus"),
-            p99,
-            row("a rival in sight sees a move, p99 ms", column(results, "shown_p99"), "colyseus"),
-            row(f"memory for each connection beyond {USUAL.racers}, KB", memory, "colyseus"),
-            row("server CPU a move, µs", column(results, "microseconds_a_move"), "colyseus"),
-        ],
-    )
+def usual_load(contenders: list[Contender], load: Load, seed: int) -> None:
+    print_header(f"{load.racers} racers in rooms of {ROOM}", "KB a connection", *COLUMNS)
+    for contender in contenders:
+        figures = measure(contender, load, seed, memory=True)
+        print_row(contender.name, figures.memory_growth / load.racers, *cells(figures))
 
 
-def print_figures(load: Load, results: Results, rows: list[list[str]]) -> None:
-    """Below `rows` go the figures that say what the load was like, and whether the generator kept up."""
-    size = "x".join(map(str, RULES.size))
-    print(f"{load.racers} racers in rooms of {ROOM} on {size}, {load.rate} moves a second, for {load.seconds} s.\n")
-    print_table(
-        ["figure", *(TITLES[name] for name in results), "ratio", "target", "verdict"],
-        [
-            *rows,
-            row("moves in a rival's sight, %", column(results, "seen_share", 100)),
-            row("sightings overtaken by a later move, %", column(results, "unshown_share", 100)),
-            row("frames sent a move", column(results, "frames_a_move")),
-            row("generator: a move leaves late by, p99 ms", column(results, "late_p99")),
-            row("generator: use of its core, %", column(results, "generator_share", 100)),
-        ],
-    )
-    if late := [TITLES[name] for name, figures in results.items() if figures.late_p99 > MOST_LATE]:
-        print(f"The load ran late for {' and '.join(late)}, so this table may be unfair. Repeat on a quiet machine.\n")
+def rising_load(contenders: list[Contender], loads: list[Load], seed: int) -> None:
+    """The servers take turns at each load, so that a change in the machine falls on all of them."""
+    print_header(f"racers, in rooms of {ROOM}", "server", *COLUMNS)
+    misses = {contender: 0 for contender in contenders if contender.plays}
+    for load in loads:
+        for contender in [contender for contender in misses if misses[contender] < MISSES]:
+            try:
+                figures = measure(contender, load, seed)
+            except Failed as error:
+                misses[contender] += 1
+                print_row(load.racers, contender.name, str(error).splitlines()[0][:100])
+            else:
+                misses[contender] += bool(figures.pulled_back or figures.revealing_p99 >= KEEPING_UP)
+                print_row(load.racers, contender.name, *cells(figures))
 
 
-def column(results: Results, field: str, scale: int = 1) -> dict[str, float | None]:
-    values = {name: getattr(figures, field) for name, figures in results.items()}
-    return {name: value and value * scale for name, value in values.items()}
+def full_rooms(ours: Mazerace, load: Load, modes: list[str], seed: int) -> None:
+    print_header(f"{MAX_RACERS} racers in", "rooms of", *COLUMNS)
+    for mode in modes:
+        for room in (ROOM, MAX_RACERS):
+            figures = measure(ours, load._replace(racers=MAX_RACERS, room=room, rules=changed(RULES, mode=mode)), seed)
+            print_row(mode, room, *cells(figures))
 
 
-def row(title: str, values: dict[str, float | None], peer: str = "", most: float | None = None) -> list[str]:
-    judged = ["", "", ""]
-    if "mazerace" in values and peer in values:
-        ratio = values["mazerace"] / values[peer]
-        judged[0] = f"{figure(ratio)} of {TITLES[peer]}"
-        if most:
-            judged[1:] = f"at most {most:.2g}", verdict(ratio <= most)
-    return [title, *map(figure, values.values()), *judged]
-
-
-def verdict(met: bool) -> str:
-    return "met" if met else "**missed**"
-
-
-def figure(value: float | None) -> str:
-    return "" if value is None else f"{value:.{3 if 0 < value < 0.1 else 2 if value < 10 else 1}f}"
+def cells(figures: Figures) -> list[object]:
+    return [getattr(figures, field) for field in COLUMNS.values()]
 
 
 if __name__ == "__main__":

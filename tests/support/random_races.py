@@ -5,6 +5,7 @@ from random import Random
 from mazerace.game.modes import MODES
 from mazerace.game.rules import RULES
 from mazerace.protocol import messages as m
+from mazerace_server.load import Load
 from tests.support.offline import World
 
 
@@ -20,10 +21,12 @@ def random_rules(seed):
     return rules | {"ends": "corners" if mode.places_ends else random.choice(RULES["ends"].choices)}
 
 
-def random_race(seed, on_person=lambda world, person: None, records=None):
+def random_race(seed, on_person=lambda world, person: None, records=None, load=Load.QUIET):
     """Returns the world and everyone in it, once the results are out."""
     random = Random(seed)
     world, people = World(seed=random.getrandbits(64), records=records, **random_rules(seed)), []
+
+    world.rooms.gauge.load = load
 
     def arrive(watch):
         people.append(person := world.join(f"P{len(people)}", room=None))

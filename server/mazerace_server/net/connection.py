@@ -24,6 +24,7 @@ from mazerace.protocol.credentials import endpoint
 from mazerace_server import limits
 from mazerace_server.limits import Bucket, counted_as
 from mazerace_server.net.connections import Connections, frame_together
+from mazerace_server.net.small_frames import SmallFrames
 from mazerace_server.rooms.session import Session
 
 RELAY_HEADER = "X-Mazerace-Relay"
@@ -43,12 +44,13 @@ _quiet = logging.Logger("mazerace.frames", logging.ERROR)
 class Connection(asyncio.Protocol):
     __slots__ = (
         *("_closed_at", "_fragments", "_frames", "_heard_at", "_session", "_opened_at"),
-        *("_connections", "_protocol", "_transport", "_unwelcomed_bytes", "address"),
+        *("_connections", "_small_frames", "_protocol", "_transport", "_unwelcomed_bytes", "address"),
     )
 
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
         self._protocol = ServerProtocol(origins=[None], max_size=wire.MAX_COMMAND_BYTES, logger=_quiet)
+        self._small_frames = SmallFrames()
         self._session: Session | None = None
         self._frames = Bucket(limits.FRAMES)
         self._fragments = b""
@@ -72,8 +74,12 @@ class Connection(asyncio.Protocol):
             self.abort()
 
     def data_received(self, data: bytes) -> None:
-        self._heard_at = clock.now()
-        self._take_turn(self._reading(data), self._heard_at)
+        self._heard_at = now = clock.now()
+        messages = self._small_frames.messages(data) if self._session and len(data) <= _CHUNK else None
+        is_done = self._take_turn(self._taking(messages) if messages else self._reading(data), now)
+        # While over a thousand sockets are ready, libuv polls them again and again, and runs no timer for seconds.
+        if is_done and now >= self._connections.timers_overdue_at:
+            self._rest(0, iter(()))
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._connections.open.discard(self)
@@ -140,10 +146,16 @@ class Connection(asyncio.Protocol):
     def _take_turn(self, reading: Iterator[None], began: int) -> bool:
         """Returns whether the reading is done. If it has taken long, it rests as long again, and others are served."""
         for _ in reading:
-            if (spent := clock.now() - began) >= limits.LONGEST_TURN and not self._transport.is_closing():
-                self._transport.pause_reading()
-                asyncio.get_running_loop().call_later(spent / 1000, self._resume, reading)
+            if (spent := clock.now() - began) >= limits.LONGEST_TURN and self._rest(spent, reading):
                 return False
+        return True
+
+    def _rest(self, milliseconds: int, reading: Iterator[None]) -> bool:
+        """Returns False for a connection that is closing, which has no need to."""
+        if self._transport.is_closing():
+            return False
+        self._transport.pause_reading()
+        asyncio.get_running_loop().call_later(milliseconds / 1000, self._resume, reading)
         return True
 
     def _resume(self, reading: Iterator[None]) -> None:
@@ -151,8 +163,20 @@ class Connection(asyncio.Protocol):
         if self._take_turn(reading, self._heard_at) and not self._transport.is_closing():
             self._transport.resume_reading()
 
-    def _reading(self, data: bytes) -> Iterator[None]:
+    def _taking(self, messages: list[bytes]) -> Iterator[None]:
         """Yields after each command that may have been costly."""
+        try:
+            for message in messages:
+                if self._closed_at is not None:
+                    return
+                self._count_frame(self._heard_at)
+                if self._take_message(message, self._heard_at):
+                    yield
+        except (Refusal, BadMessage) as error:
+            self._turn_out(error)
+
+    def _reading(self, data: bytes) -> Iterator[None]:
+        """Like `_taking`, for any bytes at all."""
         protocol = self._protocol
         for start in range(0, len(data), _CHUNK):
             if self._closed_at is not None:
@@ -163,6 +187,7 @@ class Connection(asyncio.Protocol):
                 for event in protocol.events_received():
                     if self._closed_at is not None:
                         break
+                    self._small_frames.note_parsed(event)
                     if isinstance(event, Request):
                         self._answer(event, self._heard_at)
                     elif isinstance(event, Frame) and self._take_frame(event, self._heard_at):
@@ -172,15 +197,19 @@ class Connection(asyncio.Protocol):
                 if protocol.parser_exc:
                     raise BadMessage("That was not a well-formed websocket frame.")
             except (Refusal, BadMessage) as error:
-                self._let_go(keep_seat=False)
-                self.refuse(error if isinstance(error, Refusal) else Refusal("bad message", str(error)))
+                self._turn_out(error)
             self._flush()
+
+    def _turn_out(self, error: Refusal | BadMessage) -> None:
+        self._let_go(keep_seat=False)
+        self.refuse(error if isinstance(error, Refusal) else Refusal("bad message", str(error)))
 
     def _parse(self, data: bytes) -> None:
         if not self._session:
             self._unwelcomed_bytes += len(data)
             if self._unwelcomed_bytes > limits.HELLO_BYTES:
                 raise Refusal("too large", f"A hello must come within {limits.HELLO_BYTES} bytes.")
+        self._small_frames.note_given(data)
         self._protocol.receive_data(data)
 
     def _ignore(self, count: int) -> None:
@@ -213,9 +242,7 @@ class Connection(asyncio.Protocol):
         """Returns whether it was a command other than a move."""
         if not self._session and self._protocol.state is State.CONNECTING:
             raise BadMessage("A frame came before the handshake was answered.")
-        if not self._frames.take(now):
-            self._connections.limiter.note_flood(self.address, now)
-            raise Refusal("too fast", f"More than {limits.FRAMES.a_second} messages a second were sent.")
+        self._count_frame(now)
         if frame.opcode is Opcode.TEXT:
             raise BadMessage("Mazerace speaks msgpack in binary frames, and that was text.")
         if frame.opcode is not Opcode.BINARY and frame.opcode is not Opcode.CONT:
@@ -223,7 +250,17 @@ class Connection(asyncio.Protocol):
         self._fragments += frame.data
         if not frame.fin:
             return False
-        command, self._fragments = wire.decode_command(self._fragments), b""
+        message, self._fragments = self._fragments, b""
+        return self._take_message(message, now)
+
+    def _count_frame(self, now: int) -> None:
+        if not self._frames.take(now):
+            self._connections.limiter.note_flood(self.address, now)
+            raise Refusal("too fast", f"More than {limits.FRAMES.a_second} messages a second were sent.")
+
+    def _take_message(self, message: bytes, now: int) -> bool:
+        """Returns whether it was a command other than a move."""
+        command = wire.decode_command(message)
         if self._session and type(command) is not m.Hello:
             self._connections.rooms.hear(self._session, command, now)
         elif not self._session and type(command) is m.Hello:

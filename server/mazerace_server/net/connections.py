@@ -6,6 +6,7 @@ from typing import Protocol
 from msgspec import Struct, field
 from websockets.frames import Frame, Opcode
 
+from mazerace.clock import NEVER
 from mazerace.errors import Refusal
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
@@ -29,6 +30,8 @@ class OpenSocket(Protocol):
 
 
 def frame_together(reports: list[m.Report]) -> bytes:
+    if len(reports) > wire.MOST_TOGETHER:
+        return frame_together(reports[: wire.MOST_TOGETHER]) + frame_together(reports[wire.MOST_TOGETHER :])
     data = wire.encode_together(reports)
     return _header(len(data)) + data
 
@@ -45,6 +48,7 @@ class Connections(Struct):
     relay_key: str = ""
     limiter: ConnectionLimiter = field(default_factory=ConnectionLimiter)
     open: set[OpenSocket] = field(default_factory=set)
+    timers_overdue_at: int = NEVER
     _last: tuple[m.Report | None, bytes] = (None, b"")
 
     def frame(self, report: m.Report) -> bytes:

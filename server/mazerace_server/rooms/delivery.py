@@ -11,7 +11,6 @@ from mazerace_server.rooms.session import Session
 
 _AROUND_THE_RACER = frozenset((m.Rival, m.Things, m.Seen, m.Standings, m.News))
 _CROWD = 20  # One event with more reports than this is a crowded room's, and is treated as on a busy server.
-_MOST_TOGETHER = 250
 _ROUNDS_APART = 5  # Overdue reports are sent this many milliseconds apart, and not by a timer each.
 
 
@@ -25,27 +24,24 @@ class Delivery:
 
     def send(self, reports: list[tuple[Seat, m.Report]], load: Load, now: int) -> None:
         """Send, or hold for `limits.LONGEST_HOLD` at most, the reports that one event led to."""
-        seated, may_wait = self._seated, load > 0 or len(reports) > _CROWD
+        seated, is_quiet = self._seated, not load and len(reports) <= _CROWD
         urgent: dict[Session, None] = {}  # In order, so that a mover is answered before its rivals are told.
         for seat, report in reports:
             if not (session := seated.get(seat)):
                 continue
-            if type(report) is m.Moved:
+            if type(report) in _AROUND_THE_RACER:
+                is_urgent = is_quiet
+            elif type(report) is m.Moved:
                 # A person's game has drawn the move already. A program may be waiting to hear of it.
-                is_urgent = report.floors or report.walls or load < Load.PRESSED or seat.kind != "person"
-            elif type(report) in _AROUND_THE_RACER:
-                is_urgent = not may_wait
+                is_urgent = bool(report.floors or report.walls) or load < Load.PRESSED or seat.kind != "person"
             else:
                 session.send(report)
                 continue
-            held = session.held
+            if not (held := session.held) and not is_urgent:
+                self._hold(session, now)
             held.append(report)
             if is_urgent:
                 urgent[session] = None
-            elif len(held) == 1:
-                self._hold(session, now)
-            if len(held) >= _MOST_TOGETHER:
-                session.send_held()
         for session in urgent:
             session.send_held()
 

@@ -24,18 +24,18 @@ class ThingReports:
         """Tell the viewer of any change on these squares that it may know of."""
         _send(viewer, self._changes(viewer, self._knowable(viewer, squares)))
 
-    def look(self, sight: RacerSight, before: Collection[int]) -> None:
+    def look(self, sight: RacerSight, fresh: Collection[int]) -> None:
         """Tell a racer, and its team, what is on the squares that have come into its sight."""
-        race = self._race
-        if not (self._footprints or race.things.squares) or race.rules.fog == "off":
-            return
-        fresh = [square for square in sight.sight if square not in before]
-        squares = race.things.squares.intersection(fresh)
-        prints = filter(None, map(self._footprints.get, fresh))
-        rivals = [p for p in prints if (p.until or 0) > race.time and p.racer != sight.racer.index]
-        _send(sight, self._changes(sight, squares) + rivals)
-        for teammate in sight.teammates:
-            _send(teammate, self._changes(teammate, squares))
+        race, things = self._race, []
+        if race.things.squares and (squares := race.things.squares.intersection(fresh)):
+            things = self._changes(sight, squares)
+            for teammate in sight.teammates:
+                _send(teammate, self._changes(teammate, squares))
+        for footprint in filter(None, map(self._footprints.get, fresh)) if self._footprints else ():
+            if (footprint.until or 0) > race.time and footprint.racer != sight.racer.index:
+                things.append(footprint)
+        if things:
+            _send(sight, things)
 
     def leave_footprint(self, step: Stepped) -> m.Things:
         """Returns the report for those who can see the square that was left."""

@@ -55,7 +55,7 @@ class Visibility:
             ]
             sight.follows = ghosts | {teammate.racer.index for teammate in sight.teammates}
         for sight in self._sights:
-            self._look(sight)
+            self._learn(sight, self._look(sight))
             self._things.catch_up(sight)
 
     # Viewers
@@ -151,25 +151,26 @@ class Visibility:
     def _show_step(self, step: e.Stepped) -> None:
         racer = step.racer
         sight = self._sights[racer.index]
-        before = sight.sight
-        self._answer(sight, *self._look(sight))
+        fresh = self._look(sight)
+        self._answer(sight, *self._learn(sight, fresh))
         if sight.hint and sight.hint.maze:
             sight.hint = None
-        self._things.look(sight, before)
+        self._things.look(sight, fresh)
         if len(self._sights) == len(self._viewers) == 1 and self._viewers[0] is sight:
             return
         self._show_rivals(sight)
-        seen, footprint = m.Rival(racer.index, racer.square), self._things.leave_footprint(step)
+        index, square, origin = racer.index, racer.square, step.origin
+        seen, footprint = m.Rival(index, square), self._things.leave_footprint(step)
         for viewer in self._viewers:
             if viewer is sight:
                 continue
-            if viewer.sees_all or racer.square in viewer.sight or racer.index in viewer.follows:
-                viewer.rivals.add(racer.index)
+            if square in viewer.sight or viewer.sees_all or index in viewer.follows:
+                viewer.rivals.add(index)
                 viewer.send(seen)
-            elif racer.index in viewer.rivals:
-                viewer.rivals.remove(racer.index)
-                viewer.send(m.Rival(racer.index, None))
-            if step.origin in viewer.sight:
+            elif index in viewer.rivals:
+                viewer.rivals.remove(index)
+                viewer.send(m.Rival(index, None))
+            if origin in viewer.sight:
                 viewer.send(footprint)
 
     def _show_bump(self, bump: e.Bumped) -> None:
@@ -223,10 +224,10 @@ class Visibility:
         if sight.task != before:
             sight.send(sight.task)
         if self._race.rules.items:  # Only an item changes what a racer sees from one square.
-            lit = sight.sight
-            if any(learnt := self._look(sight)):
+            fresh = self._look(sight)
+            if any(learnt := self._learn(sight, fresh)):
                 sight.send(m.Seen(*learnt))
-            self._things.look(sight, lit)
+            self._things.look(sight, fresh)
             self._show_rivals(sight)
 
     def _show_news(self, news: e.Announced) -> None:
@@ -247,15 +248,20 @@ class Visibility:
     def _task(self, racer: Racer) -> m.Tasked:
         return m.Tasked(self._race.mode.task(racer), racer.sight, racer.item, racer.uses)
 
-    def _look(self, sight: RacerSight) -> tuple[list[int], list[int]]:
-        """Look round from the racer's square, and return the floors and walls that are new to it."""
-        terrain, here, known = self._race.terrain, sight.racer.square, sight.known.squares
-        sight.sight = SIGHTS[sight.racer.sight](here, terrain.rows, terrain.cols, terrain.is_open)
+    def _look(self, sight: RacerSight) -> Collection[int]:
+        """Look round from the racer's square, and return the squares that have come out of the fog."""
+        terrain, racer, before = self._race.terrain, sight.racer, sight.sight
+        sight.sight = SIGHTS[racer.sight](racer.square, terrain.rows, terrain.cols, terrain.is_open)
+        return frozenset(sight.sight).difference(before) if self._fogged else ()
+
+    def _learn(self, sight: RacerSight, fresh: Collection[int]) -> tuple[list[int], list[int]]:
+        """Put the racer's square and these on its map, and return the floors and walls that are new to it."""
+        here, known = sight.racer.square, sight.known.squares
         floors: list[int] = []
         walls: list[int] = []
-        if self._fogged and (known[here] != TRAIL or self._race.rules.items):
-            truth = terrain.squares
-            for square in sight.sight:
+        if known[here] != TRAIL or self._race.rules.items:
+            truth = self._race.terrain.squares
+            for square in fresh:
                 if known[square]:
                     continue
                 if truth[square] == KNOWN_WALL:
@@ -278,10 +284,11 @@ class Visibility:
                 teammate.send(report)
 
     def _show_rivals(self, viewer: Viewer) -> None:
-        own, sight, shown = viewer.as_racer, viewer.sight, viewer.rivals
+        sight, shown, sees_all, follows = viewer.sight, viewer.rivals, viewer.sees_all, viewer.follows
+        own = viewer.as_racer
         for rival in self._race.racers:
-            visible = rival.square in sight or viewer.sees_all or rival.index in viewer.follows
-            if visible != (rival.index in shown) and rival is not own:
+            visible = rival.square in sight or sees_all or rival.index in follows
+            if visible is not (rival.index in shown) and rival is not own:
                 shown.symmetric_difference_update((rival.index,))
                 viewer.send(m.Rival(rival.index, rival.square if visible else None))
 

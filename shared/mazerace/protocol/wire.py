@@ -13,6 +13,7 @@ from mazerace.protocol.messages import VERSION, Command, Hello, Message, Refused
 
 MAX_COMMAND_BYTES = 64 * 2**10
 MAX_REPORT_BYTES = 2 * 2**20
+MOST_TOGETHER = 250  # reports in one message
 
 _LONGEST_TAG = 40
 _NOT_A_MESSAGE = "That was not a Mazerace message."

@@ -12,8 +12,8 @@ const Racer = schema({ square: "uint16" });
 const State = schema({ racers: { map: Racer } });
 
 class Race extends Room {
-  onCreate({ rows, cols, walls, start, reach, interval, allowance, racers }) {
-    Object.assign(this, { rows, cols, start, reach, interval, allowance });
+  onCreate({ rows, cols, walls, start, reach, interval, allowance, racers, atOnce }) {
+    Object.assign(this, { rows, cols, start, reach, interval, allowance, atOnce });
     this.walls = Uint8Array.from(walls, Number);
     this.maxClients = racers;
     this.state = new State({ racers: new MapSchema() });
@@ -49,6 +49,7 @@ class Race extends Room {
       }
     }
     client.send("moved", this.answer(runner, number));
+    if (this.atOnce) this.broadcastPatch();
   }
 
   answer({ racer, known, steps }, number) {

@@ -1,4 +1,4 @@
-"""The three servers: how each is started, how a room is filled, and what its messages mean."""
+"""The servers: how each is started, how a room is filled, and what its messages mean."""
 
 import json
 import shutil
@@ -18,7 +18,7 @@ from mazerace.protocol import messages as m
 from mazerace.protocol import wire
 from mazerace_server.rooms.round import COUNTDOWN
 from tests.benchmarks.serving.crowd import Crowd, Failed, Line
-from tests.benchmarks.serving.walks import REACH, ROOM, RULES, Heat
+from tests.benchmarks.serving.walks import REACH, Heat
 
 HERE = Path(__file__).parent
 
@@ -42,19 +42,19 @@ class Mazerace:
     name = "mazerace"
     plays = True
     countdown = COUNTDOWN / 1000
-    client_pings = True  # The game's client pings once a second. The other two servers do the pinging themselves.
+    pings_every = None  # Neither side pings while moves and answers flow.
 
     def __init__(self, folder: Path) -> None:
         program = Path(sys.executable).with_name("mazerace")
-        self.command = [program, "serve", "--host", "127.0.0.1", "--port", "0", "--pace", str(RULES.pace)]
+        self.command = [program, "serve", "--host", "127.0.0.1", "--port", "0"]
         self.environment = {"MAZERACE_HOME": str(folder / "home"), "MAZERACE_PASSWORD": ""}
 
     def fill_room(self, crowd: Crowd, heat: Heat) -> list[Line]:
-        lines = [crowd.connect() for _ in range(ROOM)]
+        lines = [crowd.connect() for _ in heat.walks]
         for index, line in enumerate(lines):
-            line.send(wire.encode(m.Hello(m.VERSION, f"racer {index}", person=True)))
+            line.send(self.hello(f"racer {index}"))
         host, *guests = lines
-        host.send(wire.encode(m.Create(RULES)))
+        host.send(wire.encode(m.Create(heat.rules)))
         host.send(wire.encode(m.SetMaze(MazeSource(seed=heat.seed))))
         code = self._await(crowd, host, m.RoomState).code
         for line in guests:
@@ -65,23 +65,28 @@ class Mazerace:
         self._await(crowd, host, m.Clock)
         return lines
 
+    def hello(self, name: str) -> bytes:
+        return wire.encode(m.Hello(m.VERSION, name, person=True))
+
     def move(self, number: int, direction: int) -> bytes:
         return wire.encode(m.Move(number, direction))
 
     def read(self, payload: bytes) -> list[Answer | Sighting]:
-        match report := wire.decode_report(payload):
-            case m.Moved():
-                return [Answer(report.number, report.square, report.steps, report.floors, report.walls)]
-            case m.Rival(racer, square):
-                return [] if square is None else [Sighting(racer, square)]
-            case m.Standings() | m.Things() | m.News():
-                return []
-        raise Failed(f"a racer was told {report}")
+        news = []
+        for report in wire.decode_report.each(payload):
+            match report:
+                case m.Moved():
+                    news.append(Answer(report.number, report.square, report.steps, report.floors, report.walls))
+                case m.Rival(racer, square) if square is not None:
+                    news.append(Sighting(racer, square))
+                case m.Refused() | m.Outside():
+                    raise Failed(f"a racer was told {report}")
+        return news
 
     def _await(self, crowd: Crowd, line: Line, kind: type[m.Report]) -> m.Report:
         while True:
             crowd.wait_for(kind.__name__, lambda: line.heard)
-            report = wire.decode_report(line.heard.pop(0)[1])
+            report, *_ = wire.decode_report.each(line.heard.pop(0)[1])
             if isinstance(report, m.Refused):
                 raise Failed(report.text)
             if isinstance(report, kind):
@@ -92,7 +97,8 @@ class Colyseus:
     name = "colyseus"
     plays = True
     countdown = 0
-    client_pings = False
+    pings_every = 3  # seconds
+    at_once = False
 
     _PACKAGES = ("@colyseus/core@0.16", "@colyseus/ws-transport@0.16", "@colyseus/schema@3")
     _JOINED = b"\x0a"
@@ -109,7 +115,8 @@ class Colyseus:
         # Without its peer dependencies, Colyseus comes without its metrics agent.
         flags = "--legacy-peer-deps", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"
         install = ["npm", "install", "--prefix", folder, *flags, *self._PACKAGES]
-        if subprocess.run(install, stdout=subprocess.DEVNULL, timeout=120).returncode:
+        is_installed = (folder / "node_modules").exists()
+        if not is_installed and subprocess.run(install, stdout=subprocess.DEVNULL, timeout=120).returncode:
             raise Failed("npm could not install it")
         self.command = ["node", shutil.copy(HERE / "colyseus.mjs", folder)]
         self.environment = {"NODE_ENV": "production"}
@@ -125,12 +132,13 @@ class Colyseus:
             "walls": "".join(map(str, maze.walls)),
             "start": maze.square(maze.start),
             "reach": REACH,
-            "interval": Pace(RULES.pace).interval,
+            "interval": Pace(heat.rules.pace).interval,
             "allowance": ALLOWANCE,
-            "racers": ROOM,
+            "racers": len(heat.walks),
+            "atOnce": self.at_once,
         }
         room, host = self._join(crowd, "create/race", options)
-        return [host, *(self._join(crowd, f"joinById/{room}", {})[1] for _ in range(ROOM - 1))]
+        return [host, *(self._join(crowd, f"joinById/{room}", {})[1] for _ in heat.walks[1:])]
 
     def move(self, number: int, direction: int) -> bytes:
         return self._MOVE + msgpack.packb([number, direction])
@@ -156,18 +164,25 @@ class Colyseus:
         return room["roomId"], line
 
 
+class ColyseusAtOnce(Colyseus):
+    """It sends its state after every move, and does not wait for the next patch."""
+
+    name = "colyseus-at-once"
+    at_once = True
+
+
 class Echo:
     name = "echo"
     plays = False
     countdown = 0
-    client_pings = False
+    pings_every = None  # It first pings after 20 s.
 
     def __init__(self, folder: Path) -> None:
         self.command = [sys.executable, HERE / "echo.py"]
         self.environment = {}
 
     def fill_room(self, crowd: Crowd, heat: Heat) -> list[Line]:
-        return [crowd.connect() for _ in range(ROOM)]
+        return [crowd.connect() for _ in heat.walks]
 
     def move(self, number: int, direction: int) -> bytes:
         return wire.encode(m.Move(number, direction))

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from websockets.frames import Frame, Opcode
 
 _PATIENCE = 10  # seconds, as all times here
+_WORTH_SLEEPING = 0.0001
 _EACH_ADDRESS = 256  # Mazerace limits the connections and the rooms of one address.
 _UPGRADE = (
     "GET {} HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
@@ -34,20 +35,34 @@ class Line:
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.socket.sendall(_UPGRADE.format(path).encode())
         self.heard: list[tuple[float, bytes]] = []
+        self.unsplit: list[tuple[float, bytes]] | None = None
         response = b""
         while b"\r\n\r\n" not in response:
             response += self._receive()
-        head, _, self._unread = response.partition(b"\r\n\r\n")
+        head, _, rest = response.partition(b"\r\n\r\n")
         if not head.startswith(b"HTTP/1.1 101"):
             raise Failed(f"the handshake was refused: {response!r}")
         self.socket.setblocking(False)
-        self._split(self._unread, time.perf_counter())
+        self._unread = b""
+        self._split(rest, time.perf_counter())
 
     def send(self, payload: bytes) -> None:
         self.socket.sendall(framed(payload))
 
     def read(self) -> None:
-        self._split(self._unread + self._receive(), time.perf_counter())
+        if self.unsplit is None:
+            self._split(self._receive(), time.perf_counter())
+        else:
+            self.unsplit.append((time.perf_counter(), self._receive()))
+
+    def put_off_reading(self) -> None:
+        """Until `catch_up`, bytes are only noted, so that the generator is not the first to run out of time."""
+        self.heard, self.unsplit = [], []
+
+    def catch_up(self) -> None:
+        for at, data in self.unsplit:
+            self._split(data, at)
+        self.unsplit = None
 
     def _receive(self) -> bytes:
         if data := self.socket.recv(65536):
@@ -56,6 +71,7 @@ class Line:
 
     def _split(self, data: bytes, now: float) -> None:
         """No server here sends a fragment, or a frame of 64 KB."""
+        data = self._unread + data
         while len(data) >= 2:
             start, length = (4, int.from_bytes(data[2:4])) if data[1] == 126 else (2, data[1])
             if len(data) < start + length:
@@ -63,7 +79,7 @@ class Line:
             opcode, payload, data = data[0] & 15, data[start : start + length], data[start + length :]
             if opcode == Opcode.BINARY:
                 self.heard.append((now, payload))
-            elif opcode == Opcode.PING:
+            elif opcode == Opcode.PING and self.unsplit is None:
                 self.socket.sendall(framed(payload, Opcode.PONG))
         self._unread = data
 
@@ -87,7 +103,7 @@ class Crowd:
                 self._lines[number].read()
             left = deadline - time.perf_counter()
             # epoll counts its wait in milliseconds, and select in microseconds.
-            if left <= 0 or not select.select([self._epoll], [], [], left)[0]:
+            if left <= 0 or (left > _WORTH_SLEEPING and not select.select([self._epoll], [], [], left)[0]):
                 return
 
     def listen(self, seconds: float) -> None:

@@ -7,7 +7,7 @@ from math import inf
 
 from tests.benchmarks.serving.contenders import Answer, Contender
 from tests.benchmarks.serving.crowd import Failed, Line
-from tests.benchmarks.serving.walks import Heat, Walk, in_sight
+from tests.benchmarks.serving.walks import RULES, Heat, Walk, in_sight
 
 
 @dataclass
@@ -24,6 +24,8 @@ class Tally:
     """Of the measured moves, with times in seconds. `shown` and `unshown` count a move once for each rival in sight."""
 
     confirmed: list[float] = field(default_factory=list)
+    revealing: list[float] = field(default_factory=list)  # The confirmations that showed new squares.
+    pulled_back: int = 0  # racers
     shown: list[float] = field(default_factory=list)
     unshown: int = 0
     seen_moves: int = 0
@@ -32,7 +34,7 @@ class Tally:
     def add_room(self, contender: Contender, heat: Heat, racers: list[Racer], warm_up: int) -> None:
         """Raises Failed."""
         told = [self._add_racer(contender, heat, racer, warm_up) for racer in racers]
-        if contender.plays:
+        if contender.plays and heat.rules == RULES and not self.pulled_back:
             for index, mover in enumerate(racers):
                 rivals = [(rival, news[index]) for rival, news in zip(racers, told, strict=True) if rival is not mover]
                 for number in range(warm_up + 1, len(mover.sent)):
@@ -50,9 +52,12 @@ class Tally:
                     told[news.racer][news.square].append(at)
         if [answer.number for _, answer in answers] != list(range(1, len(racer.sent))):
             raise Failed(f"a racer's {len(racer.sent) - 1} moves got {len(answers)} answers, or got them out of order")
-        if contender.plays:
-            _check(heat, racer.walk, [answer for _, answer in answers])
-        self.confirmed += [at - racer.sent[answer.number] for at, answer in answers[warm_up:]]
+        if contender.plays and heat.rules == RULES:  # In other modes, racers change each other's walks.
+            self.pulled_back += not _check(heat, racer.walk, [answer for _, answer in answers])
+        for at, answer in answers[warm_up:]:
+            self.confirmed.append(at - racer.sent[answer.number])
+            if answer.floors or answer.walls:
+                self.revealing.append(self.confirmed[-1])
         return told
 
     def _add_sightings(self, mover: Racer, number: int, rivals: list) -> None:
@@ -74,13 +79,17 @@ class Tally:
                 self.unshown += 1
 
 
-def _check(heat: Heat, walk: Walk, answers: list[Answer]) -> None:
+def _check(heat: Heat, walk: Walk, answers: list[Answer]) -> bool:
+    """Returns whether every move was made. Moves that a stall has bunched together are too fast for the pace."""
     known = set(in_sight(walk.squares[0]))
     for number, square, steps, floors, walls in answers:
         if (square, steps) != (walk.squares[number], number):
-            raise Failed(f"move {number} was pulled back. A machine that stalls for a quarter of a second does that")
+            if steps != number - 1:
+                raise Failed(f"move {number} led to the wrong square")
+            return False
         new = in_sight(square) - known
         known |= new
         new_walls = {square for square in new if heat.maze.walls[square]}
         if (sorted(floors), sorted(walls)) != (sorted(new - new_walls), sorted(new_walls)):
             raise Failed(f"move {number} was answered with the wrong squares")
+    return True

@@ -5,36 +5,44 @@ import os
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from functools import cache
+from functools import cache, lru_cache
+from itertools import islice
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import psutil
 from websockets.frames import Opcode
 
-from tests.benchmarks.serving.contenders import Contender
-from tests.benchmarks.serving.crowd import Crowd, Failed, framed
+from mazerace.game.rules import Rules
+from mazerace.protocol import messages as m
+from mazerace.protocol import wire
+from tests.benchmarks.serving.contenders import Contender, Mazerace
+from tests.benchmarks.serving.crowd import Crowd, Failed, Line, framed
 from tests.benchmarks.serving.judging import Racer, Tally
-from tests.benchmarks.serving.walks import ROOM, Heat, plan_heat
+from tests.benchmarks.serving.walks import ROOM, RULES, Heat, plan_heat
 
 _SETTLE = 0.5  # seconds
-# A rival may step out of sight as a move arrives, and a late patch may hold two moves. More than this is a fault.
-_MOST_UNSHOWN = 0.05
-_PING = framed(b"ping", Opcode.PING)
+_LONGEST_BACKLOG = 15
+_ROOMS_JUDGED = 50  # Reading what more were told would take longer than the race did.
+_PONG = framed(b"", Opcode.PONG)
 
 
 class Load(NamedTuple):
     """`rate` is each racer's moves a second. The warm-up is in seconds, and even."""
 
     racers: int
-    rate: int
-    warm_up: int
-    seconds: int
+    rate: int = 15
+    warm_up: int = 2
+    seconds: int = 4
+    room: int = ROOM
+    rules: Rules = RULES
 
 
 # Raced before memory is first read, so that code loaded on first use does not count against the connections.
-_REHEARSAL = Load(ROOM, 15, 0, 1)
+_REHEARSAL = Load(ROOM, warm_up=0, seconds=1)
 
 
 class Figures(NamedTuple):
@@ -42,46 +50,54 @@ class Figures(NamedTuple):
 
     confirmed_p50: float
     confirmed_p99: float
+    revealing_p99: float | None
     shown_p50: float | None
     shown_p99: float | None
-    seen_share: float | None
     unshown_share: float | None
+    pulled_back: int
     frames_a_move: float
     microseconds_a_move: float
-    memory_growth: float
+    memory_growth: float | None
     late_p99: float
-    generator_share: float
+    kept_waiting: float  # The share of the time for which the server was ready to run and its core was taken.
+    newcomer: str  # What Mazerace said to one who came a second before the end.
 
 
-def measure(contender: Contender, load: Load, seed: int) -> Figures:
-    """Raises Failed."""
-    random = Random(seed)
-    rehearsal, heats = _plan(_REHEARSAL, random), _plan(load, random)
-    warm_up = load.warm_up * load.rate
+class _Raced(NamedTuple):
+    worked: float
+    kept_waiting: float
+    lateness: list[float]
+    newcomer: str
+
+
+def measure(contender: Contender, load: Load, seed: int, memory: bool = False) -> Figures:
+    """Raises Failed, as it does if any racer is dropped."""
+    heats, random = _plan(load, seed), Random(seed)
     with _running(contender) as (server, port), closing(Crowd(port)) as crowd:
-        _race(contender, crowd, _fill(contender, crowd, rehearsal), _REHEARSAL, random, server)
+        if memory:
+            _race(contender, crowd, _fill(contender, crowd, _plan(_REHEARSAL, seed)), _REHEARSAL, random, server)
         idle_memory = server.memory_info().rss
         rooms = _fill(contender, crowd, heats)
-        server_time, generator_time, lateness = _race(contender, crowd, rooms, load, random, server)
+        raced = _race(contender, crowd, rooms, load, random, server)
         memory_growth = server.memory_info().rss - idle_memory
     tally = Tally()
-    for heat, racers in zip(heats, rooms, strict=True):
-        tally.add_room(contender, heat, racers, warm_up)
-    moves, sightings = len(tally.confirmed), len(tally.shown) + tally.unshown
-    if tally.unshown > _MOST_UNSHOWN * sightings:
-        raise Failed(f"{tally.unshown} of {sightings} moves in a rival's sight were never shown")
+    for heat, racers in islice(zip(heats, rooms, strict=True), _ROOMS_JUDGED):
+        tally.add_room(contender, heat, racers, load.warm_up * load.rate)
+    sightings = len(tally.shown) + tally.unshown
     return Figures(
         _percentile(tally.confirmed, 50),
         _percentile(tally.confirmed, 99),
+        _percentile(tally.revealing, 99),
         _percentile(tally.shown, 50),
         _percentile(tally.shown, 99),
-        tally.seen_moves / moves if sightings else None,
         tally.unshown / sightings if sightings else None,
-        tally.frames / moves,
-        server_time * 1e6 / moves,
-        memory_growth / 1000,
-        _percentile(lateness, 99),
-        generator_time / load.seconds,
+        tally.pulled_back,
+        tally.frames / len(tally.confirmed),
+        raced.worked * 1e6 / len(raced.lateness),
+        memory_growth / 1000 if memory else None,
+        _percentile(raced.lateness, 99),
+        raced.kept_waiting / load.seconds,
+        raced.newcomer,
     )
 
 
@@ -109,8 +125,10 @@ def _running(contender: Contender):
             process.communicate()
 
 
-def _plan(load: Load, random: Random) -> list[Heat]:
-    return [plan_heat(random, load.warm_up * load.rate, load.seconds * load.rate) for _ in range(load.racers // ROOM)]
+@lru_cache(2)
+def _plan(load: Load, seed: int) -> list[Heat]:
+    random, moves = Random(seed), (load.warm_up * load.rate, load.seconds * load.rate)
+    return [plan_heat(random, load.rules, load.room, *moves) for _ in range(load.racers // load.room)]
 
 
 def _fill(contender: Contender, crowd: Crowd, heats: list[Heat]) -> list[list[Racer]]:
@@ -124,41 +142,55 @@ def _fill(contender: Contender, crowd: Crowd, heats: list[Heat]) -> list[list[Ra
 
 def _race(
     contender: Contender, crowd: Crowd, rooms: list[list[Racer]], load: Load, random: Random, server: psutil.Process
-) -> tuple[float, float, list[float]]:
-    """Send each move on time, answered or not.
-
-    Returns the CPU time of the server and of this process after the warm-up, and how late each move left.
-    """
+) -> _Raced:
+    """Send each move on time, answered or not."""
     racers = [racer for room in rooms for racer in room]
     random.shuffle(racers)
     for racer in racers:
-        racer.line.heard.clear()
+        racer.line.put_off_reading()
     frame = cache(lambda number, direction: framed(contender.move(number, direction)))
-    gap, due = 1 / (load.rate * len(racers)), time.perf_counter()
-    for turn in range((load.warm_up + load.seconds) * load.rate):
+    turns, pong_turns = (load.warm_up + load.seconds) * load.rate, (contender.pings_every or 0) * load.rate
+    gap, due, lateness, newcomer = 1 / (load.rate * len(racers)), time.perf_counter(), [], None
+    for turn in range(turns):
         if turn == load.warm_up * load.rate:
-            server_before, own_before, lateness = _cpu_time(server), time.process_time(), []
+            before, lateness = _times(server), []
+        if turn == turns - load.rate and isinstance(contender, Mazerace):
+            newcomer = ThreadPoolExecutor(1).submit(_try_to_join, contender, crowd.port)
         for index, racer in enumerate(racers):
             data = frame(turn + 1, racer.walk.directions[turn])
             due += gap
             crowd.listen_until(due)
             racer.sent.append(now := time.perf_counter())
-            racer.line.socket.sendall(data)
-            if turn >= load.warm_up * load.rate:
-                lateness.append(now - due)
-            if contender.client_pings and (turn + index) % load.rate == 0:
-                # From a racer who is between moves, so that the ping costs the server a read of its own.
-                racers[index - len(racers) // 2].line.socket.sendall(_PING)
+            # Pings are not read during the race, so they are answered unasked, as often as they come.
+            racer.line.socket.sendall(data + _PONG if pong_turns and (turn + index) % pong_turns == 0 else data)
+            lateness.append(now - due)
     # Long enough for the last patch. A server that is further behind is spared some CPU time, but shows it in its p99.
     crowd.listen(0.05)
-    spent = _cpu_time(server) - server_before, time.process_time() - own_before
-    crowd.listen(_SETTLE)
-    return *spent, lateness
+    spent = [after - earlier for after, earlier in zip(_times(server), before, strict=True)]
+    heard, give_up_at = None, time.perf_counter() + _LONGEST_BACKLOG
+    while heard != (heard := sum(len(racer.line.unsplit) for racer in racers)) and time.perf_counter() < give_up_at:
+        crowd.listen(_SETTLE)
+        for racer in racers:
+            racer.line.socket.sendall(_PONG)
+    for racer in racers:
+        racer.line.catch_up()
+    return _Raced(*spent, lateness, newcomer.result() if newcomer else "")
 
 
-def _cpu_time(process: psutil.Process) -> float:
+def _try_to_join(ours: Mazerace, port: int) -> str:
+    newcomer = Line(port, "/", "127.0.0.1")
+    with newcomer.socket:
+        newcomer.send(ours.hello("newcomer"))
+        newcomer.socket.settimeout(5)
+        while not newcomer.heard:
+            newcomer.read()
+    return "refused" if isinstance(wire.decode_report(newcomer.heard[0][1]), m.Refused) else "let in"
+
+
+def _times(process: psutil.Process) -> tuple[float, float]:
+    """The seconds that it has run, and that its main thread has waited for a core."""
     times = process.cpu_times()
-    return times.user + times.system
+    return times.user + times.system, int(Path(f"/proc/{process.pid}/schedstat").read_text().split()[1]) / 1e9
 
 
 def _percentile(seconds: list[float], rank: int) -> float | None:

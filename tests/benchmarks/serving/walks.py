@@ -5,11 +5,13 @@ from itertools import islice, pairwise
 from random import Random
 from typing import NamedTuple
 
+from mazerace.game.building import build_course
+from mazerace.game.course import MazeSource
 from mazerace.game.rules import Rules
-from mazerace.generation.generators import generate
 from mazerace.maze import DIRECTIONS, Maze, neighbour
+from mazerace.work import finish
 
-RULES = Rules(pace=20)
+RULES = Rules(pace=30)
 REACH = 2  # The default fog shows 5x5 squares.
 ROOM = 8
 
@@ -25,22 +27,23 @@ class Heat(NamedTuple):
     """One room's maze and racers."""
 
     seed: int
+    rules: Rules
     maze: Maze
     walks: list[Walk]
 
 
-def plan_heat(random: Random, warm_up: int, moves: int) -> Heat:
+def plan_heat(random: Random, rules: Rules, racers: int, warm_up: int, moves: int) -> Heat:
     """The `warm_up` moves, an even number, lead out and back, so that the measured ones begin in a crowd."""
     seed = random.getrandbits(63)
-    maze = generate(RULES.size, RULES.style, RULES.loops, seed)
+    maze = finish(build_course(MazeSource(seed=seed), rules)).maze
     ways = _ways(maze)
     start = maze.square(maze.start)
     walks = []
-    for _ in range(ROOM):
+    for _ in range(racers):
         out = list(islice(_explore(ways, start, random), warm_up // 2 + 1))
         squares = out + out[-2::-1] + list(islice(_explore(ways, start, random), 1, moves + 1))
         walks.append(Walk(squares, [ways[here][there] for here, there in pairwise(squares)]))
-    return Heat(seed, maze, walks)
+    return Heat(seed, rules, maze, walks)
 
 
 @cache

@@ -6,12 +6,13 @@ from mazerace.game.terrain import UNSEEN
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
 from mazerace.protocol.visibility import Visibility
+from mazerace_server.load import Load
 from tests.support.fog_auditor import Auditor, could_see
 from tests.support.offline import World, race_on
 from tests.support.random_races import random_race
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(100))
 def test_every_report_holds_only_what_its_reader_may_know(seed, caplog):
     """Racers, watchers, late arrivals and resumed seats alike."""
     auditors = []
@@ -28,7 +29,7 @@ def test_every_report_holds_only_what_its_reader_may_know(seed, caplog):
 
         person.send = send
 
-    random_race(seed, audit)
+    random_race(seed, audit, load=Load.QUIET if seed < 80 else Load.PRESSED)
     assert all(auditor.checked for auditor in auditors)
     assert not caplog.records
 
