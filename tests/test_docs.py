@@ -8,7 +8,7 @@ import pytest
 from mazerace.game.rules import RULES
 from mazerace.protocol import wire
 from mazerace_client import settings
-from mazerace_client.ui.app.keymap import OTHER_KEYS, RACE_KEYS
+from mazerace_client.ui.app.keymap import EDITOR_KEYS, OTHER_KEYS, RACE_KEYS
 from mazerace_client.wording import rule_value
 
 ROOT = Path(__file__).parents[1]
@@ -29,7 +29,7 @@ def test_the_playing_page_has_every_rule_and_action(tmp_path):
     text = page("playing.md")
     for rule in RULES.values():
         assert f"| `--{rule.name.replace('_', '-')}` | `{rule_value(rule.default)}` |" in text
-    assert all(f"`{action}`" in text for action in (*RACE_KEYS, *OTHER_KEYS))
+    assert all(f"`{action}`" in text for action in (*RACE_KEYS, *OTHER_KEYS, *EDITOR_KEYS))
     (example := tmp_path / "settings.toml").write_text(re.search(r"```toml\n(.*?)```", text, re.DOTALL)[1])
     assert settings.load(example).rules.size == (29, 57)
 

@@ -27,3 +27,7 @@ def ssh_key_file() -> Path:
 
 def account_key_file() -> Path:
     return _folder("data") / "account_key"
+
+
+def unsaved_mazes() -> Path:
+    return _folder("data") / "unsaved"

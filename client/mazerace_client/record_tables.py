@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mazerace.protocol.messages import PastMatch, PastRace, RecordsPage
-from mazerace_client.wording import clock, local_time
+from mazerace.protocol.messages import Best, PastMatch, PastRace, RecordsPage
+from mazerace_client.wording import chart, clock, local_time
 
 _NAMED = 4
+_CHARTED = 12
 
 
 class Table(NamedTuple):
@@ -42,20 +43,29 @@ def tables(page: RecordsPage, history: Iterable[PastRace] | None = None) -> list
         Table(
             "Bests",
             "",
-            ("name", "time", "rules", "#"),
-            [(best.name, clock(best.time, 2), best.board, str(best.race)) for best in page.bests],
+            ("name", "form", "lately", "time", "rules", "#"),
+            [(*_best_row(best), best.board, str(best.race)) for best in page.bests],
             [best.race for best in page.bests],
             unranked,
         ),
         Table(
             "Leaderboard",
             page.board,
-            ("", "name", "time", "#"),
-            [(str(n), best.name, clock(best.time, 2), str(best.race)) for n, best in enumerate(page.leaders, 1)],
+            ("", "name", "form", "lately", "time", "#"),
+            [(str(n), *_best_row(best), str(best.race)) for n, best in enumerate(page.leaders, 1)],
             [best.race for best in page.leaders],
             unranked,
         ),
     ]
+
+
+def _best_row(best: Best) -> tuple[str, ...]:
+    return (
+        best.name,
+        "" if best.form is None else f"{best.form:.2f}",
+        chart(best.trend[-_CHARTED:]),
+        clock(best.time, 2),
+    )
 
 
 def _match_row(match: PastMatch) -> tuple[str, ...]:

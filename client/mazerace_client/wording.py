@@ -5,10 +5,13 @@ from contextlib import suppress
 from datetime import datetime
 
 from mazerace.game.course import Origin
+from mazerace.game.medals import Targets
 from mazerace.game.racer import Outcome
 from mazerace.game.rules import DEFAULT, are_new_rules, in_full
-from mazerace.protocol.messages import AnyRules, Result
+from mazerace.protocol.messages import AnyRules, Result, Results
 from mazerace.protocol.race_view import RaceView
+
+_BARS = "▁▂▃▅▆▇"
 
 FOG = {
     "easy": "you see 5x5 squares",
@@ -103,10 +106,31 @@ def outcome_text(outcome: Outcome) -> str:
     return "did not finish" if outcome.time is None else clock(outcome.time, 2)
 
 
-def daily_line(day: str, result: Result, shortest: int) -> str:
+def measured(value: int, by_score: bool, digits: int = 2) -> str:
+    return counted(value, "coin") if by_score else clock(value, digits)
+
+
+def medal_text(targets: Targets, value: int | None) -> str:
+    medal = (targets.medal(value) or "no medal").capitalize()
+    if not (missed := targets.next_medal(value)):
+        return f"{medal}{'.' if value is None else '!'}"
+    better, gap = missed
+    return f"{medal}, {counted(gap, 'coin') if targets.by_score else f'{-(-gap // 100) / 10} s'} from {better}."
+
+
+def chart(forms: Sequence[float]) -> str:
+    """A bar for each form, oldest first. The better the form, the taller."""
+    best, worst = min(forms, default=0), max(forms, default=0)
+    return "".join(_BARS[round((worst - form) / (worst - best or 1) * (len(_BARS) - 1))] for form in forms)
+
+
+def daily_line(results: Results, own: Result) -> str:
     """A line to paste to friends. A share, not a count of steps, so it does not say how long the way is."""
-    outcome = result.outcome
-    attempt = "practice" if result.verdict and "played before" in result.verdict.marks else "first try"
+    outcome, verdict, heading = own.outcome, own.verdict, f"Mazerace daily {results.day}"
+    notes = "practice" if verdict and "played before" in verdict.marks else "first try"
     if outcome.time is None:
-        return f"Mazerace daily {day}: lost in the fog ({attempt})"
-    return f"Mazerace daily {day}: {clock(outcome.time)}, {100 * shortest // max(outcome.steps, 1)}% direct ({attempt})"
+        return f"{heading}: lost in the fog ({notes})"
+    medal = Targets.from_par(results.par).medal(outcome.time) if results.par else None
+    direct = 100 * len(results.way) // max(outcome.steps, 1)
+    extras = [medal, verdict and verdict.streak > 1 and f"{verdict.streak}-day streak"]
+    return f"{heading}: {clock(outcome.time)}, {direct}% direct ({notes})" + "".join(f", {e}" for e in extras if e)

@@ -50,7 +50,7 @@ def test_classic(start):
 def test_the_menu_leads_to_a_race_and_back(start):
     terminal = start()
     terminal.wait_for("Play alone")
-    terminal.send(ENTER, DOWN, ENTER)
+    terminal.send(DOWN, ENTER, DOWN, ENTER)
     terminal.wait_for("exit 18,36")
     terminal.send(RIGHT, DOWN)
     terminal.wait_for(lambda text: "at 0,0" not in text)
@@ -58,7 +58,7 @@ def test_the_menu_leads_to_a_race_and_back(start):
     terminal.wait_for("Leave in the middle of the race?")
     terminal.send("y")
     terminal.wait_for("Daily maze")
-    terminal.send(UP, UP, ENTER)
+    terminal.send(UP * 2, ENTER, ENTER)
     terminal.wait_for("History")
     terminal.send(ENTER)
     terminal.wait_for("Replay")
@@ -124,7 +124,7 @@ def test_name_theme_keys_and_rules_are_remembered(start, home):
     menu = start()
     menu.wait_for("Mei")
     assert menu.screen.buffer[0][0].bg == "dadada"
-    menu.send(ENTER, UP, ENTER)
+    menu.send(DOWN, ENTER, UP, ENTER)
     menu.wait_for(lambda text: "Rounds 4" in " ".join(text.split()))
 
 

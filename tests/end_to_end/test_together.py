@@ -209,7 +209,7 @@ def test_the_menu_hosts_with_a_password_and_the_file_prompt_completes(start, tmp
     (tmp_path / "my maze.txt").write_text("S..E\n")
     mei = start(*lan[0], "--name", "Mei", program="ip")
     mei.wait_for("Daily maze")
-    mei.send(UP * 4, ENTER, UP * 2, ENTER, "sesame", ENTER, UP * 2, ENTER)
+    mei.send(UP * 3, ENTER, UP * 2, ENTER, "sesame", ENTER, UP * 2, ENTER)
     mei.wait_for("asked for your password")
     mei.send("f", str(tmp_path / "my"), "\t", ENTER)
     mei.wait_for("from a file")

@@ -15,13 +15,12 @@ from mazerace.game.packed_maze import PackedMaze
 from mazerace.game.race import Race
 from mazerace.game.racer import Entrant
 from mazerace.game.rules import Rules
-from mazerace.game.things import Layout, Placed
-from mazerace.maze import Maze
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
 from mazerace.protocol.credentials import owner_proof
 from mazerace.protocol.race_view import RaceView
 from mazerace.replays.file import to_bytes
+from mazerace.tour.level import read_picture
 from mazerace.work import finish
 from mazerace_server.records.saving import SaveResult
 from mazerace_server.rooms.outbox import BuildMaze
@@ -29,16 +28,11 @@ from mazerace_server.rooms.rooms import Rooms
 from mazerace_server.rooms.setup import Setup
 
 LETTERS = "UDRL"
-THINGS = {"k": "key", "c": "coin", "g": "gem", "b": "box"}
 OWNER_KEY = b"key"
 
 
 def drawn(picture):
-    """A maze from a picture of #, S, E and dots."""
-    rows = picture.split()
-    flat = "".join(rows)
-    ends = [[divmod(at, len(rows[0])) for at, char in enumerate(flat) if char == end] for end in "SE"]
-    return Maze(len(rows), len(rows[0]), bytes(char == "#" for char in flat), ends[0][0], tuple(ends[1]))
+    return read_picture(picture)[0]
 
 
 def source_of(picture):
@@ -47,9 +41,7 @@ def source_of(picture):
 
 def race_on(picture, racers=1, featured=0, **rules):
     """The bare engine. In the picture, k is a key, c a coin, g a gem, b a box, and M where the minotaur starts."""
-    rules, flat = Rules(**rules), "".join(picture.split())
-    things = tuple(Placed(square, THINGS[sign]) for square, sign in enumerate(flat) if sign in THINGS)
-    layout = Layout(things, flat.index("M") if "M" in flat else None)
+    rules, layout = Rules(**rules), read_picture(picture)[1]
     entrants = [Entrant(f"R{n}", "person", n, n % rules.teams if rules.teams else None) for n in range(racers)]
     course = finish(measure_course(drawn(picture), rules, layout))
     return Race(course, rules, terms_for(rules, racers == 1), entrants, featured)
@@ -67,14 +59,14 @@ class World:
     Jobs wait in `jobs` until `work()`, which every step calls unless `stalled` is set.
     """
 
-    def __init__(self, picture=None, *, seed=None, password="", records=None, setup=None, **rules):
+    def __init__(self, picture=None, *, seed=None, password="", records=None, setup=None, luck=0, **rules):
         source = source_of(picture) if picture else MazeSource(seed=seed)
         self.now = 1_000_000
         self.jobs, self.alarms, self.kept = [], {}, []
         self.courses, self.saves = WeakKeyDictionary(), WeakKeyDictionary()
         self.stalled = False
         self.records = records
-        self.rooms = Rooms(setup or Setup(Rules(**rules), source), password, self, Random(0), OWNER_KEY)
+        self.rooms = Rooms(setup or Setup(Rules(**rules), source), password, self, Random(luck), OWNER_KEY)
 
     @property
     def room(self):
@@ -186,13 +178,13 @@ class Person:
     def escape(self):
         self.walk(self.way_out(), -(-1000 // self.view.rules.pace))
 
-    def play(self, turns=1, every=0):
+    def play(self, turns=1, every=0, bot=None):
         """Do what a good bot would, in any mode."""
         for _ in range(turns):
             if not (self.view and self.view.running):
                 return
             if self._bot[0] is not self.view:
-                self._bot = self.view, Hard(0)
+                self._bot = self.view, bot or Hard(0)
             action = self._bot[1].choose(self.view)
             if action is not Action.WAIT:
                 self.move(action % 4, use=action >= Action.USE_UP)

@@ -13,11 +13,12 @@ from mazerace_client.commands.look_flags import look_flags
 from mazerace_client.console import streams
 
 # Each is a function in the module of the same name, imported only when it is called for.
-COMMANDS = ("play", "host", "join", "watch", "serve", "solve", "generate", "arena", "records", "replay")
+COMMANDS = ("tour", "play", "host", "join", "watch", "serve", "solve", "generate", "edit", "arena", "records", "replay")
 
 EXAMPLES = """\b
 Examples:
   mazerace                   the menu
+  mazerace tour              learn the game, level by level
   mazerace play --party      a party against bots
   mazerace host --party      a party for your network
   mazerace join              find that party and join it

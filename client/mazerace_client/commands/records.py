@@ -85,6 +85,7 @@ def _print_json(races: Iterator[PastRace]) -> None:
 
 def _as_json(race: PastRace) -> dict[str, Any]:
     fields: dict[str, Any] = msgspec.to_builtins(race)
+    fields["par"] = None if race.par is None else race.par / 1000
     for racer in fields["racers"]:
         time = racer.pop("time")
         racer["seconds"] = None if time is None else time / 1000

@@ -2,9 +2,10 @@
 
 import asyncio
 import hashlib
+import os
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import datetime
 from functools import cached_property
 from importlib.util import find_spec
@@ -13,10 +14,11 @@ from pathlib import Path
 import mazerace
 from mazerace.bots.ghost import Run
 from mazerace.files import write_whole
-from mazerace.game.building import raceable
 from mazerace.game.course import MazeSource
 from mazerace.game.rules import Rules
+from mazerace.maze import Maze
 from mazerace.protocol.messages import RecordsPage
+from mazerace.tour.level import BestRun
 from mazerace_client import folders
 from mazerace_client.account import Account, this_account
 from mazerace_client.hosting.records import read_records
@@ -43,9 +45,13 @@ class ThisMachine:
         return find_spec("asyncssh") is not None
 
     @asynccontextmanager
-    async def solo(self, rules: Rules, source: MazeSource, ghost: Run | None) -> AsyncIterator[ServerAddress]:
+    async def solo(
+        self, rules: Rules, source: MazeSource, ghost: Run | None, level: str = ""
+    ) -> AsyncIterator[ServerAddress]:
         """The real server, on loopback, with a password that only its own player knows."""
-        setup = Setup(rules, source, alone=True, ghost=ghost, programs=0 if ghost else len(self._bot_files))
+        setup = Setup(
+            rules, source, alone=True, ghost=ghost, programs=0 if ghost else len(self._bot_files), level=level
+        )
         password = secrets.token_urlsafe()
         async with Server(Config(folders.records_file(), setup, port=0, password=password)) as server:
             yield ServerAddress(server.url, password)
@@ -75,13 +81,35 @@ class ThisMachine:
     async def records(self) -> RecordsPage:
         return await asyncio.to_thread(read_records, lambda records: records.page())
 
+    async def tour(self) -> dict[str, BestRun]:
+        return await asyncio.to_thread(read_records, lambda records: records.tour())
+
     async def replay_file(self, race: int | None) -> bytes:
         return await asyncio.to_thread(read_records, lambda records: records.replay_file(race))
 
-    async def read_maze(self, path: str) -> MazeSource:
-        return await asyncio.to_thread(lambda: raceable(mazerace.load(dragged_in(path))))
+    async def load_maze(self, path: str) -> Maze:
+        return await asyncio.to_thread(lambda: mazerace.load(dragged_in(path)))
+
+    async def save_maze(self, maze: Maze, path: str) -> None:
+        await asyncio.to_thread(lambda: mazerace.save(maze, dragged_in(path)))
+
+    def keep_maze(self, maze: Maze) -> str:
+        """Save it under a name of its own, at once, since the game may be ending. Raises BadInput."""
+        content = maze.walls + f"{maze.cols} {maze.start} {maze.exits}".encode()
+        path = folders.unsaved_mazes() / f"maze-{_stamp(content)}.txt"
+        with suppress(OSError):  # The write will say what is wrong.
+            path.parent.mkdir(parents=True, exist_ok=True)
+        mazerace.save(maze, path)
+        return str(path)
+
+    def has_file(self, path: str) -> bool:
+        return os.path.lexists(dragged_in(path))
 
     async def save_replay(self, file: bytes) -> str:
-        path = Path(f"race-{datetime.now():%Y%m%d}-{hashlib.sha256(file).hexdigest()[:6]}.mazerace")
+        path = Path(f"race-{_stamp(file)}.mazerace")
         await asyncio.to_thread(write_whole, path, file)
         return path.name
+
+
+def _stamp(content: bytes) -> str:
+    return f"{datetime.now():%Y%m%d}-{hashlib.sha256(content).hexdigest()[:6]}"

@@ -1,11 +1,11 @@
 """The one place that opens screens. A screen says where to go, and imports no other."""
 
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 from msgspec.structs import replace
 
-from mazerace.bots.ghost import Run
-from mazerace.errors import BadInput, Refusal
+from mazerace.bots.ghost import Run, track
+from mazerace.errors import BadInput, BadReplay, RecordsError, Refusal
 from mazerace.game.course import MazeSource
 from mazerace.game.modes import MODES
 from mazerace.game.rules import Rules
@@ -13,32 +13,51 @@ from mazerace.protocol import messages as m
 from mazerace.replays.file import from_bytes
 from mazerace.replays.verify import VerifiedReplay, verify_replay
 from mazerace.text import MAX_NAME, tidy
-from mazerace_client.ui.app.context import AppContext, ServerSession
+from mazerace.tour.level import BestRun, Level
+from mazerace_client.draft import Draft
+from mazerace_client.ui.app.context import AppContext, Attempt, ServerSession
 from mazerace_client.ui.room_screens import show_room_screens
 from mazerace_client.ui.screens.dialogs import Prompt, in_slices, waiting
+from mazerace_client.ui.screens.editor import Editor
 from mazerace_client.ui.screens.find import FindScreen
 from mazerace_client.ui.screens.lobby import LobbyFromResults
 from mazerace_client.ui.screens.records import RecordsScreen
 from mazerace_client.ui.screens.replay import ReplayScreen
 from mazerace_client.ui.screens.rooms import RoomsScreen
 from mazerace_client.ui.screens.rules_form import RulesForm
+from mazerace_client.ui.screens.tour import TourScreen
 
 
 class Navigation:
     def __init__(self, context: AppContext) -> None:
         self._context = context
 
-    async def play_alone(self, rules: Rules, source: MazeSource, ghost: Run | None = None) -> None:
-        context = self._context
+    async def play_alone(
+        self, rules: Rules, source: MazeSource, ghost: Run | None = None, attempt: Attempt | None = None
+    ) -> None:
+        context, level = self._context, attempt.level.name if attempt else ""
         assert context.machine
         async with AsyncExitStack() as stack:
-            server = await stack.enter_async_context(context.machine.solo(rules, source, ghost))
+            server = await stack.enter_async_context(context.machine.solo(rules, source, ghost, level))
             player = await stack.enter_async_context(context.player(server.url, server.password, known=False))
             await player.enter()
             if not ghost:
                 await stack.enter_async_context(context.machine.bots(server, context.farewell.append))
             await waiting(context, "Making the maze…", player.until(lambda: player.race or not player.room))
-            await show_room_screens(ServerSession(context, player, private=True))
+            await show_room_screens(ServerSession(context, player, private=True, attempt=attempt))
+
+    async def tour(self, number: int | None = None) -> None:
+        machine = self._context.machine
+        assert machine
+        await TourScreen(self._context, machine, await machine.tour(), number).show()
+
+    async def try_level(self, level: Level, best: BestRun | None, has_next: bool) -> Attempt:
+        machine, ghost = self._context.machine, []
+        assert machine
+        with suppress(BadReplay, RecordsError):  # The level can be played without its ghost.
+            ghost = track(await self._verified(await machine.replay_file(best.race))) if best else []
+        await self.play_alone(level.rules, level.source(), attempt=(attempt := Attempt(level, best, ghost, has_next)))
+        return attempt
 
     async def host(self, rules: Rules, source: MazeSource, watch: bool = False) -> None:
         context = self._context
@@ -50,6 +69,12 @@ class Navigation:
             await player.enter(watch=watch)
             locked = bool(server.password)
             await show_room_screens(ServerSession(context, player, False, server.invitations, locked, watch, watch))
+
+    async def edit(self, offers: bool = False) -> MazeSource | None:
+        context = self._context
+        assert context.machine
+        context.draft = context.draft or Draft()
+        return await Editor(context, context.machine, context.draft, offers).show()
 
     async def ask_name(self) -> None:
         context = self._context

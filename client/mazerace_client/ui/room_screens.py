@@ -5,6 +5,7 @@ from mazerace.errors import Refusal
 from mazerace.protocol import messages as m
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.screens.dialogs import Confirm
+from mazerace_client.ui.screens.level import LevelRace, LevelResults
 from mazerace_client.ui.screens.lobby import Lobby
 from mazerace_client.ui.screens.projector import ProjectorLobby
 from mazerace_client.ui.screens.race import RaceScreen
@@ -23,6 +24,8 @@ def _wanted_screen(session: ServerSession) -> tuple[type[RoomScreen] | None, str
         return None, "", 0
     if not race:
         return ProjectorLobby if session.projector else Lobby, room.code, 0
+    if session.attempt:
+        return LevelResults if race.results else LevelRace, room.code, race.number
     if race.results:
         return ResultsScreen, room.code, race.number
     # A racer stays in the race until the server confirms the finish, and to the end if there is nobody left to watch.

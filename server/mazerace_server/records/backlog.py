@@ -24,6 +24,8 @@ class StoredRace(msgspec.Struct, frozen=True):
     watched: bool
     file: bytes
     in_match: InMatch | None = None
+    level: str = ""
+    par: int | None = None
 
 
 class Backlog:

@@ -4,6 +4,9 @@ from mazerace.game.modes import MODES
 from mazerace.game.rules import DEFAULT, Rules
 from mazerace.replays.replay import Replay
 
+# A run with only these marks counts towards form, as the worst. Otherwise they would be a free way to start again.
+OWN_DOING = {"hints", "watched"}
+
 
 def board(rules: Rules, day: str = "", custom: tuple[int, int] | None = None) -> str:
     """The name of a set of rules. Times rank beside each other only under the same one."""
@@ -23,7 +26,9 @@ def board(rules: Rules, day: str = "", custom: tuple[int, int] | None = None) ->
     return f"{game}{maze}, fog {rules.fog}{'' if rules.memory else ', no memory'}, pace {rules.pace}"
 
 
-def board_of(replay: Replay) -> str:
+def board_of(replay: Replay, level: str = "") -> str:
+    if level:
+        return f"tour: {level}"
     return board(replay.rules, replay.day, (replay.maze.rows, replay.maze.cols) if replay.origin == "custom" else None)
 
 

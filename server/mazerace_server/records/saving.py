@@ -28,6 +28,7 @@ class RecordId(Struct, eq=False):
     revision: int = 0
     played: str = ""
     in_match: InMatch | None = None
+    level: str = ""
 
 
 class SaveResult(Struct):
@@ -48,3 +49,4 @@ class SaveRace(Struct, eq=False):
     watched: bool
     over: bool
     done: Callable[[SaveResult, int], None]
+    par: int | None = None

@@ -38,6 +38,15 @@ _STEPS = (
         "ALTER TABLE results ADD COLUMN score INTEGER",
         "ALTER TABLE results ADD COLUMN points INTEGER",
         "ALTER TABLE results ADD COLUMN team INTEGER",
+        "ALTER TABLE races ADD COLUMN par INTEGER",
+        # A run that counts towards form. `ratio` is its time over par, or null if it was left.
+        """CREATE TABLE runs (
+            board TEXT NOT NULL, name TEXT NOT NULL, race INTEGER NOT NULL REFERENCES races, ratio REAL, form REAL,
+            PRIMARY KEY (board, name, race)) WITHOUT ROWID""",
+        "ALTER TABLE bests ADD COLUMN form REAL",
+        """CREATE TABLE tour (
+            level TEXT PRIMARY KEY, race INTEGER NOT NULL REFERENCES races, time INTEGER, score INTEGER
+        ) WITHOUT ROWID""",
     ),
 )
 VERSION = len(_STEPS)

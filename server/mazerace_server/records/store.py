@@ -4,17 +4,20 @@ import sqlite3
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from mazerace.errors import BadInput, RecordsError
 from mazerace.game.rules import DEFAULT, in_full
 from mazerace.protocol import messages as m
 from mazerace.replays.file import to_bytes
 from mazerace.replays.replay import Replay
+from mazerace.tour.level import BestRun
 from mazerace_server.records.backlog import Backlog, StoredRace
 from mazerace_server.records.database import Database
+from mazerace_server.records.progress import trend
 from mazerace_server.records.saving import SaveRace, SaveResult
 from mazerace_server.records.server_locks import ServerLocks
 from mazerace_server.records.writing import write_race
@@ -64,9 +67,8 @@ class Records:
         record.revision += 1
         record.played = record.played or datetime.now(UTC).isoformat(timespec="seconds")
         server = None if job.over else self._locks.own_name
-        race = StoredRace(
-            record.uid, record.revision, record.played, server, job.seed, job.watched, file, record.in_match
-        )
+        state = record.revision, record.played, server, job.seed, job.watched, file
+        race = StoredRace(record.uid, *state, record.in_match, record.level, job.par)
         try:
             self.catch_up()
             return SaveResult(file, *self._write(race, job.replay))
@@ -112,10 +114,18 @@ class Records:
             return m.RecordsPage([], [], board_name or "", [])
         with self.database.transaction() as db:
             query = f"SELECT * FROM bests {'WHERE name = :name' if name else ''} ORDER BY race DESC LIMIT :rows"
-            bests = [m.Best(*row) for row in db.execute(query, {"name": name, "rows": 2 * _ROWS})]
+            bests = _bests(db, db.execute(query, {"name": name, "rows": 2 * _ROWS}))
             board_name = board_name or (bests[0].board if bests else "")
-            leaders = db.execute("SELECT * FROM bests WHERE board = ? ORDER BY time LIMIT ?", (board_name, _ROWS))
-            return m.RecordsPage(history, bests, board_name, [m.Best(*row) for row in leaders], _matches(db))
+            query = "SELECT * FROM bests WHERE board = ? ORDER BY form NULLS LAST, time LIMIT ?"
+            leaders = _bests(db, db.execute(query, (board_name, _ROWS)))
+            return m.RecordsPage(history, bests, board_name, leaders, _matches(db))
+
+    def tour(self) -> dict[str, BestRun]:
+        """By level. The tour is this machine's, whatever name it is played under."""
+        if not self.database.path.exists():
+            return {}
+        with self.database.transaction() as db:
+            return {level: BestRun(*run) for level, *run in db.execute("SELECT * FROM tour")}
 
     def replay_file(self, race: int | None) -> bytes:
         """The replay of one race, or of the latest."""
@@ -138,7 +148,8 @@ class Records:
         if not self.database.path.exists():
             return []
         tests = ["id < :before", *(test for field, test in _TESTS.items() if getattr(wanted, field) is not None)]
-        query = f"SELECT id, played, board, rules, seed, {_RACING}, match, round FROM races WHERE {' AND '.join(tests)}"
+        query = f"SELECT id, played, board, rules, seed, {_RACING}, match, round, par FROM races"
+        query += f" WHERE {' AND '.join(tests)}"
         with self.database.transaction() as db:
             values = {"alive": _json(self._locks.alive()), "before": before, "limit": limit} | wanted._asdict()
             races = {row[0]: _past_race(*row) for row in db.execute(f"{query} ORDER BY id DESC LIMIT :limit", values)}
@@ -152,6 +163,11 @@ class Records:
         return list(races.values())
 
 
+def _bests(db: sqlite3.Connection, rows: sqlite3.Cursor) -> list[m.Best]:
+    bests = [m.Best(*row) for row in rows]
+    return [replace(best, trend=trend(db, best.board, best.name)) for best in bests]
+
+
 def _matches(db: sqlite3.Connection) -> list[m.PastMatch]:
     rounds = "SELECT count(*) FROM races WHERE match = matches.id"
     newest = f"SELECT id, played, ({rounds}) FROM matches JOIN races USING (id) ORDER BY id DESC LIMIT ?"
@@ -161,13 +177,14 @@ def _matches(db: sqlite3.Connection) -> list[m.PastMatch]:
     return [m.PastMatch(id, played, n, db.execute(points, (id, m.MAX_SEATS)).fetchall()) for id, played, n in matches]
 
 
-def _past_race(
-    race: int, played: str, board: str, rules: str, seed: str | None, racing: int, match: int | None, round: int | None
-) -> m.PastRace:
+def _past_race(race: int, played: str, board: str, rules: str, seed: str | None, racing: int, *more: Any) -> m.PastRace:
+    match, round, par = more
     shown_seed = None if racing or seed is None else int(seed)
     # A race may be older than a rule, or have one from a newer Mazerace.
     all_rules = in_full(DEFAULT) | msgspec.json.decode(rules, type=m.AnyRules)
-    return m.PastRace(race, played, board, all_rules, shown_seed, bool(racing), [], match, round)
+    return m.PastRace(
+        race, played, board, all_rules, shown_seed, bool(racing), [], match, round, None if racing else par
+    )
 
 
 def _json(value: object) -> str:

@@ -9,7 +9,8 @@ from mazerace.game.match import round_points
 from mazerace.game.rules import in_full
 from mazerace.protocol.messages import Verdict
 from mazerace.replays.replay import Replay
-from mazerace_server.records import ranking
+from mazerace.tour.level import is_by_score
+from mazerace_server.records import progress, ranking
 from mazerace_server.records.backlog import StoredRace
 
 
@@ -20,8 +21,8 @@ def write_race(db: sqlite3.Connection, race: StoredRace, replay: Replay) -> tupl
     number, revision = stored or (_add_race(db, race, replay, maze), 0)
     if revision >= race.revision:
         return number, []
-    update = "UPDATE races SET replay = ?, server = ?, revision = ? WHERE id = ?"
-    db.execute(update, (race.file, race.server, race.revision, number))
+    update = "UPDATE races SET replay = ?, server = ?, revision = ?, par = ? WHERE id = ?"
+    db.execute(update, (race.file, race.server, race.revision, race.par, number))
     # This is asked at the finish too, since someone may have raced the maze, and seen it, while the clock ran.
     others = "SELECT DISTINCT name FROM races CROSS JOIN results ON race = id WHERE maze = ? AND id != ?"
     earlier_racers = {name for (name,) in db.execute(others, (maze, number))}
@@ -32,7 +33,10 @@ def _add_race(db: sqlite3.Connection, race: StoredRace, replay: Replay, maze: by
     seed = None if race.seed is None else str(race.seed)  # SQLite's integers stop at 63 bits.
     rules = msgspec.json.encode(in_full(replay.rules)).decode()
     insert = "INSERT INTO races (played, board, rules, seed, maze, uid, replay) VALUES (?, ?, ?, ?, ?, ?, x'')"
-    number = db.execute(insert, (race.played, ranking.board_of(replay), rules, seed, maze, race.uid)).lastrowid or 0
+    number = (
+        db.execute(insert, (race.played, ranking.board_of(replay, race.level), rules, seed, maze, race.uid)).lastrowid
+        or 0
+    )
     if match := race.in_match:
         db.execute("INSERT OR IGNORE INTO matches VALUES (?, ?)", (number, match.uid))
         update = "UPDATE races SET match = (SELECT id FROM matches WHERE uid = ?), round = ? WHERE id = ?"
@@ -43,10 +47,14 @@ def _add_race(db: sqlite3.Connection, race: StoredRace, replay: Replay, maze: by
 def _write_results(
     db: sqlite3.Connection, number: int, race: StoredRace, replay: Replay, earlier_racers: set[str]
 ) -> list[Verdict]:
-    board, verdicts, over = ranking.board_of(replay), [], race.server is None
+    board, verdicts, over = ranking.board_of(replay, race.level), [], race.server is None
     points = round_points(replay.outcomes, [who.team for who in replay.entrants])
     for index, (who, outcome) in enumerate(zip(replay.entrants, replay.outcomes, strict=True)):
-        marks = ranking.marks(replay, index, race.watched, earlier_racers)
+        marks = (
+            ["tour"]
+            if race.level and who.kind == "person"
+            else ranking.marks(replay, index, race.watched, earlier_racers)
+        )
         # Until the end, the place of a racer who is still out there would give away its true distance.
         place = outcome.place if over or (outcome.time is not None and outcome.score is None) else None
         run = place, outcome.time, outcome.steps, outcome.hints, ",".join(marks), outcome.score
@@ -56,6 +64,15 @@ def _write_results(
         (former,) = db.execute("SELECT min(time) FROM bests WHERE board = ? AND name = ?", (board, who.name)).fetchone()
         best = not marks and outcome.time is not None and (former is None or outcome.time < former)
         if best:
-            db.execute("INSERT OR REPLACE INTO bests VALUES (?, ?, ?, ?)", (board, who.name, outcome.time, number))
-        verdicts.append(Verdict(marks, best, former))
+            keep = """INSERT INTO bests VALUES (?1, ?2, ?3, ?4, NULL)
+                ON CONFLICT (board, name) DO UPDATE SET time = ?3, race = ?4"""
+            db.execute(keep, (board, who.name, outcome.time, number))
+        form = None
+        if replay.origin == "fresh" and set(marks) <= ranking.OWN_DOING:
+            ratio = outcome.time / race.par if race.par and outcome.time is not None and not marks else None
+            form = progress.add_run(db, board, who.name, number, ratio)
+        if marks == ["tour"] and over:
+            progress.add_to_tour(db, race.level, number, outcome, is_by_score(replay.rules))
+        streak = progress.streak(db, who.name, replay.day) if replay.day and over else 0
+        verdicts.append(Verdict(marks, best, former, form, streak))
     return verdicts

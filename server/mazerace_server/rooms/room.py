@@ -23,7 +23,7 @@ from mazerace.game.rules import Rules, in_full
 from mazerace.protocol import messages as m
 from mazerace.text import MAX_NAME, tidy
 from mazerace_server import limits
-from mazerace_server.records.saving import InMatch, SaveResult, new_uid
+from mazerace_server.records.saving import InMatch, RecordId, SaveResult, new_uid
 from mazerace_server.rooms.bans import Bans
 from mazerace_server.rooms.chat import ChatLog
 from mazerace_server.rooms.evening import Evening
@@ -256,7 +256,8 @@ class Room:
         race = Race(course, rules, terms_for(rules, alone=len(racers) == 1), entrants, _featured(racers, number))
         drivers = {seat: self._driver(seat) for seat in racers if not seat.person}
         in_match = InMatch(self._match_uid, match.round, match.weight) if match.rounds > 1 else None
-        self.round = Round(number, race, racers, drivers, self.outbox, self._stored, in_match)
+        record_id = RecordId(in_match=in_match, level=self.setup.level)
+        self.round = Round(number, race, racers, drivers, self.outbox, self._stored, record_id)
         if self._chosen_by_guest:
             self.round.longest_wait = limits.LONGEST_WAIT
         log.info("%s: round %d starts with %s", self.code, match.round, ", ".join(seat.name for seat in racers))
@@ -268,7 +269,9 @@ class Room:
     def _driver(self, seat: Seat) -> Driver:
         if seat.kind == "ghost" and self.setup.ghost:
             return Ghost(self.setup.ghost)
-        return HumanPace(self.rules.bot_level, self._random)
+        return HumanPace(
+            self.rules.bot_level, Random(f"{level} {seat.slot}") if (level := self.setup.level) else self._random
+        )
 
     def _stored(self, round: Round, saved: SaveResult, now: int) -> None:
         if saved.problem and saved.problem != self._records_problem:

@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from mazerace.bots.drivers import Driver, Drivers
+from mazerace.bots.par import Par
 from mazerace.clock import NEVER
 from mazerace.errors import Refusal
 from mazerace.game.actions import Action
@@ -20,7 +22,7 @@ from mazerace.protocol.lead import LeadNews
 from mazerace.protocol.viewers import Viewer
 from mazerace.protocol.visibility import Visibility
 from mazerace.replays.replay import Replay
-from mazerace_server.records.saving import InMatch, RecordId, SaveRace, SaveResult
+from mazerace_server.records.saving import RecordId, SaveRace, SaveResult
 from mazerace_server.rooms.idle import WARNING, IdleTimer
 from mazerace_server.rooms.outbox import Outbox
 from mazerace_server.rooms.seating import Seat
@@ -30,6 +32,7 @@ TITLE_CARD = 4000  # Before the countdown, in a party.
 NO_FINISHER_LIMIT = 120_000  # The least time that a race with no finisher gets once someone is waiting.
 _STANDINGS_EVERY = 500
 _HURRY_EVERY, _HURRY_BY = 10, 240  # With only bots left, the clock jumps ahead this often, and this far.
+_PAR_EVERY, _PAR_AT_THE_END = 5, 30  # A slice of par is worked out this often, and this many more for a finisher.
 _IDLE_WARNING = f"Others are waiting: move within {WARNING // 1000} seconds, or you are out of this race."
 
 
@@ -52,7 +55,7 @@ class Round:
         drivers: Mapping[Seat, Driver],
         outbox: Outbox,
         on_stored: Callable[["Round", SaveResult, int], None],
-        in_match: InMatch | None = None,
+        record_id: RecordId,
     ) -> None:
         self.seats = seats
         self.due = NEVER
@@ -73,7 +76,8 @@ class Round:
                 self._viewers[seat] = visibility.add_racer(racer, seat.tell)
         self._outbox = outbox
         self._on_stored = on_stored
-        self._record_id = RecordId(in_match=in_match)
+        self._record_id = record_id
+        self._par = Par(race.course, race.rules)
         self._wrong_turns = WrongTurns(len(seats))
         self._watched = False  # By someone who could see the whole maze.
         self._file = b""
@@ -170,6 +174,7 @@ class Round:
             self._zero -= _HURRY_BY
             race.limit(race.terms.time_limit or now - self._zero + GRACE)
         time = now - self._zero
+        self._par.work(1)
         self._drivers.run_until(time)
         self._show(race.advance(time))
         if regular := now >= self._standings_due:
@@ -185,7 +190,8 @@ class Round:
         if not self._over:
             next_move = NEVER if self._drivers.due is None else self._drivers.due
             soonest = now + _HURRY_EVERY if hurried else self._zero + min(next_move, race.due)
-            self.due = max(min(soonest, self._standings_due), now + 1)
+            soonest = min(soonest, self._standings_due, NEVER if self._par.is_settled else now + _PAR_EVERY)
+            self.due = max(soonest, now + 1)
 
     def _act(self, player: _Player, action: int, now: int) -> bool:
         """Returns whether the action was allowed. A lone racer's first action starts the clock."""
@@ -244,16 +250,17 @@ class Round:
         self._over = self._race.over
         if self._over:
             self.due = NEVER
+            self._par.work(_PAR_AT_THE_END * self._race.has_finisher)
         done, self._unstored = partial(self._stored, self._unstored, self._over), []
-        replay, seed = Replay.of(self._race), self._race.course.seed
-        self._outbox.jobs.append(SaveRace(self._record_id, replay, seed, self._watched, self._over, done))
+        replay, seed, par = Replay.of(self._race), self._race.course.seed, self._par.time if self._over else None
+        self._outbox.jobs.append(SaveRace(self._record_id, replay, seed, self._watched, self._over, done, par))
 
     def _stored(self, finishes: list[Event], over: bool, saved: SaveResult, now: int) -> None:
         self._visibility.show(finishes)
         self._show_standings()
         if over:
             self._file = saved.file
-            self.results = self._visibility.results(saved.verdicts, saved.record)
+            self.results = replace(self._visibility.results(saved.verdicts, saved.record), par=self._par.time)
             self._tell_all(self.results)
         self._on_stored(self, saved, now)
 

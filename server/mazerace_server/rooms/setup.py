@@ -18,6 +18,7 @@ class Setup(Struct, frozen=True):
     listed: bool = True
     ghost: Run | None = None
     programs: int = 0
+    level: str = ""  # Of the tour. Its bots run the same way each time.
 
 
 def size_of(source: MazeSource, rules: Rules) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 import random
 from itertools import pairwise, permutations
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from mazerace.bots.fleeing import flee
 from mazerace.bots.item_use import item_action
@@ -31,7 +31,7 @@ class Skill(NamedTuple):
 
 
 class BuiltIn:
-    skill: ClassVar[Skill]
+    skill: Skill
     _pathfinder: Pathfinder
 
     def __init__(self, seed: int | None = None) -> None:

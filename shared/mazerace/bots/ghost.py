@@ -37,3 +37,14 @@ class Ghost:
 
     def act(self) -> int:
         return self._moves.pop()[1]
+
+
+def track(verified: VerifiedReplay) -> list[tuple[int, int]]:
+    """When the first person in a race came to each square."""
+    race = verified.new_race()
+    racer = next(racer for racer, who in zip(race.racers, race.entrants, strict=True) if who.kind == "person")
+    squares = [(0, racer.square)]
+    for time, index, action in verified.replay.log.entries():
+        events = race.apply(race.racers[index], action, time)
+        squares += [(e.at, e.square) for e in events if isinstance(e, Stepped) and e.racer is racer]
+    return squares

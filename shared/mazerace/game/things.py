@@ -22,11 +22,12 @@ class Placed(Struct, frozen=True, array_like=True):
 
 
 class Layout(Struct, frozen=True, omit_defaults=True):
-    """What a mode and the items add to a maze. `luck` decides what each box holds."""
+    """What a mode and the items add to a maze. `luck` decides what each box holds, unless all hold `only_item`."""
 
     things: Annotated[tuple[Placed, ...], Meta(max_length=MAX_EXITS)] = ()
     second_start: Square | None = None
     luck: Count = 0
+    only_item: ThingKind = ""
 
     def squares_of(self, kind: str) -> tuple[int, ...]:
         return tuple(thing.square for thing in self.things if thing.kind == kind)

@@ -70,7 +70,8 @@ def test_each_set_of_rules_has_its_own_leaderboard(records):
     [({"seed": 2**64 - 1}, ["chosen seed"]), ({"picture": "S.E"}, ["custom maze"]), ({"hint": True}, ["hints"])],
 )
 def test_marked_races_do_not_rank(records, how, marks):
-    assert verdict_of(records, **how) == m.Verdict(marks)
+    verdict = verdict_of(records, **how)
+    assert (verdict.marks, verdict.best) == (marks, False)
     assert next(records.history()).racers[0].marks == marks and not records.page().bests
 
 
@@ -269,7 +270,7 @@ def test_version_1_files_still_open(home):
     expected = json.loads((FIXTURES / "records-v1.json").read_text(encoding="utf-8"))
     for race in expected:  # Keys that are newer than the file have their defaults.
         race["rules"] |= {"mode": "race", "ends": "corners", "items": False, "teams": 0, "party": False}
-        race |= {"match": None, "round": None}
+        race |= {"match": None, "round": None, "par": None}
         race["racers"] = [racer | {"score": None, "points": None, "team": None} for racer in race["racers"]]
     assert races == expected and len(races) == 2
     with closing(Records(folders.records_file())) as records:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct, field
 
@@ -10,8 +10,11 @@ from mazerace.bots.ghost import Run
 from mazerace.clock import NEVER
 from mazerace.game.course import MazeSource
 from mazerace.game.rules import DEFAULT, Rules
+from mazerace.maze import Maze
 from mazerace.protocol.messages import MAIN_ROOM, RecordsPage
+from mazerace.tour.level import BestRun, Level
 from mazerace_client.account import Account
+from mazerace_client.draft import Draft
 from mazerace_client.listening import Listening
 from mazerace_client.player import Player
 from mazerace_client.ui.app.keymap import Keymap
@@ -27,6 +30,16 @@ class ServerAddress(NamedTuple):
     invitations: tuple[str, ...] = ()
 
 
+class Attempt(Struct):
+    """One try at a level of the tour. `ghost` is when the best run came to each square."""
+
+    level: Level
+    best: BestRun | None
+    ghost: list[tuple[int, int]]
+    has_next: bool  # Once this level has a medal.
+    then: Literal["again", "next", "back"] = "back"
+
+
 class LocalMachine(Protocol):
     """What a player can do on their own machine. A guest over SSH can do none of it."""
 
@@ -40,16 +53,24 @@ class LocalMachine(Protocol):
     def complete_path(self, typed: str) -> str: ...
 
     def solo(
-        self, rules: Rules, source: MazeSource, ghost: Run | None
+        self, rules: Rules, source: MazeSource, ghost: Run | None, level: str = ""
     ) -> AbstractAsyncContextManager[ServerAddress]: ...
 
     def host(self, rules: Rules, source: MazeSource, name: str) -> AbstractAsyncContextManager[ServerAddress]: ...
 
     async def records(self) -> RecordsPage: ...
 
+    async def tour(self) -> dict[str, BestRun]: ...
+
     async def replay_file(self, race: int | None) -> bytes: ...
 
-    async def read_maze(self, path: str) -> MazeSource: ...
+    async def load_maze(self, path: str) -> Maze: ...
+
+    async def save_maze(self, maze: Maze, path: str) -> None: ...
+
+    def keep_maze(self, maze: Maze) -> str: ...
+
+    def has_file(self, path: str) -> bool: ...
 
     async def save_replay(self, file: bytes) -> str: ...
 
@@ -59,7 +80,13 @@ class Destinations(Protocol):
 
     async def play_alone(self, rules: Rules, source: MazeSource, ghost: Run | None = None) -> None: ...
 
+    async def tour(self, number: int | None = None) -> None: ...
+
+    async def try_level(self, level: Level, best: BestRun | None, has_next: bool) -> Attempt: ...
+
     async def host(self, rules: Rules, source: MazeSource, watch: bool = False) -> None: ...
+
+    async def edit(self, offers: bool = False) -> MazeSource | None: ...
 
     async def ask_name(self) -> None: ...
 
@@ -92,6 +119,7 @@ class AppContext(Struct):
     account: Callable[[], Account | None] = lambda: None  # Playing alone needs none, so it is fetched when wanted.
     name_is_a_guess: bool = False  # It is the login name, and the player has yet to be asked.
     always_run: bool = False
+    draft: Draft | None = None  # The editor goes on with it.
     farewell: list[str] = field(default_factory=list)  # Printed once the terminal is back to normal.
     scores: list[str] = field(default_factory=list)  # Of a server that has stopped, likewise.
 
@@ -118,6 +146,7 @@ class ServerSession(Struct):
     watch: bool = False
     projector: bool = False  # The host watches, on a screen for a whole room to read.
     way_back: str | None = MAIN_ROOM  # Where leaving a room for playing alone leads.
+    attempt: Attempt | None = None
     asked_name: bool = False
     draft: LineEditor | None = None
     chat_at: int = -NEVER

@@ -22,10 +22,20 @@ class CursorReport(NamedTuple):
     column: int  # From 0.
 
 
-Decoded = str | Paste | CursorReport
+class Click(NamedTuple):
+    """A button of the mouse went down here, or was dragged here."""
+
+    column: int  # From 0, like `row`.
+    row: int
+    is_right: bool
+    is_drag: bool
+
+
+Decoded = str | Paste | Click | CursorReport
 
 _ESC = "\x1b"
 _NOT_KEYS = (Keys.Ignore, Keys.Vt100MouseEvent, Keys.WindowsMouseEvent, Keys.ScrollUp, Keys.ScrollDown)
+_CLICK = re.compile(r"\x1b\[<(0|2|32|34);(\d{1,5});(\d{1,5})M")
 _LONGEST_PASTE = 2000
 _MORE_KEYS = {
     # The number pad in application mode.
@@ -62,6 +72,9 @@ class KeyDecoder:
                 yield _whole(press)
             elif self._sequence or key == Keys.Escape:
                 yield from self._continue_sequence(press)
+            elif key == Keys.Vt100MouseEvent and (click := _CLICK.fullmatch(press.data)):
+                button, column, row = map(int, click.groups())
+                yield Click(column - 1, row - 1, is_right=bool(button & 2), is_drag=bool(button & 32))
             elif isinstance(key, Keys):
                 if key not in _NOT_KEYS:
                     yield key_name(key)

@@ -26,6 +26,7 @@ RACE_KEYS: dict[str, Sequence[str]] = {
     "pan_right": ("c-right", "end"),
     "pan_left": ("c-left", "home"),
     "give_up": ("x",),
+    "retry": ("r", "backspace"),
     "chat": ("c",),
     "help": ("?",),
     "leave": ("q", "escape"),
@@ -49,9 +50,27 @@ OTHER_KEYS: dict[str, Sequence[str]] = {
     "rename": ("r", "f2"),
     "mute": ("m", "f6"),
     "show_maze": ("v", "f7"),
+    "draw": ("t", "f8"),
 }
+EDITOR_KEYS: dict[str, Sequence[str]] = {
+    "flip": ("space", "x"),
+    "put_start": ("o", "f2"),
+    "put_exit": ("f", "f3"),
+    "add_exit": ("+", "="),
+    "undo": ("u", "backspace"),
+    "redo": ("y", "c-y"),
+    "generate": ("g", "f6"),
+    "resize": ("r", "f7"),
+    "open": ("i", "c-o"),
+    "try": ("t", "f5"),
+}
+_MOVES = ("up", "down", "right", "left")
 # Within each of these, no key can do two things.
-_SHARING_A_SCREEN = ({*RACE_KEYS}, {*OTHER_KEYS, "up", "down", "right", "left", "map", "zoom", "chat", "help", "leave"})
+_SHARING_A_SCREEN = (
+    {*RACE_KEYS},
+    {*OTHER_KEYS, *_MOVES, "map", "zoom", "chat", "help", "leave"},
+    {*EDITOR_KEYS, *_MOVES, "help", "leave"},
+)
 
 _WHILE_TYPING = {"accept": ("enter",), "leave": ("escape",)}
 
@@ -79,7 +98,7 @@ class Keymap:
 
     def __init__(self, rebound: Mapping[str, object] | None = None) -> None:
         chosen = {action: _checked(action, keys) for action, keys in (rebound or {}).items()}
-        self.keys: dict[str, Sequence[str]] = {**RACE_KEYS, **OTHER_KEYS, **chosen}
+        self.keys: dict[str, Sequence[str]] = {**RACE_KEYS, **OTHER_KEYS, **EDITOR_KEYS, **chosen}
         self._rebound = {key for keys in chosen.values() for key in keys}
         for together in _SHARING_A_SCREEN:
             taken: dict[str, str] = {}
@@ -132,7 +151,7 @@ def _shown(key: str) -> str:
 
 
 def _checked(action: str, keys: object) -> list[str]:
-    if action not in RACE_KEYS and action not in OTHER_KEYS:
+    if action not in RACE_KEYS | OTHER_KEYS | EDITOR_KEYS:
         raise BadInput(f"keys.{action} is not an action")
     listed = keys if isinstance(keys, list) else [keys]
     spelt = [key if len(key) == 1 else key.lower() for key in listed if isinstance(key, str)]

@@ -14,7 +14,7 @@ from prompt_toolkit.output import ColorDepth, Output
 
 from mazerace.text import MAX_CHAT
 from mazerace_client.ui.app.frames import Frames
-from mazerace_client.ui.app.key_decoder import CursorReport, Decoded, Paste
+from mazerace_client.ui.app.key_decoder import Click, CursorReport, Decoded, Paste
 from mazerace_client.ui.app.keyboard import Keyboard
 from mazerace_client.ui.app.terminal_modes import TerminalModes
 from mazerace_client.ui.drawing.canvas import Canvas
@@ -49,6 +49,8 @@ class Drawable(Protocol):
 
     def paste(self, text: str) -> None: ...
 
+    def point(self, click: Click) -> None: ...
+
     def notify(self, text: str) -> None: ...
 
 
@@ -62,7 +64,7 @@ class TerminalApp:
         self._first_drawn_at: float | None = None
         self._ending = False
         self._paused = self._missed = False
-        self._keys: deque[str | Paste] = deque()
+        self._keys: deque[str | Paste | Click] = deque()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = self._drawn_at = 0.0
         self._fault: BaseException | None = None
@@ -241,10 +243,12 @@ class TerminalApp:
         while self._keys and self.screens and self.screens[-1].takes_keys:
             self._press(self._keys.popleft())
 
-    def _press(self, key: str | Paste) -> None:
+    def _press(self, key: str | Paste | Click) -> None:
         try:
             if isinstance(key, Paste):
                 self.screens[-1].paste(key.text)
+            elif isinstance(key, Click):
+                self.screens[-1].point(key)
             else:
                 self.screens[-1].press(key)
         except Exception as error:  # prompt_toolkit would print it over the screen and carry on.

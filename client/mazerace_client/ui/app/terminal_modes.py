@@ -1,4 +1,4 @@
-"""What the game asks of a terminal beyond prompt_toolkit: how wide it draws symbols, and to report the wheel."""
+"""What the game asks of a terminal beyond prompt_toolkit: how wide it draws symbols, and to report the mouse."""
 
 from prompt_toolkit.output import Output
 from prompt_toolkit.output.vt100 import Vt100_Output
@@ -29,4 +29,4 @@ class TerminalModes:
         """Left to itself, a terminal sends the wheel as arrows. While it reports the mouse, selecting needs Shift."""
         if self.escapes and held != self._holds_mouse:
             self._holds_mouse = held
-            self._output.write_raw("\x1b[?1000h\x1b[?1006h" if held else "\x1b[?1006l\x1b[?1000l")
+            self._output.write_raw("\x1b[?1000h\x1b[?1002h\x1b[?1006h" if held else "\x1b[?1006l\x1b[?1002l\x1b[?1000l")

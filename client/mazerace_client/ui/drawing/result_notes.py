@@ -1,10 +1,11 @@
 """The lines under a table of results."""
 
-from mazerace.protocol.messages import Result, RoomState
+from mazerace.game.form import RUNS
+from mazerace.protocol.messages import Form, Result, RoomState
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.result_table import match_order
 from mazerace_client.ui.drawing.widgets import fitting, racer_label
-from mazerace_client.wording import clock, game_name, short
+from mazerace_client.wording import chart, clock, game_name, short
 
 
 def standings_line(canvas: Canvas, room: RoomState, width: int) -> Line:
@@ -39,12 +40,31 @@ def vote_lines(canvas: Canvas, room: RoomState, width: int) -> list[Line]:
 
 def verdict_lines(canvas: Canvas, result: Result) -> list[Line]:
     styles, verdict, time = canvas.styles, result.verdict, result.outcome.time
-    if not verdict or time is None or result.outcome.score is not None:
+    if not verdict or result.outcome.score is not None:
         return []
-    former = verdict.former_best
-    if verdict.best:
+    former, lines = verdict.former_best, list[Line]()
+    if verdict.best and time is not None:
         gain = "" if former is None else f" {(former - time) / 1000:.2f} s faster."
-        return [[(f"★ New personal best!{gain} ★", styles.hint)]]
-    if verdict.marks:
-        return [[(f"Not ranked: {', '.join(verdict.marks)}.", styles.dim)]]
-    return [] if former is None else [[(f"Your best is {clock(former, 2)}.", styles.dim)]]
+        lines.append([(f"★ New personal best!{gain} ★", styles.hint)])
+    elif verdict.marks and time is not None:
+        lines.append([(f"Not ranked: {', '.join(verdict.marks)}.", styles.dim)])
+    elif former is not None and not verdict.form:
+        lines.append([(f"Your best is {clock(former, 2)}.", styles.dim)])
+    return [*lines, *([_form_line(canvas, verdict.form)] if verdict.form else [])]
+
+
+def _form_line(canvas: Canvas, form: Form) -> Line:
+    styles = canvas.styles
+    if form.now is None:
+        wait = (
+            f"Form: run {form.runs} of {RUNS}."
+            if form.runs < RUNS
+            else f"Form needs {RUNS - 1} finishes in {RUNS} runs."
+        )
+        return [(wait, styles.dim)]
+    text = f"{form.now:.2f} of par{', your best yet' * form.best} "
+    return [
+        ("Form ", styles.dim),
+        (text, styles.good if form.best else styles.normal),
+        (chart(form.trend), styles.accent),
+    ]

@@ -34,6 +34,8 @@ class Tile(IntEnum):
     BOX = 18
     SOUND = 19
     UNKNOWN = 20
+    CURSOR = 21
+    CURSOR_ON_WALL = 22
     # Each of these begins a run of tiles: one for each slot in a race, or for each colour.
     RIVAL = 24
     HUNTER = RIVAL + MAX_RACERS
@@ -108,6 +110,7 @@ SYMBOLS = {
     "←": "<", "↑": "^", "↓": "v", "→": ">", "↖": "\\", "↗": "/", "↙": "/", "↘": "\\",
     "│": "|", "─": "-", "╭": "+", "╮": "+", "╰": "+", "╯": "+",
     "▰": "=", "▱": "-", "▸": ">", "◂": "<", "…": "~", "✓": "*", "×": "x",
+    "▁": "_", "▂": ".", "▃": "-", "▅": "=", "▆": "*", "▇": "#",
     **dict(zip(_GLYPHS, "@&$%ABCDFGHJKLMN", strict=True)),
 }
 # fmt: on
@@ -176,6 +179,8 @@ class Theme:
             Tile.GEM: Look("<>", p.background, p.gem),
             Tile.BOX: Look("[]", p.accent, p.floor_lit),
             Tile.SOUND: Look("()", p.bad, p.floor),
+            Tile.CURSOR: Look("><", p.background, p.racers[0]),
+            Tile.CURSOR_ON_WALL: Look("##" if self.coloured else "XX", p.background, p.racers[0]),
             Tile.UNKNOWN: Look("? ", p.accent, p.floor_lit),
         }
         for slot in range(MAX_RACERS):

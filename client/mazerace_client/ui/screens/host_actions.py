@@ -1,10 +1,12 @@
 """What a room's host can do between races."""
 
+import asyncio
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
+from mazerace.game.building import raceable
 from mazerace.game.course import MazeSource
 from mazerace.game.rules import RULES, SHAPE
 from mazerace.protocol import messages as m
@@ -30,6 +32,7 @@ class HostActions:
             actions.append(Action("add_bot", "add a bot", partial(open, self._add_bot)))
             if self._context.machine and not room.rules.party:
                 actions.append(Action("own_maze", "maze file", partial(open, self._own_maze)))
+                actions.append(Action("draw", "draw a maze", partial(open, self._draw_maze)))
         return actions
 
     def actions_on(self, seat: m.SeatInfo) -> list[Action]:
@@ -73,5 +76,9 @@ class HostActions:
             return
         question = "The path of a maze file, or nothing for fresh mazes:"
         if (path := await Prompt(self._context, question, 500, complete=machine.complete_path).show()) is not None:
-            source = await waiting(self._context, "Reading…", machine.read_maze(path)) if path.strip() else MazeSource()
+            maze = await waiting(self._context, "Reading…", machine.load_maze(path)) if path.strip() else None
+            self._player.send(m.SetMaze(await asyncio.to_thread(raceable, maze) if maze else MazeSource()))
+
+    async def _draw_maze(self) -> None:
+        if await self._may_change() and (source := await self._context.go.edit(offers=True)):
             self._player.send(m.SetMaze(source))

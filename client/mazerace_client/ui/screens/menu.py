@@ -141,6 +141,21 @@ class PlayMenu(Menu):
         await Difficulty(self.context, rules, _FOGS).show()
 
 
+class MoreMenu(Menu):
+    def items(self) -> list[Item]:
+        context = self.context
+        return [
+            Item("Records", "form, bests, history and replays", self._records),
+            Item("Draw a maze", "and race it", context.go.edit),
+            Item("Name", context.name, context.go.ask_name),
+        ]
+
+    async def _records(self) -> None:
+        if machine := self.context.machine:
+            page = await waiting(self.context, "Reading the records…", machine.records())
+            await self.context.go.records(page, local=True)
+
+
 class MainMenu(Menu):
     back = "quit"
     about = ("Every choice here is a command too: see mazerace --help.",)
@@ -149,20 +164,15 @@ class MainMenu(Menu):
         context = self.context
         daily = partial(context.go.play_alone, DAILY_RULES, MazeSource(daily=True))
         return [
+            Item("Tour", "start here: 24 levels, for medals", context.go.tour),
             Item("Play alone", "against the clock", lambda: Difficulty(context, DEFAULT, _FOGS).show()),
             Item("Race bots", "four games, and a party", lambda: PlayMenu(context).show()),
             Item("Daily maze", "the same for everyone today", daily),
             Item("Host", "for friends on your network", self._host),
             Item("Join", "find a friend's game", context.go.find_game),
-            Item("Records", "bests, history and replays", self._records),
-            Item("Name", context.name, context.go.ask_name),
+            Item("More", "records, drawing a maze, your name", lambda: MoreMenu(context).show()),
         ]
 
     async def _host(self) -> None:
         if machine := self.context.machine:
             await HostMenu(self.context, machine).show()
-
-    async def _records(self) -> None:
-        if machine := self.context.machine:
-            page = await waiting(self.context, "Reading the records…", machine.records())
-            await self.context.go.records(page, local=True)

@@ -88,7 +88,7 @@ class RaceScreen(MazeScreen):
         area, chat_shown = self.draw_surroundings(canvas)
         rows, cols, sight = view.known.rows, view.known.cols, view.sight(here)
         edge = edge_tile(canvas, view, self.player.news, now())
-        scene = Scene(rows, cols, view.known.squares, self._marks(sight), sight, view.rules.memory, edge)
+        scene = Scene(rows, cols, view.known.squares, self.marks(sight), sight, view.rules.memory, edge)
         if hinted:
             scene = scene._replace(tiles=hinted, lit=range(rows * cols), memory=True)
         width, height = small_size(canvas.theme, rows, cols)
@@ -101,7 +101,7 @@ class RaceScreen(MazeScreen):
         self.draw_over_maze(canvas, area)
         self.draw_foot(canvas, chat_shown)
 
-    def _marks(self, sight: Collection[int]) -> dict[int, int]:
+    def marks(self, sight: Collection[int]) -> dict[int, int]:
         view = self.view
         marks = dict.fromkeys(self.steering.hint, int(Tile.HINT))
         marks |= {

@@ -11,7 +11,10 @@ from mazerace_client.ui.screens.screen import Action, ListScreen
 class RecordsScreen(ListScreen[None]):
     """With a `machine`, the records are this machine's own, and any race in them can be replayed."""
 
-    about = ("A time ranks only if you ran it alone, with no hints, on a maze that nobody could have shown you.",)
+    about = (
+        "A time ranks only if you ran it alone, with no hints, on a maze that nobody could have shown you.",
+        "Form is five runs in a row against par, without the best and the worst. Lower is better.",
+    )
 
     def __init__(
         self, context: AppContext, page: RecordsPage, machine: LocalMachine | None, leaders_first: bool = False

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from mazerace.clock import now
+from mazerace.game.medals import Targets
+from mazerace.game.racer import Outcome
 from mazerace.protocol import messages as m
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.drawing.board import Scene, largest_scale
@@ -11,6 +13,7 @@ from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.chat import chat_line
 from mazerace_client.ui.drawing.letters import draw_title
 from mazerace_client.ui.drawing.map_view import MapView, small_size
+from mazerace_client.ui.drawing.medals import medal_line
 from mazerace_client.ui.drawing.podium import PODIUM_HEIGHT, draw_podium
 from mazerace_client.ui.drawing.result_notes import award_lines, standings_line, verdict_lines, vote_lines
 from mazerace_client.ui.drawing.result_table import draw_match_table, draw_results, match_order
@@ -34,6 +37,7 @@ class ResultsScreen(MazeScreen):
     holds_mouse = False  # The daily maze's line is here to be copied.
     about = (
         "The bright line is a shortest way, and steps are shown against it.",
+        "Par is how long reference bots take over this maze. Gold is 0.8 of it, silver 1.1 and bronze 1.5.",
         "In a match you score a point for each racer that you beat, and one for finishing.",
     )
 
@@ -48,13 +52,17 @@ class ResultsScreen(MazeScreen):
         self._painted: tuple[int, bytes] | None = None
         self._share = ""
         if self._results.day and self._mine:
-            self._share = daily_line(self._results.day, self._mine, len(self._results.way))
+            self._share = daily_line(self._results, self._mine)
             if not any(line.startswith(self._share.partition(":")[0]) for line in self.context.farewell):
                 self.context.farewell.append(self._share)  # The first attempt is the one to share.
 
     @property
     def row_count(self) -> int:
         return len(match_order(self.room)) if self._on_podium else len(self._order)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._mine.outcome if self._mine else None
 
     @property
     def _on_podium(self) -> bool:
@@ -196,8 +204,8 @@ class ResultsScreen(MazeScreen):
                 items.append([(f"Finished{place} in {clock(outcome.time, 2)}", styles.good)])
                 items += [] if place else [[("You escaped!", styles.strong)]]
         items.append([("Results", styles.accent)])
-        if self.is_match:
-            items.append([("Match over" if self.match_over else self.round_label(), styles.normal)])
+        if label := self.round_label():
+            items.append([("Match over" if self.match_over else label, styles.normal)])
         first = self._results.racers[self._order[0]].outcome
         if self._order[0] != self.view.you and (first.time is not None or first.score) and not self.match_over:
             who = self.view.entrants[self._order[0]]
@@ -210,6 +218,9 @@ class ResultsScreen(MazeScreen):
         notes = award_lines(canvas, self.room)
         if self.mid_match and len(self._order) > 1:
             notes.append(standings_line(canvas, self.room, width))
+        if (par := self._results.par) and self.outcome and self.outcome.time is not None and not self.is_match:
+            line = medal_line(canvas, Targets.from_par(par), self.outcome.time)
+            notes.append([*line, (f"  par {clock(par)}", canvas.styles.dim)])
         if self._mine and len(self._order) == 1:
             notes += verdict_lines(canvas, self._mine)
         if self._share:

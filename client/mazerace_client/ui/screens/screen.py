@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from mazerace.clock import now
 from mazerace.errors import MazeraceError
 from mazerace_client.ui.app.context import AppContext
+from mazerace_client.ui.app.key_decoder import Click
 from mazerace_client.ui.app.keymap import is_of_another_layout
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column, Scroll, draw_bar, draw_box, draw_table, key_hint
@@ -110,6 +111,9 @@ class Screen(Generic[T]):
 
     def paste(self, text: str) -> None:
         """Only a screen where text is being typed has a use for it."""
+
+    def point(self, click: Click) -> None:
+        """Only the editor has a use for the mouse."""
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError

@@ -63,6 +63,8 @@ class Boxes:
 
     def _draw(self, racer: Racer, behind: float) -> str:
         """The luck of a draw depends on the box and on when it is reached, and so is the same in a replay."""
+        if (only := self._race.course.layout.only_item) in self._items:
+            return only
         odds = {name: weight for name, item in self._items.items() if (weight := item.odds(behind))} or {"drill": 1}
         luck = seed_from(f"{self._race.course.layout.luck} {racer.square} {racer.steps}") / 2**64 * sum(odds.values())
         for name, weight in odds.items():

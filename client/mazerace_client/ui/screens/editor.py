@@ -1,0 +1,241 @@
+"""The editor: draw a maze with the keys or the mouse, try it, save it, and offer it to a room."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+from mazerace.errors import BadInput
+from mazerace.game.building import raceable
+from mazerace.game.course import MazeSource
+from mazerace.game.rules import DEFAULT
+from mazerace.generation.generators import fresh_seed, generate_in_slices
+from mazerace.generation.options import checked_size, parse_size
+from mazerace.maze import DIRECTIONS, MAX_RACE_SIDE, OPEN, WALL, Direction, Position, neighbour
+from mazerace.work import finish
+from mazerace_client.draft import Draft
+from mazerace_client.ui.app.context import AppContext, LocalMachine
+from mazerace_client.ui.app.key_decoder import Click
+from mazerace_client.ui.drawing.board import Camera, Scene, draw_board, largest_scale
+from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
+from mazerace_client.ui.drawing.survey import survey, unsurveyed
+from mazerace_client.ui.drawing.theme import Tile
+from mazerace_client.ui.drawing.widgets import draw_bar
+from mazerace_client.ui.screens.dialogs import Confirm, Prompt, in_slices, waiting
+from mazerace_client.ui.screens.screen import Action, Screen
+
+_SURVEYED_AT_ONCE = 3000  # squares. A larger maze is surveyed between keys.
+_LONGEST_PATH = 500
+
+
+class Editor(Screen[MazeSource]):
+    """If it `offers`, it can close with the maze for a room."""
+
+    about = (
+        "Shift+arrows, or dragging, carry on with whatever the square is: wall or floor. The right button rubs out.",
+        "If you leave without saving, a copy is kept, and the game says where as it ends.",
+    )
+
+    def __init__(self, context: AppContext, machine: LocalMachine, draft: Draft, offers: bool) -> None:
+        super().__init__(context)
+        self._machine, self._draft, self._offers = machine, draft, offers
+        # The camera follows the keys only, or the maze would slide about under the mouse.
+        self._cursor = self._focus = draft.maze.start
+        self._camera, self._board, self._scale = Camera(), Area(0, 0, 0, 0), 1
+        self._paint: int | None = None
+        self._surveying = self._start_survey()
+
+    async def show(self) -> MazeSource | None:
+        try:
+            return await super().show()
+        finally:
+            if self._surveying:
+                self._surveying.cancel()
+            self._keep_unsaved()
+
+    # Keys and the mouse
+
+    def actions(self) -> list[Action]:
+        draft, steering = self._draft, list[Action]()
+        for direction in DIRECTIONS:
+            way, is_listed = direction.name.lower(), direction == Direction.UP
+            steering += [
+                Action(way, "move" * is_listed, partial(self._step, direction), ("left", "up", "down", "right"), False),
+                Action(
+                    f"run_{way}",
+                    "draw on" * is_listed,
+                    partial(self._drag, direction),
+                    ("run_left", "run_right"),
+                    False,
+                ),
+            ]
+
+        def task(name: str, label: str, start: Callable[[], Coroutine[Any, Any, None]]) -> Action:
+            return Action(name, label, partial(self.open, start))
+
+        return [
+            *([task("accept", "offer it", self._offer)] if self._offers else []),
+            Action("flip", "wall", self._flip),
+            Action("put_start", "start", lambda: draft.move_start(self._cursor)),
+            Action("put_exit", "flag", lambda: draft.move_exit(self._cursor)),
+            task("try", "try", self._try),
+            task("save", "save", self._save),
+            Action("undo", "undo", draft.undo),
+            task("generate", "generate", self._generate),
+            task("resize", "resize", self._resize),
+            task("open", "open a file", self._open_file),
+            Action("redo", "redo", draft.redo, in_footer=False),
+            Action("add_exit", "another flag", lambda: draft.add_exit(self._cursor), in_footer=False),
+            *steering,
+            *super().actions(),
+        ]
+
+    def point(self, click: Click) -> None:
+        maze, board = self._draft.maze, self._board
+        row = self._camera.top + (click.row - board.y) // self._scale
+        col = self._camera.left + (click.column - board.x) // (2 * self._scale)
+        on_board = 0 <= click.row - board.y < board.height and 0 <= click.column - board.x < board.width
+        if not (on_board and 0 <= row < maze.rows and 0 <= col < maze.cols):
+            return
+        if not click.is_drag or self._paint is None:
+            self._draft.end_stroke()
+            self._cursor, self._paint = (
+                (row, col),
+                OPEN if click.is_right or maze.walls[maze.square((row, col))] else WALL,
+            )
+        self._draft.paint(map(maze.square, _line(self._cursor, (row, col))), self._paint)
+        self._cursor = row, col
+
+    @property
+    def _square(self) -> int:
+        return self._draft.maze.square(self._cursor)
+
+    def _step(self, direction: Direction) -> None:
+        self._draft.end_stroke()
+        self._move(direction)
+
+    def _move(self, direction: Direction) -> None:
+        maze = self._draft.maze
+        onward = neighbour(self._square, direction, maze.rows, maze.cols)
+        self._cursor = self._focus = self._cursor if onward is None else maze.position(onward)
+
+    def _drag(self, direction: Direction) -> None:
+        kind = self._draft.maze.walls[self._square]
+        self._move(direction)
+        self._draft.paint([self._square], kind)
+
+    def _flip(self) -> None:
+        self._draft.end_stroke()
+        self._draft.paint([self._square], OPEN if self._draft.maze.walls[self._square] else WALL)
+
+    def press(self, key: str) -> None:
+        super().press(key)
+        self._keep_cursor_inside()
+
+    def _keep_cursor_inside(self) -> None:
+        maze = self._draft.maze
+        self._cursor, self._focus = (
+            (min(r, maze.rows - 1), min(c, maze.cols - 1)) for r, c in (self._cursor, self._focus)
+        )
+
+    # Tasks
+
+    async def _generate(self) -> None:
+        size = checked_size(self._draft.maze.rows, self._draft.maze.cols, MAX_RACE_SIDE)
+        making = in_slices(generate_in_slices(size, DEFAULT.style, DEFAULT.loops, fresh_seed()))
+        self._draft.change(await waiting(self.context, "Making a maze…", making))
+
+    async def _resize(self) -> None:
+        size = f"{self._draft.maze.rows}x{self._draft.maze.cols}"
+        if answer := await Prompt(self.context, "The size, as ROWSxCOLS:", 20, answer=size, replace=True).show():
+            self._draft.resize(*parse_size(answer))
+            self._keep_cursor_inside()
+
+    async def _open_file(self) -> None:
+        if path := await self._ask_path("The path of a maze file:"):
+            maze = await waiting(self.context, "Reading…", self._machine.load_maze(path))
+            draft = Draft(maze, path)
+            self._keep_unsaved()
+            self._draft = self.context.draft = draft
+            self._cursor = self._focus = maze.start
+
+    async def _try(self) -> None:
+        await self.context.go.play_alone(DEFAULT, raceable(self._draft.maze))
+
+    async def _offer(self) -> None:
+        self.close(raceable(self._draft.maze))
+
+    async def _save(self) -> None:
+        draft, maze = self._draft, self._draft.maze
+        old = PurePath(draft.path)
+        is_original = draft.was_opened and not draft.was_saved
+        offered = str(old.parent / f"{old.stem}-edited.txt") if is_original else draft.path or "maze.txt"
+        if not (path := await self._ask_path("Save it as text (.txt) or a picture (.png):", offered)):
+            return
+        is_own = draft.was_saved and path == draft.path
+        if is_own or not self._machine.has_file(path) or await Confirm(self.context, f"Replace {path}?").show():
+            await self._machine.save_maze(maze, path)
+            draft.note_saved(maze, path)
+            self.notify(f"Saved {path}.", good=True)
+
+    async def _ask_path(self, question: str, answer: str = "") -> str:
+        prompt = Prompt(self.context, question, _LONGEST_PATH, False, answer, True, self._machine.complete_path)
+        return (await prompt.show() or "").strip()
+
+    def _keep_unsaved(self) -> None:
+        if not self._draft.is_unsaved:
+            return
+        try:
+            lines = [f"Your unsaved maze is kept in {self._machine.keep_maze(self._draft.maze)}"]
+        except BadInput as error:
+            lines = [f"{error} Here is your unsaved maze:", *self._draft.as_text().splitlines()]
+        if lines != self.context.farewell[-len(lines) :]:
+            self.context.farewell += lines
+
+    # Drawing
+
+    def _start_survey(self) -> asyncio.Task[None] | None:
+        maze = self._draft.maze
+
+        async def between_keys() -> None:
+            self._survey = await in_slices(survey(maze))
+            self.context.app.refresh()
+
+        is_small = len(maze.walls) <= _SURVEYED_AT_ONCE
+        self._survey = finish(survey(maze)) if is_small else unsurveyed(maze)
+        return None if is_small else self.context.app.start_task(between_keys())
+
+    def draw(self, canvas: Canvas) -> None:
+        maze, styles = self._draft.maze, canvas.styles
+        if self._survey.maze is not maze:
+            if self._surveying:
+                self._surveying.cancel()
+            self._surveying = self._start_survey()
+        name = PurePath(self._draft.path).name or "A new maze"
+        status: list[Line] = [
+            [(self._survey.text, styles.good if self._survey.has_way else styles.bad)],
+            [("at ", styles.dim), ("{},{}".format(*self._cursor), styles.normal)],
+            [(f"{maze.rows}x{maze.cols}", styles.normal)],
+            [(name, styles.accent), (" (unsaved)" * self._draft.is_unsaved, styles.dim)],
+        ]
+        draw_bar(canvas, 0, status)
+        marks = {maze.square(maze.start): int(Tile.START)} | dict.fromkeys(map(maze.square, maze.exits), Tile.EXIT)
+        marks[self._square] = Tile.CURSOR_ON_WALL if maze.walls[self._square] else Tile.CURSOR
+        area, scene = (
+            canvas.area.trim(1, 1),
+            Scene(maze.rows, maze.cols, self._survey.tiles, marks, range(len(maze.walls))),
+        )
+        self._scale = largest_scale(maze.rows, maze.cols, area) or 1
+        self._board = draw_board(canvas, area, scene, self._camera, maze.square(self._focus), self._scale)
+        self.draw_footer(canvas)
+
+
+def _line(first: Position, last: Position) -> list[Position]:
+    """Each square shares a side with the one before, so a quick drag leaves no gap."""
+    squares = [first]
+    while (here := squares[-1]) != last:
+        down, right = last[0] - here[0], last[1] - here[1]
+        is_steep = abs(down) > abs(right)
+        squares.append((here[0] + down // abs(down), here[1]) if is_steep else (here[0], here[1] + right // abs(right)))
+    return squares

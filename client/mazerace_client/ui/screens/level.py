@@ -1,0 +1,92 @@
+"""A level of the tour: the race with its tips and ghost, and the results with their medal."""
+
+from bisect import bisect_right
+from collections.abc import Collection
+from functools import partial
+from typing import Literal
+
+from mazerace.game.rules import MAX_RACERS
+from mazerace_client.ui.app.context import Attempt
+from mazerace_client.ui.drawing.canvas import Canvas, Line
+from mazerace_client.ui.drawing.medals import medal_line, targets_line
+from mazerace_client.ui.drawing.theme import Tile
+from mazerace_client.ui.screens.race import RaceScreen
+from mazerace_client.ui.screens.results import ResultsScreen
+from mazerace_client.ui.screens.room_screen import RoomScreen
+from mazerace_client.ui.screens.screen import Action
+from mazerace_client.wording import measured
+
+_GHOST_FRAME = 50
+
+
+class _InLevel(RoomScreen):
+    @property
+    def attempt(self) -> Attempt:
+        assert self.session.attempt
+        return self.session.attempt
+
+    def go_on(self, then: Literal["again", "next", "back"]) -> None:
+        self.attempt.then = then
+        self.close(True)
+
+    def leave_action(self) -> Action:
+        return Action("leave", "levels", partial(self.go_on, "back"))
+
+    def retry_action(self) -> Action:
+        return Action("retry", "try again", partial(self.go_on, "again"))
+
+    def round_label(self) -> str:
+        return self.attempt.level.name
+
+
+class LevelRace(_InLevel, RaceScreen):
+    def actions(self) -> list[Action]:
+        *before, help, leave = super().actions()
+        return [*before, self.retry_action(), help, leave]
+
+    def instruction(self) -> str:
+        level, keys = self.attempt.level, self.context.keys
+        tips = [tip for steps, tip in level.tips if steps <= self.steering.steps]
+        if not tips:
+            return "" if self.steering.steps else level.idea
+        names = {action: keys.shown(action) for action in ("always_run", "hint", "item", "map", "retry")}
+        return tips[-1].format(move=keys.shown_together("left", "up", "down", "right"), **names)
+
+    def draw(self, canvas: Canvas) -> None:
+        super().draw(canvas)
+        if self.attempt.ghost and self.player.zero is not None and self.player.elapsed < self.attempt.ghost[-1][0]:
+            canvas.again_in(_GHOST_FRAME)
+
+    def marks(self, sight: Collection[int]) -> dict[int, int]:
+        ghost = self.attempt.ghost
+        reached = bisect_right(ghost, self.player.elapsed, key=lambda step: step[0])
+        tile = Tile.RIVAL + len(self.view.entrants) % MAX_RACERS
+        return {square: tile for _, square in ghost[:reached][-1:]} | super().marks(sight)
+
+
+class LevelResults(_InLevel, ResultsScreen):
+    @property
+    def _leads_on(self) -> bool:
+        level = self.attempt.level
+        return self.attempt.has_next and bool(level.medal(self.outcome) or level.medal(self.attempt.best))
+
+    def actions(self) -> list[Action]:
+        onward = Action(
+            "accept", "next level" * self._leads_on, partial(self.go_on, "next" if self._leads_on else "again")
+        )
+        looking = ("map", "zoom", "pan_up", "pan_down", "pan_left", "pan_right", "up", "down", "left", "right", "save")
+        kept = [action for action in super().actions() if action.name in (*looking, "help", "leave")]
+        return [onward, self.retry_action(), *kept]
+
+    def notes(self, canvas: Canvas, width: int) -> list[Line]:
+        styles, level, keys = canvas.styles, self.attempt.level, self.context.keys
+        targets, value, former = level.targets, level.measure(self.outcome), level.measure(self.attempt.best)
+        notes = [medal_line(canvas, targets, value), targets_line(canvas, targets)]
+        if former is not None:
+            is_best = value is not None and (value > former if targets.by_score else value < former)
+            text = (
+                f"{'A new best! Before, it was' if is_best else 'Your best is'} {measured(former, targets.by_score)}."
+            )
+            notes.append([(text, styles.good if is_best else styles.dim)])
+        onward = f"{keys.shown('accept')} for the next level, or " * self._leads_on
+        return [*notes, [(f"Press {onward}{keys.shown('retry')} to try again.", styles.normal)]]

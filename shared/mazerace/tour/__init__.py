@@ -1,0 +1,1 @@
+"""The tour: fixed levels that teach the game, and then test it."""

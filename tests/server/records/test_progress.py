@@ -1,0 +1,86 @@
+"""Par, form and the streak, through a whole server."""
+
+from contextlib import closing
+
+import pytest
+
+from mazerace.game import building
+from mazerace.game.course import DAILY_RULES, MazeSource
+from mazerace.protocol import messages as m
+from mazerace_server.records.store import Records
+from mazerace_server.rooms.setup import Setup
+from tests.support.offline import World
+
+
+@pytest.fixture
+def records(tmp_path):
+    with closing(Records(tmp_path / "records.sqlite")) as records:
+        yield records
+
+
+def run(records, every=100, name="Mei", spoil=None, **world):
+    """Returns the results of one race alone."""
+    (mei,) = World(records=records, **world or {"size": (11, 11)}).start(name)
+    mei.walk(mei.way_out(1), every)
+    if spoil:
+        mei.do(spoil)
+    mei.walk(mei.way_out(), every)
+    return mei.last(m.Results)
+
+
+def ratio(results):
+    return results.racers[0].outcome.time / results.par
+
+
+def form(results):
+    return results.racers[0].verdict.form
+
+
+def test_form_is_the_middle_three_of_five_and_ranks_the_board(records):
+    runs = [run(records, every) for every in (900, 100, 300, 200, 2000)]
+    assert [(form(each).runs, form(each).now) for each in runs[:4]] == [(n, None) for n in (1, 2, 3, 4)]
+    expected = pytest.approx(sum(sorted(map(ratio, runs))[1:4]) / 3)
+    assert form(runs[-1]) == m.Form(5, expected, True, [expected])
+    run(records, name="One lucky run")
+    assert [(best.name, best.form) for best in records.page().leaders] == [("Mei", expected), ("One lucky run", None)]
+    assert [race.par for race in records.history()][1:] == [each.par for each in reversed(runs)]
+
+
+@pytest.mark.parametrize("spoil", [m.GiveUp(), m.AskHint(), "crash"])
+def test_a_run_that_was_left_or_hinted_is_the_worst(records, spoil):
+    def spoilt_run():
+        if spoil == "crash":
+            (mei,) = World(records=records, size=(11, 11)).start("Mei")
+            mei.walk(mei.way_out(1))
+        else:
+            run(records, spoil=spoil)
+
+    spoilt_run()
+    runs = [run(records) for _ in range(4)]
+    assert form(runs[-1]).now == pytest.approx(sum(sorted(map(ratio, runs))[1:]) / 3)
+    spoilt_run()
+    spoilt_run()
+    assert form(run(records)).now is None
+
+
+def test_a_chosen_maze_has_a_par_but_no_bearing_on_form(records):
+    results = run(records, seed=7)
+    assert results.par == 25_250 and form(results) is None
+
+
+def test_par_is_secret_until_the_end(records):
+    (mei,) = World(records=records, seed=7).start("Mei")
+    mei.walk(mei.way_out(20))
+    assert [race.par for race in records.history()] == [None] and not mei.all(m.Results)
+
+
+def test_par_is_ready_for_the_fastest_run_of_a_large_maze(records):
+    assert run(records, every=34, size=(61, 61), pace=30, fog="hard", seed=1).par
+
+
+def test_the_streak_counts_days_running(records, monkeypatch):
+    streaks = []
+    for day in ("2027-02-27", "2027-02-28", "2027-03-01", "2027-03-01", "2027-03-03"):
+        monkeypatch.setattr(building, "today", lambda day=day: day)
+        streaks.append(run(records, setup=Setup(DAILY_RULES, MazeSource(daily=True))).racers[0].verdict.streak)
+    assert streaks == [1, 2, 3, 3, 1]
