@@ -4,10 +4,17 @@ import argparse
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from random import Random
 from statistics import mean, quantiles
 
+from msgspec.structs import replace
+
 from mazerace.bots.arena import Arena, Contestant
-from mazerace.bots.built_in import Easy, Hard, Medium
+from mazerace.bots.built_in import LEVELS, Easy, Hard, Medium
+from mazerace.bots.par import measure_par
+from mazerace.game.building import build_course
+from mazerace.game.course import MazeSource
+from mazerace.game.form import RUNS, form
 from mazerace.game.match import round_points
 from mazerace.game.modes import MODES, changed
 from mazerace.game.rules import DEFAULT
@@ -79,6 +86,18 @@ def lazy_points(races):
     return mean(score[0] for score in scores) / mean(mean(score[1:]) for score in scores)
 
 
+def run_against_par(level, seed):
+    """A simulated person's time on a fresh maze, and that over par. Their speed varies by a tenth from run to run."""
+    arena = Arena([Contestant(level, LEVELS[level])], replace(DEFAULT, pace=PERSON), seed)
+    time = arena.run(0).outcomes[0].time * Random(seed).uniform(0.9, 1.1)
+    return time, time / finish(measure_par(finish(build_course(MazeSource(seed), DEFAULT)), DEFAULT))
+
+
+def slow_over_fast(values):
+    first, *_, last = quantiles(values, n=10)
+    return last / first
+
+
 def report(count, spread):
     race = partial(run, count=count, spread=spread)
     duels = {mode: race(mode, (Hard, Medium)) for mode in MODES}
@@ -99,6 +118,10 @@ def report(count, spread):
     def items(mode):
         return f"{comebacks(fours[mode], spread):.0%}, {comebacks(race(mode, FOUR, items=True), spread):.0%}"
 
+    def items_in_a_mixed_field(mode):
+        fields = (race(mode, (Hard, Medium, Medium, Easy), items=items) for items in (False, True))
+        return ", ".join(f"{comebacks(races, spread):.0%}" for races in fields)
+
     def minotaur(mode):
         scores = [(round_points(r.replay.outcomes, [None] * 4), r.replay.featured) for r in fours[mode]]
         return f"{mean(s[own] for s, own in scores) / mean((sum(s) - s[own]) / 3 for s, own in scores):.2f}"
@@ -113,19 +136,25 @@ def report(count, spread):
     ), ["hunt"])  # fmt: skip
     row("the minotaur's points, over a runner's", minotaur, ["hunt"])
     row("last at half-time wins: without items, and with", items, ("race", "keys", "treasure"))
+    row("the same, for `hard`, two `medium` and `easy`", items_in_a_mixed_field, ("race", "keys", "treasure"))
     for name, (bot, modes) in LAZY.items():
         row(
             f"points for {name}, over `medium`'s", lambda m, b=bot: f"{lazy_points(race(m, (b, *FOUR[1:]))):.2f}", modes
         )
     row("taking both hints at once beats none", lambda m: f"{ahead(race(m, (HintTaker, Hard))):.0%}", ("race", "keys"))
     print(f"\n`hard` wins {matches_won(duels):.0%} of five-round matches against `medium`, through the modes in turn.")
+    print("\n| slow runs over fast ones | times | against par | form |\n| --- | --- | --- | --- |")
+    for level in LEVELS:
+        times, ratios = zip(*spread(partial(run_against_par, level), range(2 * count)), strict=True)
+        forms = [form(ratios[first : first + RUNS]) for first in range(len(ratios) - RUNS)]
+        print(f"| `{level}` | {' | '.join(f'{slow_over_fast(values):.2f}' for values in (times, ratios, forms))} |")
 
 
 def main(argv):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
     with ProcessPoolExecutor() as pool:
-        report(60 if parser.parse_args(argv).quick else 600, partial(pool.map, chunksize=10))
+        report(60 if parser.parse_args(argv).quick else 300, partial(pool.map, chunksize=10))
     return 0
 
 

@@ -62,7 +62,7 @@ def test_the_menu_leads_to_a_race_and_back(start):
     terminal.wait_for("History")
     terminal.send(ENTER)
     terminal.wait_for("Replay")
-    terminal.send("q", "q", "q")
+    terminal.send("q", "q", "q", "q")
     assert terminal.wait_exit() == 0
 
 
@@ -122,9 +122,11 @@ def test_name_theme_keys_and_rules_are_remembered(start, home):
     terminal.send(CTRL_C)
     assert terminal.wait_exit() == 0
     menu = start()
+    menu.wait_for("More")
+    menu.send(UP, ENTER)
     menu.wait_for("Mei")
     assert menu.screen.buffer[0][0].bg == "dadada"
-    menu.send(DOWN, ENTER, UP, ENTER)
+    menu.send("q", DOWN * 2, ENTER, UP, ENTER)
     menu.wait_for(lambda text: "Rounds 4" in " ".join(text.split()))
 
 

@@ -283,6 +283,18 @@ def test_version_1_files_still_open(home):
         assert steps == {racer["name"]: racer["steps"] for racer in races[0]["racers"]}
 
 
+def test_version_2_files_still_open(home):
+    home.mkdir()
+    shutil.copy(FIXTURES / "records-v2.sqlite", folders.records_file())
+    races = json.loads(subprocess.run([MAZERACE, "records", "--json"], capture_output=True, check=True).stdout)
+    assert races == json.loads((FIXTURES / "records-v2.json").read_text(encoding="utf-8"))
+    with closing(Records(folders.records_file())) as records:
+        page = records.page()
+        assert [(best.name, best.trend) for best in page.leaders] == [("Mei", [page.leaders[0].form])]
+        assert [match.rounds for match in page.matches] == [2] and records.tour()["First steps"].time == 4650
+        assert all(finish(verify_replay(from_bytes(records.replay_file(race["id"])))) for race in races)
+
+
 def test_a_race_under_rules_from_a_newer_game_is_still_listed(records):
     verdict_of(records)
     with closing(sqlite3.connect(folders.records_file())) as db, db:

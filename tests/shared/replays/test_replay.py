@@ -18,6 +18,9 @@ STORED = {
     # Its game stood still for a while, and so let bots run on past the time limit.
     "race-v1-paused.mazerace": [(4, None, 1), (2, 52571, 264), (3, 74361, 370), (1, 36179, 176)],
     "race-v2.mazerace": [(1, 1700, 12), (2, 2624, 12), (3, None, 4)],
+    "keys-v2.mazerace": [(2, 10800, 70), (1, 10681, 56), (3, 11603, 58), (4, 12324, 62)],
+    "treasure-v2.mazerace": [(1, 40000, 182), (3, 40000, 144), (2, 40000, 140)],
+    "hunt-v2.mazerace": [(3, None, 65), (1, None, 50), (3, None, 52), (2, None, 50)],
 }
 
 
