@@ -70,7 +70,8 @@ def test_each_set_of_rules_has_its_own_leaderboard(records):
     [({"seed": 2**64 - 1}, ["chosen seed"]), ({"picture": "S.E"}, ["custom maze"]), ({"hint": True}, ["hints"])],
 )
 def test_marked_races_do_not_rank(records, how, marks):
-    assert verdict_of(records, **how) == m.Verdict(marks)
+    verdict = verdict_of(records, **how)
+    assert (verdict.marks, verdict.best) == (marks, False)
     assert next(records.history()).racers[0].marks == marks and not records.page().bests
 
 
@@ -269,7 +270,7 @@ def test_version_1_files_still_open(home):
     expected = json.loads((FIXTURES / "records-v1.json").read_text(encoding="utf-8"))
     for race in expected:  # Keys that are newer than the file have their defaults.
         race["rules"] |= {"mode": "race", "ends": "corners", "items": False, "teams": 0, "party": False}
-        race |= {"match": None, "round": None}
+        race |= {"match": None, "round": None, "par": None}
         race["racers"] = [racer | {"score": None, "points": None, "team": None} for racer in race["racers"]]
     assert races == expected and len(races) == 2
     with closing(Records(folders.records_file())) as records:
@@ -280,6 +281,18 @@ def test_version_1_files_still_open(home):
         replay = finish(verify_replay(from_bytes(file))).replay
         steps = {who.name: outcome.steps for who, outcome in zip(replay.entrants, replay.outcomes, strict=True)}
         assert steps == {racer["name"]: racer["steps"] for racer in races[0]["racers"]}
+
+
+def test_version_2_files_still_open(home):
+    home.mkdir()
+    shutil.copy(FIXTURES / "records-v2.sqlite", folders.records_file())
+    races = json.loads(subprocess.run([MAZERACE, "records", "--json"], capture_output=True, check=True).stdout)
+    assert races == json.loads((FIXTURES / "records-v2.json").read_text(encoding="utf-8"))
+    with closing(Records(folders.records_file())) as records:
+        page = records.page()
+        assert [(best.name, best.trend) for best in page.leaders] == [("Mei", [page.leaders[0].form])]
+        assert [match.rounds for match in page.matches] == [2] and records.tour()["First steps"].time == 4650
+        assert all(finish(verify_replay(from_bytes(records.replay_file(race["id"])))) for race in races)
 
 
 def test_a_race_under_rules_from_a_newer_game_is_still_listed(records):
