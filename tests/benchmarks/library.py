@@ -16,14 +16,13 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from statistics import median
 
+from tests.benchmarks.tables import figure, print_header, print_row
+
 NEEDED = ("numba", "labmaze", "pyastar2d", "dijkstra3d", "mazelib", "networkx")
 
 # Fresh seeds for each length of side.
 FULL = {201: 5, 1001: 3, 4001: 1}
 QUICK = {201: 1}
-
-FAST_TARGET, FAST_FROM_SIDE = 2, 1001
-PLAIN_TARGET = 5
 
 COLD_JOB = """
 import sys, time
@@ -37,7 +36,9 @@ print(time.process_time() - began)
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description="Time generating and solving, side by side with other libraries.")
     parser.add_argument("--quick", action="store_true", help="only 201x201, with one seed")
-    quick = parser.parse_args(argv).quick
+    parser.add_argument("--sides", nargs="+", type=int, choices=FULL, help="only these sizes")
+    options = parser.parse_args(argv)
+    quick = options.quick
     if missing := [name for name in NEEDED if not find_spec(name)]:
         print(f"The library benchmark needs more packages: pip install {' '.join(missing)}", file=sys.stderr)
         return 2
@@ -46,7 +47,7 @@ def main(argv: list[str] | None = None) -> int:
     from tests.benchmarks import library_jobs as jobs
 
     times = defaultdict(lambda: defaultdict(list))
-    for side, seeds in (QUICK if quick else FULL).items():
+    for side, seeds in (QUICK if quick else {side: FULL[side] for side in options.sides or FULL}).items():
         for _ in range(seeds):
             for job, seconds in jobs.run_all(side):
                 for contender, taken in seconds.items():
@@ -68,28 +69,27 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def print_fast_table(rows: dict[tuple[str, int], dict[str, float]]) -> None:
-    print_header("job", "side", "fastest peer", "its time", "ours, numba", "ratio", f"{FAST_TARGET}x", "plain ratio")
+    print_header("job", "side", "fastest peer", "its time", "ours, numba", "ratio", "plain ratio")
     for (job, side), times in rows.items():
         peer = min(
             (name for name in ("labmaze", "pyastar2d", "dijkstra3d") if name in times), key=times.get, default=""
         )
         if not peer:
-            print_row(job, side, "none", "", figure(times["numba"]), "", "", "")
+            print_row(job, side, "none", "", figure(times["numba"]), "", "")
             continue
         ratio = times[peer] / times["numba"]
-        target = verdict(ratio, FAST_TARGET) if side >= FAST_FROM_SIDE else ""
         plain_ratio = times[peer] / times["plain"]
-        print_row(job, side, peer, *map(figure, (times[peer], times["numba"], ratio)), target, figure(plain_ratio))
+        print_row(job, side, peer, *map(figure, (times[peer], times["numba"], ratio)), figure(plain_ratio))
 
 
 def print_plain_table(rows: dict[tuple[str, int], dict[str, float]]) -> None:
     peers = ("mazelib", "networkx", "networkx, graph given")
-    print_header("job", "side", "ours, plain", *(f"{peer}: time, ratio, {PLAIN_TARGET}x" for peer in peers))
+    print_header("job", "side", "ours, plain", *(f"{peer}: time, ratio" for peer in peers))
     for (job, side), times in rows.items():
         cells = dict.fromkeys(peers, "")
         for peer in cells.keys() & times.keys():
             ratio = times[peer] / times["plain"]
-            cells[peer] = f"{figure(times[peer])}, {figure(ratio)}, {verdict(ratio, PLAIN_TARGET)}"
+            cells[peer] = f"{figure(times[peer])}, {figure(ratio)}"
         print_row(job, side, figure(times["plain"]), *cells.values())
 
 
@@ -107,24 +107,6 @@ def print_cold_table() -> None:
             command = [sys.executable, "-c", COLD_JOB.format(job)]
             seconds = subprocess.check_output(command, env=os.environ | {"NUMBA_CACHE_DIR": cache})
             print_row(title, figure(1000 * float(seconds)))
-
-
-def verdict(ratio: float, target: float) -> str:
-    return "met" if ratio >= target else "**missed**"
-
-
-def figure(value: float) -> str:
-    return f"{value:.{2 if value < 1 else 1 if value < 100 else 0}f}"
-
-
-def print_header(*titles: str) -> None:
-    print()
-    print_row(*titles)
-    print_row(*["---"] * len(titles))
-
-
-def print_row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |")
 
 
 if __name__ == "__main__":

@@ -51,6 +51,7 @@ def run_all(side: int) -> Iterator[tuple[str, Times]]:
     for kind, maze in mazes.items():
         route, field = time_solving(maze, perfect=kind == "perfect")
         yield f"shortest path, {kind}", route
+        yield f"shortest path by astar, {kind}", route | {form: route[f"astar, {form}"] for form in ("plain", "numba")}
         yield f"distance field, {kind}", field
 
 
@@ -117,6 +118,7 @@ def time_solving(maze: Maze, perfect: bool) -> tuple[Times, Times]:
         assert np.array_equal(np.where(floor, distances, np.inf), truth)
 
     route = time_ours(partial(solve, maze), check_route)
+    route |= {f"astar, {form}": time for form, time in time_ours(partial(solve, maze, "astar"), check_route).items()}
     route["pyastar2d"] = timed(partial(pyastar2d.astar_path, weights, start, end), check_route)
     route["dijkstra3d"] = timed(
         partial(dijkstra3d.binary_dijkstra, by_columns, start, end, connectivity=4), check_route

@@ -8,6 +8,7 @@ import time
 from tests.support.terminal import Terminal
 
 LULL = 0.004  # seconds
+PATIENCE = 10
 FRAME_END = re.compile(rb"(\x1b\[\d*[AD]|\r)\x1b\[0m$")  # prompt_toolkit takes the cursor home, and resets.
 
 
@@ -19,7 +20,8 @@ class Stopwatch(Terminal):
     def paint(self, holding, since):
         """Milliseconds from `since` to the end of the frame that holds the text, and all bytes written until a lull."""
         data, last, painted = b"", since, None
-        while select.select([self.master], [], [], LULL if holding.encode() in data else 20)[0]:
+        give_up_at = time.perf_counter() + PATIENCE
+        while last < give_up_at and select.select([self.master], [], [], LULL if holding.encode() in data else PATIENCE)[0]:
             data += os.read(self.master, 2**20)
             last = time.perf_counter()
             if not painted and holding.encode() in data and FRAME_END.search(data[-24:]):

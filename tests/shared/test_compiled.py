@@ -21,7 +21,7 @@ def everything(size, style):
     maze = generate(size, style, 0.3, seed=2**64 - 1)
     field = finish(measure_distances(maze))
     distances = [field.at(square) for square in range(0, len(maze.walls), 7)]
-    answers = maze.walls, solve(maze, "bfs"), solve(maze, "dfs"), distances, field.way(0)
+    answers = maze.walls, solve(maze, "bfs"), solve(maze, "dfs"), solve(maze, "astar"), distances, field.way(0)
     return hashlib.sha256(repr(answers).encode()).hexdigest()
 
 def loaded():

@@ -41,7 +41,7 @@ _UNBOUNDED = 1000  # The width of a file or a pipe.
     type=click.Choice(tuple(METHODS), case_sensitive=False),
     default="bfs",
     show_default=True,
-    help="bfs finds a shortest way. dfs backtracks, trying up, down, right, left.",
+    help="bfs finds a shortest way, as does astar, heading for the exit. dfs backtracks, trying up, down, right, left.",
 )
 @reading_flags
 @click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")

@@ -38,7 +38,7 @@ def animate(picture: Picture, method: str) -> None:
         for position, ahead in watch_search(maze, method):
             frame = draw(position, ROUTE if ahead else ABANDONED)
             entered, backed_out = entered + ahead, backed_out + (not ahead)
-            if method == "bfs":
+            if method != "dfs":
                 front.append(position)
                 frame += draw(front.popleft(), SEARCHED) if len(front) > _FRONT else ""
             tally = f"{method}: entered {entered}" + (f", backed out of {backed_out}" if backed_out else "")

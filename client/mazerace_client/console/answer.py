@@ -44,5 +44,5 @@ def in_brief(maze: Maze, method: str, route: Sequence[Position], saved: bool) ->
 
 def _verdict(method: str, route: Sequence[Position]) -> str:
     steps, (row, col) = len(route) - 1, route[-1]
-    way = "A shortest way" if method == "bfs" else "The way that backtracking finds"
+    way = "The way that backtracking finds" if method == "dfs" else "A shortest way"
     return f"{way} to the exit at {row},{col} takes {steps} step{'' if steps == 1 else 's'}."

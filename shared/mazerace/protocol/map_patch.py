@@ -20,7 +20,9 @@ class MapPatch(Struct, frozen=True, array_like=True):
     @classmethod
     def cut_from(cls, squares: bytes | bytearray, cols: int) -> Self:
         """The smallest rectangle that holds all that has been seen, which must be something."""
-        top, bottom = (len(squares) - len(squares.lstrip(b"\0"))) // cols, (len(squares.rstrip(b"\0")) - 1) // cols
+        # On a large maze, a search for each state is a hundred times as quick as stripping the unseen squares.
+        top = min(at for at in map(squares.find, _STATES[1:]) if at >= 0) // cols
+        bottom = max(map(squares.rfind, _STATES[1:])) // cols
         lines = [squares[row * cols : (row + 1) * cols] for row in range(top, bottom + 1)]
         left = cols - max(len(line.lstrip(b"\0")) for line in lines)
         right = max(len(line.rstrip(b"\0")) for line in lines)

@@ -77,13 +77,17 @@ class RaceView:
         return SIGHTS[self.fog](square, known.rows, known.cols, known.is_open)
 
     def hear(self, report: m.Report) -> None:
+        if type(report) is not m.Moved:
+            self._hear_other(report)
+            return
+        if report.floors or report.walls or report.square >= self._count:
+            self._inside(report.square, *report.floors, *report.walls)
+            self.known.learn(report.floors, report.walls)
+        self.known.squares[report.square] = TRAIL
+        self.square, self.steps, self.last_move, self.time = report.square, report.steps, report.number, report.time
+
+    def _hear_other(self, report: m.Report) -> None:
         match report:
-            case m.Moved():
-                self._inside(report.square, *report.floors, *report.walls)
-                self.known.learn(report.floors, report.walls)
-                self.known.squares[report.square] = TRAIL
-                self.square, self.steps, self.last_move = report.square, report.steps, report.number
-                self.time = report.time
             case m.Rival():
                 _require(report.racer < len(self.entrants))
                 if report.square is None:

@@ -34,7 +34,7 @@ class BreadthFirst:
 
     def __init__(self, grid: Grid, source: int, goals: Iterable[int] = ()) -> None:
         self._grid = grid
-        self._goals = _flags(grid, goals)
+        self._goals = flags(grid, goals)
         self._distances = integers(0)
         self._queue = integers(grid.area)
         self._head = self._tail = self._ring_end = self._distance = 0
@@ -78,7 +78,7 @@ class DepthFirst:
     def __init__(self, grid: Grid, source: int, goals: Iterable[int]) -> None:
         self._grid = grid
         self._source = source
-        self._goals = _flags(grid, goals)
+        self._goals = flags(grid, goals)
         self._stack = integers(grid.area)
         self._depth = self._depth_before = 0
         self.over = False
@@ -98,21 +98,20 @@ class DepthFirst:
             yield self._stack[max(0, end - SLICE) : end][::-1]
 
 
-def following(grid: Grid, place: int, limit: int | None = None) -> Iterator[memoryview]:
-    """The places along the arrows from `place` to their source, a stretch at a time, and at most `limit` of them."""
-    left = grid.area if limit is None else limit
-    while left > 0 and place != NOWHERE:
-        stretch = integers(min(left, SLICE))
+def following(grid: Grid, place: int) -> Iterator[memoryview]:
+    """The places along the arrows from `place` to their source, a stretch at a time."""
+    while place != NOWHERE:
+        stretch = integers(min(grid.area, SLICE))
         length, place = fastest(follow, grid.area, len(stretch))(grid.squares, grid.steps, place, stretch)
-        left -= length
         yield stretch[:length]
 
 
-def _flags(grid: Grid, places: Iterable[int]) -> memoryview:
-    flags = zeros(len(grid.squares))
+def flags(grid: Grid, places: Iterable[int]) -> memoryview:
+    """A buffer that is true at these places."""
+    marked = zeros(len(grid.squares))
     for place in places:
-        flags[place] = True
-    return flags
+        marked[place] = True
+    return marked
 
 
 def spread(

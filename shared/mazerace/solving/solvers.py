@@ -7,10 +7,15 @@ from mazerace.compiled import SLICE
 from mazerace.errors import BadInput
 from mazerace.grid import ARROW_UP, MARGIN, Grid
 from mazerace.maze import Maze, Position
-from mazerace.solving.searches import BreadthFirst, DepthFirst, Search, following
+from mazerace.solving.astar import AStar
+from mazerace.solving.searches import BreadthFirst, DepthFirst, Search
 from mazerace.work import Work, finish
 
-METHODS: dict[str, Callable[[Grid, int, Iterable[int]], Search]] = {"bfs": BreadthFirst, "dfs": DepthFirst}
+METHODS: dict[str, Callable[[Grid, int, Iterable[int]], Search]] = {
+    "bfs": BreadthFirst,
+    "dfs": DepthFirst,
+    "astar": AStar,
+}
 
 _ARROW_TO_DIRECTION = bytes((arrow - ARROW_UP) % 256 for arrow in range(256))
 
@@ -32,9 +37,12 @@ class DistanceField:
     def way(self, square: int, limit: int | None = None) -> bytes:
         """The Direction of each step of a shortest way out, or of the first `limit`. Empty if there is no way."""
         length = self.at(square) if limit is None else min(self.at(square), limit)
-        stretches = following(self._arrows, self._place(square), length)
-        arrows = b"".join(bytes(map(self._arrows.squares.__getitem__, stretch)) for stretch in stretches)
-        return arrows.translate(_ARROW_TO_DIRECTION)
+        squares, steps, place = self._arrows.squares, list(self._arrows.steps), self._place(square)
+        arrows = bytearray(max(length, 0))
+        for at in range(length):
+            arrows[at] = arrow = squares[place]
+            place += steps[arrow]
+        return bytes(arrows.translate(_ARROW_TO_DIRECTION))
 
     def _place(self, square: int) -> int:
         return square + square // self._arrows.cols * MARGIN
@@ -43,8 +51,8 @@ class DistanceField:
 def solve(maze: Maze, method: str = "bfs") -> list[Position]:
     """The route from the start to an exit, with both ends, or [] if there is no way out.
 
-    "bfs" gives a shortest route. "dfs" gives that of a recursive search that tries up, down, right, left. Any other
-    method raises BadInput.
+    "bfs" gives a shortest route, and so does "astar", which is quicker on open ground. "dfs" gives that of a recursive
+    search that tries up, down, right, left. Any other method raises BadInput.
     """
     return finish(solve_in_slices(maze, method))
 

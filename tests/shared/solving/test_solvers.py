@@ -102,13 +102,14 @@ def test_a_start_on_an_exit_is_the_whole_route(method):
 
 def test_an_unknown_method_is_refused():
     with pytest.raises(BadInput, match="bfs, dfs"):
-        solve(drawn("SE"), "astar")
+        solve(drawn("SE"), "dijkstra")
 
 
-@examples
+@pytest.mark.parametrize("method", ["bfs", "astar"])
+@settings(examples, max_examples=600)
 @given(mazes())
-def test_bfs_gives_a_shortest_route_to_the_nearest_exit(maze):
-    route = solve(maze)
+def test_the_route_is_a_shortest_one_to_the_nearest_exit(method, maze):
+    route = solve(maze, method)
     assert len(route) - 1 == distances_from(maze, maze.exits).get(maze.start, -1)
     if route:
         assert_leads_out(maze, route)
@@ -129,6 +130,19 @@ def test_bfs_is_seen_to_spread_from_the_start_until_it_enters_an_exit(maze):
     assert len(set(positions)) == len(positions)
     assert list(positions) == sorted(positions, key=distances.__getitem__)
     assert positions[-1] == route[-1] if route else set(positions) == set(distances)
+
+
+@examples
+@given(mazes())
+def test_astar_is_seen_to_enter_each_square_once_until_it_enters_an_exit(maze):
+    route, positions = solve(maze, "astar"), [position for position, _ in watch_search(maze, "astar")]
+    assert len(set(positions)) == len(positions) and set(route) <= set(positions)
+    assert positions[-1] == route[-1] if route else set(positions) == set(distances_from(maze, (maze.start,)))
+
+
+def test_astar_enters_only_its_route_where_no_wall_is_in_the_way():
+    maze = Maze(40, 60, bytes(2400), (35, 2), ((3, 50),))
+    assert [position for position, _ in watch_search(maze, "astar")] == solve(maze, "astar")
 
 
 @examples
