@@ -121,7 +121,8 @@ def medal_text(targets: Targets, value: int | None) -> str:
 def chart(forms: Sequence[float]) -> str:
     """A bar for each form, oldest first. The better the form, the taller."""
     best, worst = min(forms, default=0), max(forms, default=0)
-    return "".join(_BARS[round((worst - form) / (worst - best or 1) * (len(_BARS) - 1))] for form in forms)
+    heights = ((worst - form) / (worst - best) if worst > best else 0.5 for form in forms)
+    return "".join(_BARS[round(height * (len(_BARS) - 1))] for height in heights)
 
 
 def daily_line(results: Results, own: Result) -> str:

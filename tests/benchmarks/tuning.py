@@ -76,6 +76,11 @@ def comebacks(races, spread=map):
     return mean(won for won in spread(last_at_half_time_wins, races) if won is not None)
 
 
+def wins(races):
+    shares = [mean(race.outcomes[seat].place == 1 for race in races) for seat in range(4)]
+    return f"{min(shares):.0%} to {max(shares):.0%}"
+
+
 def escapes(races):
     return mean(sum(o.time is not None for o in race.outcomes) / (len(race.outcomes) - 1) for race in races)
 
@@ -106,10 +111,6 @@ def report(count, spread):
     def row(label, cell, modes=MODES):
         print(f"| {label} | {' | '.join(cell(mode) if mode in modes else '' for mode in MODES)} |", flush=True)
 
-    def seats(mode):
-        wins = [mean(r.replay.outcomes[seat].place == 1 for r in fours[mode]) for seat in range(4)]
-        return f"{min(wins):.0%} to {max(wins):.0%}"
-
     def seconds(mode):
         return "{:.0f} ({:.0f} to {:.0f})".format(
             *(quantiles((r.replay.time / 1000 for r in fours[mode]), n=10)[tenth] for tenth in (4, 0, 8))
@@ -130,7 +131,8 @@ def report(count, spread):
     row("`hard` beats `medium`", lambda mode: f"{ahead(duels[mode]):.0%}")
     row("`medium` beats `easy`", lambda mode: f"{ahead(race(mode, (Medium, Easy))):.0%}")
     row("seconds a round: median (10th to 90th percentile)", seconds)
-    row("wins of the worst and the best seat", seats)
+    row("wins of the worst and the best seat", lambda mode: wins(fours[mode]))
+    row("wins by order of turn, which settles a dead heat", lambda mode: wins([race.replay for race in fours[mode]]))
     row("runners who escape: of 1, 3 and 5", lambda mode: ", ".join(
         f"{escapes(races):.0%}" for races in (race(mode, FOUR[:2]), fours[mode], race(mode, (Medium,) * 6))
     ), ["hunt"])  # fmt: skip

@@ -20,6 +20,7 @@ from mazerace.work import Work
 from mazerace_client.bots.report import Report
 from mazerace_client.bots.workers import Workers
 from mazerace_client.commands.flags import together
+from mazerace_client.commands.grouped_help import GroupedHelp
 from mazerace_client.commands.maze_flags import reading_flags
 from mazerace_client.commands.race_flags import chosen_rules, own_maze
 from mazerace_client.commands.rule_flags import rule_flag, seed_flag
@@ -38,7 +39,7 @@ MOST_RACES = 100_000
 WORST_SAVED = 3
 
 
-@click.command(epilog=EXAMPLES)
+@click.command(cls=GroupedHelp, epilog=EXAMPLES)
 @click.argument("bots", metavar="BOT...", nargs=-1, required=True)
 @click.option(
     "--races", type=click.IntRange(1, MOST_RACES), default=200, metavar="N", show_default=True, help="How many."

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from mazerace_client.commands.grouped_help import GroupedHelp
 from mazerace_client.commands.look_flags import look_flags
 from mazerace_client.commands.race_flags import chosen_race, listening, race_flags, server_flags
 
@@ -16,7 +17,7 @@ Examples:
 """
 
 
-@click.command(epilog=EXAMPLES)
+@click.command(cls=GroupedHelp, epilog=EXAMPLES)
 @race_flags
 @click.option("--watch", is_flag=True, help="Host without racing, on a screen made for a projector.")
 @server_flags

@@ -9,6 +9,7 @@ from mazerace.bots.bot_file import BotFile
 from mazerace.errors import BadInput
 from mazerace.game.party import PARTY_BOTS
 from mazerace.game.rules import MAX_RACERS
+from mazerace_client.commands.grouped_help import GroupedHelp
 from mazerace_client.commands.look_flags import look_flags
 from mazerace_client.commands.race_flags import chosen_race, race_flags
 
@@ -22,7 +23,7 @@ Examples:
 """
 
 
-@click.command(epilog=EXAMPLES)
+@click.command(cls=GroupedHelp, epilog=EXAMPLES)
 @race_flags
 @click.option("--bot", metavar="FILE", type=Path, multiple=True, help="Race against a bot file, which is code you run.")
 @look_flags

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from mazerace_client.commands.grouped_help import GroupedHelp
 from mazerace_client.commands.race_flags import chosen_race, listening, race_flags, server_flags
 
 EXAMPLES = """\b
@@ -15,7 +16,7 @@ Examples:
 """
 
 
-@click.command(epilog=EXAMPLES)
+@click.command(cls=GroupedHelp, epilog=EXAMPLES)
 @race_flags
 @server_flags
 def serve(**flags: Any) -> None:

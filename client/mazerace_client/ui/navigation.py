@@ -5,9 +5,8 @@ from contextlib import AsyncExitStack, suppress
 from msgspec.structs import replace
 
 from mazerace.bots.ghost import Run, track
-from mazerace.errors import BadInput, BadReplay, RecordsError, Refusal
+from mazerace.errors import BadReplay, RecordsError, Refusal
 from mazerace.game.course import MazeSource
-from mazerace.game.modes import MODES
 from mazerace.game.rules import Rules
 from mazerace.protocol import messages as m
 from mazerace.replays.file import from_bytes
@@ -123,8 +122,6 @@ class Navigation:
     async def race_ghost(self, file: bytes, racer: int) -> None:
         verified = await self._verified(file)
         replay = verified.replay
-        if not MODES[replay.rules.mode].is_timed or replay.rules.items:
-            raise BadInput("A ghost cannot race where racers take things from each other, or change the maze.")
         run = Run.of(verified, min(racer, len(replay.entrants) - 1))
         rules = replace(replay.rules, bots=0, rounds=1, teams=0, party=False)
         await self.play_alone(rules, MazeSource(maze=replay.maze, layout=replay.layout), run)

@@ -5,8 +5,15 @@ from typing import Self
 from msgspec import Struct
 
 from mazerace.game.events import Bumped, Stepped
+from mazerace.game.modes import MODES
+from mazerace.game.rules import Rules
 from mazerace.protocol.messages import Report
 from mazerace.replays.verify import VerifiedReplay
+
+
+def can_have_ghost(rules: Rules) -> bool:
+    """Not where racers take things from each other, or change the maze."""
+    return MODES[rules.mode].is_timed and not rules.items
 
 
 class Run(Struct, frozen=True):

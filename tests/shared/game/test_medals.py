@@ -24,4 +24,4 @@ def test_more_coins_are_better():
 
 
 def test_the_chart_rises_as_form_improves():
-    assert (chart([1.5, 1.3, 1.0]), chart([1.0]), chart([])) == ("▁▃▇", "▁", "")
+    assert (chart([1.5, 1.3, 1.0]), chart([1.0]), chart([])) == ("▁▃▇", "▃", "")

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
+from mazerace.bots.ghost import can_have_ghost
 from mazerace.clock import now
 from mazerace.replays.playback import Playback
 from mazerace.replays.verify import VerifiedReplay
@@ -74,7 +75,8 @@ class ReplayScreen(Screen[None]):
             Action("down", "", lambda: self._change_speed(-1)),
         ]
         if self.context.machine:
-            actions.append(Action("ghost", "ghost", lambda: self.open(self._race_ghost)))
+            ghost = Action("ghost", "ghost", lambda: self.open(self._race_ghost))
+            actions += [ghost] * can_have_ghost(self._verified.replay.rules)
             actions.append(Action("save", "save", lambda: self.open(lambda: save_replay(self, self._file))))
         actions[:0] = map_actions(self._map) if self._map else []
         actions.insert(0 if self._map else 6, Action("map", "close map" if self._map else "map", self._toggle_map))

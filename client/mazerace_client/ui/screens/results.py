@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from mazerace.bots.ghost import can_have_ghost
 from mazerace.clock import now
 from mazerace.game.medals import Targets
 from mazerace.game.racer import Outcome
@@ -84,9 +85,12 @@ class ResultsScreen(MazeScreen):
         if not self.room.alone:
             actions.append(Action("lobby", "lobby", lambda: self.open(self._lobby)))
         if self.context.machine:
-            actions.append(Action("ghost", "ghost", lambda: self.open(self._ghost)))
+            actions += [Action("ghost", "ghost", lambda: self.open(self._ghost))] * can_have_ghost(self.view.rules)
             actions.append(Action("save", "save", lambda: self.open(self._save)))
-        actions += [*[a for a in hosting if a.name == "rules"], *self.cursor_actions("" if self.map else "trails")]
+        actions += [
+            *[a for a in hosting if a.name == "rules"],
+            *self.cursor_actions("" if self.map else "choose" if self._on_podium else "trails"),
+        ]
         return [*actions, *self.between_races(), *super().actions()]
 
     def _shown_to_host(self) -> tuple[str, ...]:
@@ -133,7 +137,8 @@ class ResultsScreen(MazeScreen):
             return [part for note in (*self.notes(canvas, width), *chat) for part in canvas.wrap(note, width)]
 
         below = notes(area.width - 2)
-        if height + self.row_count + 1 + len(below) > area.height and area.width >= 2 * _TABLE_WIDTH:
+        is_tall = height + self.row_count + 1 + len(below) > area.height or 2 * self.row_count > area.height
+        if is_tall and area.width >= 2 * _TABLE_WIDTH:
             self._draw_side_by_side(canvas, area, width, notes)
         else:
             self._draw_stacked(canvas, area, height, below)
@@ -192,7 +197,10 @@ class ResultsScreen(MazeScreen):
     def _headlines(self, canvas: Canvas) -> list[Line]:
         styles, mine = canvas.styles, self._mine
         items: list[Line] = []
-        if mine:
+        if self._on_podium and (seat := self.player.seat) and seat.slot is not None:
+            rank = 1 + sum(other.points > seat.points for other in self.room.seats)
+            items.append([(f"You came {ordinal(rank)} in the match", styles.good if rank == 1 else styles.strong)])
+        elif mine:
             outcome = mine.outcome
             place = f" {ordinal(outcome.place)}" * (len(self._order) > 1)
             if outcome.score is not None:
