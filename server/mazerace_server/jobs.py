@@ -47,6 +47,9 @@ class JobRunner:
         loop = asyncio.get_running_loop()
         loop.call_later((at - clock.now()) / 1000, lambda: self.rooms.delivery.send_overdue(clock.now()))
 
+    def is_turn_over(self, began: int) -> bool:
+        return clock.now() - began >= limits.LONGEST_TURN
+
     def run(self, room: Room, job: BuildMaze | SaveRace) -> None:
         self._spawn(
             self._build(room, job) if isinstance(job, BuildMaze) else self._save(room, job, self.recorder.save(job))

@@ -46,6 +46,7 @@ class Case(NamedTuple):
     setup: list
     burst: list
     answer: type
+    seconds: float = 1.5  # For which the server is watched, at least.
 
 
 def cases():
@@ -75,10 +76,11 @@ def cases():
         "ready, with 47 bots": Case(CROWDED, [], repeated(m.Ready(), m.StartNow()), m.Start),
         "ready, on a snake": Case(LARGE, on_snake[:1], repeated(m.Ready(), m.StartNow()), m.Start),
         "giving up on a snake": Case(LARGE, on_snake, repeated(m.GiveUp()), m.Results),
+        "hunting with 47 bots": Case(replace(CHANGING, mode="hunt"), [start], repeated(m.AskHint()), m.Standings, 15),
         "leaving 47 bots": Case(CROWDED, [start], repeated(m.Enter()), m.RoomState),
         **{
             f"giving up to 47 bots, {mode}": Case(
-                replace(CHANGING, mode=mode), [start], repeated(m.GiveUp()), m.Standings
+                replace(CHANGING, mode=mode), [start], repeated(m.GiveUp()), m.Standings, 8
             )
             for mode in ("keys", "treasure", "hunt")
         },
@@ -122,7 +124,7 @@ async def longest_hold(seconds, is_done):
 async def time_burst(name, case, seconds):
     async with seated(case.rules, case.setup) as (client, heard):
         client.send(*case.burst)
-        longest = await longest_hold(seconds * (4 if "giving up to" in name else 1), lambda: heard[case.answer])
+        longest = await longest_hold(seconds, lambda: heard[case.answer])
     print_row(name, len(case.burst), f"{heard[case.answer]} {wire.tag_of(case.answer)}", longest)
 
 
@@ -142,7 +144,7 @@ async def run(names, quick):
     print_header("burst", "commands", "answers", "longest hold, CPU ms")
     for name, case in cases().items():
         if not names or any(word in name for word in names):
-            await time_burst(name, case, 0.2 if quick else 1.5)
+            await time_burst(name, case, 0.2 if quick else case.seconds)
     if not names:
         await time_bots(1 if quick else 5)
 

@@ -123,3 +123,17 @@ def test_a_full_server_refuses_newcomers_but_not_its_owner_or_a_racer_who_comes_
     mei.resume()
     mei.move(2)
     assert mei.view.square == 1
+
+
+def test_bots_that_think_hard_are_hurried_less_and_run_the_same_race():
+    def race(is_slow):
+        world = World(seed=3, size=(9, 9), bots=4)
+        (mei,) = world.start("Mei")
+        world.is_slow, began = is_slow, world.now
+        mei.do(m.GiveUp())
+        while not mei.view.results:
+            world.wait(10)
+        return world.now - began, [result.outcome for result in mei.view.results.racers]
+
+    (quick_wait, quick_outcomes), (slow_wait, slow_outcomes) = race(False), race(True)
+    assert slow_outcomes == quick_outcomes and slow_wait > 2 * quick_wait

@@ -66,6 +66,7 @@ class World:
         self.courses, self.saves = WeakKeyDictionary(), WeakKeyDictionary()
         self.stalled = False
         self.reminder = NEVER
+        self.is_slow = False
         self.records = records
         self.rooms = Rooms(setup or Setup(Rules(**rules), source), password, self, Random(luck), OWNER_KEY)
 
@@ -84,6 +85,9 @@ class World:
 
     def remind(self, at):
         self.reminder = at
+
+    def is_turn_over(self, began):
+        return self.is_slow
 
     def run(self, room, job):
         self.jobs.append((room, job))

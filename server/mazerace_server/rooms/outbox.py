@@ -30,5 +30,8 @@ Job = BuildMaze | SaveRace | Evict
 
 
 class Outbox(Struct):
+    """`is_turn_over(began)` says whether work that began then has kept other rooms waiting long enough."""
+
+    is_turn_over: Callable[[int], bool] = lambda began: False
     reports: list[tuple[Seat, Report]] = field(default_factory=list)
     jobs: list[Job] = field(default_factory=list)

@@ -47,6 +47,8 @@ class Jobs(Protocol):
     def remind(self, at: int) -> None:
         """Call `Rooms.delivery.send_overdue` at that time."""
 
+    def is_turn_over(self, began: int) -> bool: ...
+
 
 class Rooms:
     def __init__(
@@ -58,7 +60,7 @@ class Rooms:
         self._jobs = jobs
         self._random = random or Random()
         self.sessions: dict[str, Session] = {}
-        self.by_code = {m.MAIN_ROOM: Room(m.MAIN_ROOM, main, self._random)}
+        self.by_code = {m.MAIN_ROOM: self._new_room(m.MAIN_ROOM, main)}
         self._seated: dict[Seat, Session] = {}
         self.gauge = LoadGauge()
         self.delivery = Delivery(self._seated, jobs.remind)
@@ -194,7 +196,7 @@ class Rooms:
         while code in self.by_code:
             code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
         setup = Setup(command.rules, alone=command.access == "alone", listed=command.access == "listed")
-        room = self.by_code[code] = Room(code, setup, self._random)
+        room = self.by_code[code] = self._new_room(code, setup)
         self._makers[room] = session.address
         self._seat(session, room, False, now)
 
@@ -216,6 +218,11 @@ class Rooms:
         return m.RoomList([_describe(room) for room in listed])
 
     # Rooms
+
+    def _new_room(self, code: str, setup: Setup) -> Room:
+        room = Room(code, setup, self._random)
+        room.outbox.is_turn_over = self._jobs.is_turn_over
+        return room
 
     def _seat(self, session: Session, room: Room, watch: bool, now: int) -> None:
         """A refusal leaves the person where they were."""
@@ -291,7 +298,7 @@ class Rooms:
             return
         self._jobs.wake(room, NEVER)
         if room.code == m.MAIN_ROOM:
-            self.by_code[room.code] = Room(room.code, self._main, self._random)
+            self.by_code[room.code] = self._new_room(room.code, self._main)
         else:
             del self.by_code[room.code]
             self._room_quota.release(self._makers.pop(room))

@@ -171,11 +171,11 @@ class Round:
         race = self._race
         hurried = now >= self._zero and self._only_bots_are_running()
         if hurried:
-            self._zero -= _HURRY_BY
+            self._zero = now - self._run_bots(now - self._zero + _HURRY_BY, now)
             race.limit(race.terms.time_limit or now - self._zero + GRACE)
         time = now - self._zero
         self._par.work(1)
-        self._drivers.run_until(time)
+        self._run_bots(time, now)
         self._show(race.advance(time))
         if regular := now >= self._standings_due:
             self._standings_due = now + _STANDINGS_EVERY
@@ -192,6 +192,14 @@ class Round:
             soonest = now + _HURRY_EVERY if hurried else self._zero + min(next_move, race.due)
             soonest = min(soonest, self._standings_due, NEVER if self._par.is_settled else now + _PAR_EVERY)
             self.due = max(soonest, now + 1)
+
+    def _run_bots(self, until: int, now: int) -> int:
+        """Returns the race time that they have got to. Bots that think too long make their other moves late."""
+        while (due := self._drivers.due) is not None and due <= until:
+            self._drivers.run_until(due)
+            if self._outbox.is_turn_over(now):
+                return max(due, self._race.time)
+        return until
 
     def _act(self, player: _Player, action: int, now: int) -> bool:
         """Returns whether the action was allowed. A lone racer's first action starts the clock."""

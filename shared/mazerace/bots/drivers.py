@@ -46,7 +46,7 @@ class Drivers:
             if due >= race.due:
                 self._show(race.advance(due))  # So that it chooses by how things stand now.
             if racer.running:
-                self._show(race.apply(racer, driver.act(), due))
+                self._show(race.apply(racer, driver.act(), due if due > race.time else race.time))
             if racer.running and (next_due := driver.due) is not None:
                 heapreplace(queue, (next_due, index, driver))
             else:

@@ -61,8 +61,10 @@ class RaceView:
 
     def ways(self) -> dict[Direction, Position]:
         """The directions that are not known to be blocked, and where each leads."""
-        cols = self.known.cols
-        return {direction: divmod(square, cols) for direction, square in self.known.ways(self.square)}
+        ways, cols = {}, self.known.cols
+        for direction, square in self.known.ways(self.square):  # A comprehension costs a call, and bots ask often.
+            ways[direction] = divmod(square, cols)
+        return ways
 
     def goals(self) -> list[Position]:
         """Where the racer should get to next."""

@@ -24,14 +24,17 @@ class ThingReports:
         """Tell the viewer of any change on these squares that it may know of."""
         _send(viewer, self._changes(viewer, self._knowable(viewer, squares)))
 
-    def look(self, sight: RacerSight, fresh: Collection[int]) -> None:
+    def look(self, sight: RacerSight, before: Collection[int]) -> None:
         """Tell a racer, and its team, what is on the squares that have come into its sight."""
-        race, things = self._race, []
+        race = self._race
+        if not (self._footprints or race.things.squares) or race.rules.fog == "off":
+            return
+        fresh, things = sight.in_sight_since(before), []
         if race.things.squares and (squares := race.things.squares.intersection(fresh)):
             things = self._changes(sight, squares)
             for teammate in sight.teammates:
                 _send(teammate, self._changes(teammate, squares))
-        for footprint in filter(None, map(self._footprints.get, fresh)) if self._footprints else ():
+        for footprint in filter(None, map(self._footprints.get, fresh)):
             if (footprint.until or 0) > race.time and footprint.racer != sight.racer.index:
                 things.append(footprint)
         if things:

@@ -48,3 +48,6 @@ class RacerSight(Viewer, eq=False, kw_only=True):
     @property
     def as_racer(self) -> Racer:
         return self.racer
+
+    def in_sight_since(self, before: Collection[int]) -> frozenset[int]:
+        return frozenset(self.sight).difference(before)

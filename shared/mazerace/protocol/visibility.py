@@ -55,7 +55,7 @@ class Visibility:
             ]
             sight.follows = ghosts | {teammate.racer.index for teammate in sight.teammates}
         for sight in self._sights:
-            self._learn(sight, self._look(sight))
+            self._look(sight)
             self._things.catch_up(sight)
 
     # Viewers
@@ -151,11 +151,11 @@ class Visibility:
     def _show_step(self, step: e.Stepped) -> None:
         racer = step.racer
         sight = self._sights[racer.index]
-        fresh = self._look(sight)
-        self._answer(sight, *self._learn(sight, fresh))
+        before = sight.sight
+        self._answer(sight, *self._look(sight))
         if sight.hint and sight.hint.maze:
             sight.hint = None
-        self._things.look(sight, fresh)
+        self._things.look(sight, before)
         if len(self._sights) == len(self._viewers) == 1 and self._viewers[0] is sight:
             return
         self._show_rivals(sight)
@@ -224,10 +224,10 @@ class Visibility:
         if sight.task != before:
             sight.send(sight.task)
         if self._race.rules.items:  # Only an item changes what a racer sees from one square.
-            fresh = self._look(sight)
-            if any(learnt := self._learn(sight, fresh)):
+            lit = sight.sight
+            if any(learnt := self._look(sight)):
                 sight.send(m.Seen(*learnt))
-            self._things.look(sight, fresh)
+            self._things.look(sight, lit)
             self._show_rivals(sight)
 
     def _show_news(self, news: e.Announced) -> None:
@@ -248,20 +248,15 @@ class Visibility:
     def _task(self, racer: Racer) -> m.Tasked:
         return m.Tasked(self._race.mode.task(racer), racer.sight, racer.item, racer.uses)
 
-    def _look(self, sight: RacerSight) -> Collection[int]:
-        """Look round from the racer's square, and return the squares that have come out of the fog."""
-        terrain, racer, before = self._race.terrain, sight.racer, sight.sight
-        sight.sight = SIGHTS[racer.sight](racer.square, terrain.rows, terrain.cols, terrain.is_open)
-        return frozenset(sight.sight).difference(before) if self._fogged else ()
-
-    def _learn(self, sight: RacerSight, fresh: Collection[int]) -> tuple[list[int], list[int]]:
-        """Put the racer's square and these on its map, and return the floors and walls that are new to it."""
-        here, known = sight.racer.square, sight.known.squares
+    def _look(self, sight: RacerSight) -> tuple[list[int], list[int]]:
+        """Look round from the racer's square, and return the floors and walls that are new to it."""
+        terrain, here, known = self._race.terrain, sight.racer.square, sight.known.squares
+        before, sight.sight = sight.sight, SIGHTS[sight.racer.sight](here, terrain.rows, terrain.cols, terrain.is_open)
         floors: list[int] = []
         walls: list[int] = []
-        if known[here] != TRAIL or self._race.rules.items:
-            truth = self._race.terrain.squares
-            for square in fresh:
+        if self._fogged and (known[here] != TRAIL or self._race.rules.items):
+            truth = terrain.squares
+            for square in sight.in_sight_since(before):
                 if known[square]:
                     continue
                 if truth[square] == KNOWN_WALL:
