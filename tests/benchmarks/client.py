@@ -2,21 +2,30 @@
 
 import argparse
 import compileall
+import json
 import os
+import re
 import secrets
 import sys
 import tempfile
 import time
-from itertools import pairwise
+from itertools import groupby, pairwise
+from pathlib import Path
+from random import Random
 from statistics import median, quantiles
 
 import psutil
+import pyte
 
 import mazerace
 import mazerace_client
 import mazerace_server
+from mazerace.game.modes import MODES, changed
+from mazerace.game.rules import MAX_RACERS, Rules
 from mazerace.maze import OFFSETS
+from tests.benchmarks.serving.walks import plan_heat
 from tests.benchmarks.stopwatch import Stopwatch
+from tests.benchmarks.tables import print_header, print_row
 from tests.support.namespaces import NoNamespaces, two_machines
 from tests.support.online import serve_command
 from tests.support.terminal import ARROWS, DOWN, LEFT, RIGHT, Terminal
@@ -70,16 +79,63 @@ def keys(moves):
             print(f"| {name} | {window[0]}x{window[1]} | {median(times):.2f} | {slow:.1f} | {median(sizes):.0f} |")
 
 
+def fragments(screen):
+    """What an emulated screen shows, as prompt_toolkit's formatted text."""
+
+    def style(cell):
+        colours = {"fg": cell.fg, "bg": cell.bg}
+        return " ".join(f"{part}:#{colour}" for part, colour in colours.items() if re.fullmatch("[0-9a-f]{6}", colour))
+
+    lines = ([screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines))
+    runs = ([(look, "".join(c.data for c in run)) for look, run in groupby(line, style)] for line in lines)
+    return [fragment for line in runs for fragment in (*line, ("", "\n"))][:-1]
+
+
+def crowded_race(mode, window, moves):
+    """The times of each move among 47 bots, and the frames that showed them."""
+    heat = plan_heat(Random(), changed(Rules(), mode=mode), 1, 0, moves)
+    flags = "--mode", mode, "--seed", heat.seed, "--pace", 30, "--bots", MAX_RACERS - 1
+    times, ends = [], []
+    with Stopwatch("play", *flags, size=window) as game:
+        game.paint(YOU, game.started)
+        game.rest(4)
+        for direction in heat.walks[0].directions:
+            times.append(game.key(ARROWS[direction], YOU)[0])
+            ends.append(len(game.written))
+    stream, frames = pyte.ByteStream(screen := pyte.Screen(*window)), []
+    for start, end in pairwise([0, *ends]):
+        stream.feed(bytes(game.written[start:end]))
+        frames.append(fragments(screen))
+    return times, frames
+
+
+def text_control(frames, window):
+    """The yardstick is handed each frame ready made, with no game to run."""
+    file = Path(os.environ["MAZERACE_HOME"], "frames.json")
+    file.write_text(json.dumps(frames))
+    with Stopwatch(Path(__file__).with_name("text_control.py"), file, program=sys.executable, size=window) as peer:
+        peer.paint(YOU, peer.started)
+        return [peer.key("n", YOU)[0] for _ in frames[1:]]
+
+
+def crowds(modes, moves):
+    print_header(f"key to paint, {MAX_RACERS} racers", "window", "p50 ms", "FormattedTextControl", "ratio")
+    for mode in modes:
+        for window in (SMALL, LARGE):
+            times, frames = crowded_race(mode, window, moves)
+            ours, theirs = median(times), median(text_control(frames, window))
+            print_row(mode, "{}x{}".format(*window), ours, theirs, ours / theirs)
+
+
 def tour(window, size):
     """One key on each other screen."""
     game, way = racing(window, size)
     with game:
         times = {"hint": game.key("t", "*"), "help": game.key("?", "Help")}
         game.key(" ", "move")
-        times["map"] = game.key("m", "▀")
-        game.key("m", YOU)
-        for key in way[:40]:
-            game.key(key, YOU)
+        times["map"] = game.key("m", "oom")
+        game.send("m")
+        times["a move"] = median(game.key(key, YOU)[0] for key in way[:40]), None
         game.key("x", "Give")
         times["results"] = game.key("y", "Results")
         times["records"] = game.key("b", "Leaderboard", after=0.9)
@@ -87,25 +143,31 @@ def tour(window, size):
         times["replay"] = game.key("r", "peed")
         game.send(" ", "\t", LEFT)
         times["replay seek"] = game.key(RIGHT, YOU, after=0.2)
-    with serve_command() as server, Stopwatch("join", server.url, size=window) as friend:
+    file = Path(os.environ["MAZERACE_HOME"], "maze.txt")
+    mazerace.save(mazerace.generate(size), file)
+    with Stopwatch("edit", file, size=window) as editor:
+        editor.paint("steps", editor.started)
+        editor.send(RIGHT, DOWN)
+        times["editor: draw"] = editor.key(" ", "unsaved", after=0.2)
+    with serve_command() as server, Stopwatch("join", server.url, "--name", "Mei", size=window) as friend:
         friend.paint("Racers", friend.started)
         times["lobby: add a bot"] = friend.key("+", "Bot")
         times["rules"] = friend.key("e", "Loops")
     with Stopwatch(size=window) as menu:
-        menu.paint("Quit", menu.started)
+        menu.paint("quit", menu.started)
         times["menu"] = menu.key(DOWN, "▸")
     return {name: milliseconds for name, (milliseconds, _) in times.items()}
 
 
-def screens():
-    tours = {"80x24, 19x37": tour(SMALL, (19, 37)), "200x50, 501x501": tour(LARGE, (501, 501))}
-    print(f"\n| key to paint, ms | {' | '.join(tours)} |\n| --- | --- | --- |")
-    for name in next(iter(tours.values())):
-        print(f"| {name} | {' | '.join(f'{times[name]:.1f}' for times in tours.values())} |")
+def screens(runs):
+    small, large = ([tour(*case) for _ in range(runs)] for case in ((SMALL, (19, 37)), (LARGE, (501, 501))))
+    print_header("key to paint, ms", "80x24, 19x37", "200x50, 501x501")
+    for name in small[0]:
+        print_row(name, *(median(times[name] for times in tours) for tours in (small, large)))
 
 
 def waiting(seconds):
-    with serve_command() as server, Stopwatch("join", server.url) as lobby, Stopwatch("play") as alone:
+    with serve_command() as server, Stopwatch("join", server.url, "--name", "Mei") as lobby, Stopwatch("play") as alone:
         lobby.rest(1)
         alone.rest(0.1)
         waiters = {"a server": server, "a client in the lobby": lobby.process, "a solo game": alone.process}
@@ -124,25 +186,33 @@ def discovery(runs):
             server.wait_for("Friends type")
             for _ in range(runs):
                 time.sleep(1.5)
-                with Stopwatch(*friend, "join", program="ip") as finder:
+                with Stopwatch(*friend, "join", "--name", "Mei", program="ip") as finder:
                     times.append(finder.paint("player", finder.started)[0])
         print(f"\nFrom typing `join` to a game in the list: {median(times):.0f} ms, and {max(times):.0f} ms at worst.")
     except NoNamespaces as reason:
         print(f"\nDiscovery was not timed: {reason}.")
 
 
+TABLES = {
+    "start": lambda quick: first_frame(5 if quick else 21),
+    "keys": lambda quick: keys(30 if quick else 200),
+    "crowds": lambda quick: crowds(["race"] if quick else MODES, 10 if quick else 40),
+    "screens": lambda quick: screens(1 if quick else 3),
+    "waiting": lambda quick: waiting(2 if quick else 20),
+    "discovery": lambda quick: discovery(1 if quick else 7),
+}
+
+
 def main(argv):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
-    quick = parser.parse_args(argv).quick
+    parser.add_argument("--tables", nargs="+", choices=TABLES, default=TABLES)
+    options = parser.parse_args(argv)
     for package in (mazerace, mazerace_client, mazerace_server):
         compileall.compile_dir(package.__path__[0], quiet=1)  # As an install does, and as the libraries already are.
     with tempfile.TemporaryDirectory() as os.environ["MAZERACE_HOME"]:
-        first_frame(5 if quick else 21)
-        keys(30 if quick else 200)
-        screens()
-        waiting(2 if quick else 20)
-        discovery(1 if quick else 7)
+        for name in options.tables:
+            TABLES[name](options.quick)
     return 0
 
 

@@ -15,17 +15,22 @@ FRAME_END = re.compile(rb"(\x1b\[\d*[AD]|\r)\x1b\[0m$")  # prompt_toolkit takes 
 class Stopwatch(Terminal):
     def __init__(self, *args, **options):
         self.started = time.perf_counter()
+        self.written = bytearray()
         super().__init__(*args, **options)
 
     def paint(self, holding, since):
         """Milliseconds from `since` to the end of the frame that holds the text, and all bytes written until a lull."""
         data, last, painted = b"", since, None
         give_up_at = time.perf_counter() + PATIENCE
-        while last < give_up_at and select.select([self.master], [], [], LULL if holding.encode() in data else PATIENCE)[0]:
+        while (
+            last < give_up_at
+            and select.select([self.master], [], [], LULL if holding.encode() in data else PATIENCE)[0]
+        ):
             data += os.read(self.master, 2**20)
             last = time.perf_counter()
             if not painted and holding.encode() in data and FRAME_END.search(data[-24:]):
                 painted = last
+        self.written += data
         assert holding.encode() in data, f"{holding!r} never came: {data[-300:]!r}"
         return 1000 * ((painted or last) - since), len(data)
 
@@ -33,7 +38,7 @@ class Stopwatch(Terminal):
         end = time.perf_counter() + seconds
         while (left := end - time.perf_counter()) > 0:
             if select.select([self.master], [], [], left)[0]:
-                os.read(self.master, 2**20)
+                self.written += os.read(self.master, 2**20)
 
     def key(self, key, holding, after=0.045):
         self.rest(after)
