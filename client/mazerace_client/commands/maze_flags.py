@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,6 +12,9 @@ from mazerace.maze import Maze, Position
 from mazerace.text import printable
 from mazerace_client.commands.flags import F, together
 from mazerace_client.typed_paths import from_home
+
+if TYPE_CHECKING:
+    from mazerace.formats import Reading
 
 
 def parse_position(text: str) -> Position:
@@ -33,6 +37,11 @@ def reading_flags(command: F) -> F:
 
 
 def read_maze(file: str, start: Position | None, exits: Sequence[Position], wall: str | None) -> Maze:
+    """The maze that `read_file` finds."""
+    return read_file(file, start, exits, wall).maze
+
+
+def read_file(file: str, start: Position | None, exits: Sequence[Position], wall: str | None) -> "Reading":
     """Read `file`, or standard input for "-", and say on standard error what was assumed. Raises BadMaze."""
     from mazerace import formats
 
@@ -41,4 +50,4 @@ def read_maze(file: str, start: Position | None, exits: Sequence[Position], wall
     reading = formats.read(sys.stdin.buffer if file == "-" else from_home(file), start=start, exits=exits, wall=wall)
     for sentence in reading.assumed:
         click.echo(printable(sentence), err=True)
-    return reading.maze
+    return reading

@@ -11,7 +11,7 @@ from mazerace import formats
 from mazerace.errors import NoWayOut
 from mazerace.maze import Maze, Position
 from mazerace.solving.solvers import METHODS, solve_in_slices
-from mazerace_client.commands.maze_flags import parse_position, read_maze, reading_flags
+from mazerace_client.commands.maze_flags import parse_position, read_file, reading_flags
 from mazerace_client.commands.output_flag import output_flag
 from mazerace_client.console import animation, answer, streams
 from mazerace_client.console.picture import Picture, best_picture
@@ -22,7 +22,7 @@ from mazerace_client.ui.drawing.theme import PALETTES, Theme
 EXAMPLES = """\b
 Examples:
   mazerace solve maze.txt
-  mazerace solve maze.png --output solved.png
+  mazerace solve photo.jpg --output solved.jpg
   mazerace solve maze.csv --wall 0 --start 0,0 --exit 4,7
   mazerace solve maze.txt --method dfs --animate
   mazerace generate | mazerace solve --json
@@ -45,7 +45,7 @@ _UNBOUNDED = 1000  # The width of a file or a pipe.
 )
 @reading_flags
 @click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
-@output_flag("Save the maze with its route, as .txt or .png.")
+@output_flag("Save the maze with its route, as .txt or .png. A picture gets it drawn on a copy.", on_pictures=True)
 @click.option("--animate", is_flag=True, help="Watch the search.")
 @click.option("--theme", type=click.Choice(tuple(PALETTES)), default="dark", help="Colours to suit your terminal.")
 @click.option("--ascii", is_flag=True, help="Draw with ASCII characters only.")
@@ -63,16 +63,22 @@ def solve(
 ) -> None:
     """Find the way out of a maze of your own.
 
-    FILE is a grid of characters, a 0/1 matrix, a list of numbers or of rows, a posts-and-walls drawing, a Moving AI
-    map or a PNG. Without it, or with -, the maze comes from standard input.
+    FILE is a grid of characters, a 0/1 matrix, a list of numbers or of rows, a posts-and-walls drawing, a list of each
+    cell's walls, a Moving AI map, or a picture (PNG, JPEG, GIF, BMP or WebP). Without it, or with -, the maze comes
+    from standard input.
     """
     if file is None and sys.stdin and sys.stdin.isatty():
-        maze = ask_for_maze(start, exits, wall, parse_position)
+        if output:
+            formats.writer_for(output)
+        reading = formats.Reading(ask_for_maze(start, exits, wall, parse_position), ())
     else:
-        maze = read_maze("-" if file is None else file, start, exits, wall)
+        reading = read_file("-" if file is None else file, start, exits, wall)
+    maze = reading.maze
+    if output:
+        formats.writer_for(output, reading.picture)
     route = with_progress("Solving", solve_in_slices(maze, method))
     if output:
-        formats.save(maze, output, route)
+        formats.save(maze, output, route, picture=reading.picture)
 
     width = shutil.get_terminal_size().columns if _on_terminal() else _UNBOUNDED
     picture = best_picture(maze, _theme(theme, ascii), width)

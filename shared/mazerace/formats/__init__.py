@@ -5,6 +5,7 @@ the file is in its form but cannot be trusted.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -12,15 +13,16 @@ from typing import BinaryIO, NamedTuple
 from mazerace.errors import BadInput
 from mazerace.files import write_whole
 from mazerace.formats.ends import find_ends
-from mazerace.formats.parsed_grid import ParsedGrid, having
-from mazerace.formats.picture import png
+from mazerace.formats.parsed_grid import ParsedGrid, Picture, having
+from mazerace.formats.picture import png, reader
+from mazerace.formats.picture.kinds import BY_ENDING
 from mazerace.formats.source import Source, fetch
 from mazerace.formats.text import characters, lists, matrix, movingai, numbers, plain, posts
 from mazerace.maze import WALL, Maze, Position
 
 # The first to claim a file reads it, so forms that announce themselves come before those that must be recognised.
 READERS: tuple[Callable[[Source], ParsedGrid | None], ...] = (
-    png.read,
+    reader.read,
     movingai.read,
     plain.read,
     lists.read,
@@ -35,9 +37,15 @@ WRITERS: dict[str, Writer] = {".txt": plain.write, ".png": png.write}
 _NOT_WRITTEN = (".bmp", ".csv", ".gif", ".html", ".jpeg", ".jpg", ".json", ".pdf", ".svg", ".tiff", ".webp", ".xlsx")
 
 
-class Reading(NamedTuple):
+class _Unpacked(NamedTuple):
     maze: Maze
     assumed: tuple[str, ...]  # A sentence for each thing that the file left unsaid.
+
+
+class Reading(_Unpacked):
+    """It unpacks as `maze, assumed`. `picture` is the person's own, if that is what the file was."""
+
+    picture: Picture | None = None
 
 
 def read(
@@ -49,11 +57,13 @@ def read(
 ) -> Reading:
     """Read a maze in any known form. `start`, `exits` and `wall` overrule the file. Raises BadMaze."""
     source = Source(fetch(file), wall)
-    for reader in READERS:
-        if grid := reader(source):
+    for read_form in READERS:
+        if grid := read_form(source):
             start, exits = find_ends(grid, start, tuple(exits))
             maze = Maze(grid.rows, grid.cols, having(grid.squares, WALL), start, exits)
-            return Reading(maze, tuple(grid.assumed))
+            reading = Reading(maze, tuple(grid.assumed))
+            reading.picture = grid.picture
+            return reading
     raise characters.unknown_form(source)
 
 
@@ -68,14 +78,28 @@ def load(
     return read(path, start=start, exits=exits, wall=wall).maze
 
 
-def writer_for(path: str | PathLike[str]) -> Writer:
-    """The writer that the name's ending asks for. Raises BadInput if it promises a form that is not written."""
+def find_writer(path: str | PathLike[str], picture: Picture | None = None) -> Writer | None:
+    """The writer that the name's ending asks for, or None if it promises a form that is not written.
+
+    With a `picture`, the ending of any picture file asks for the route to be drawn on that one.
+    """
     ending = Path(path).suffix.lower()
-    if ending in _NOT_WRITTEN:
-        raise BadInput(f"Cannot write {ending} files: end the name in {' or '.join(WRITERS)}.")
-    return WRITERS.get(ending, plain.write)
+    if picture and ending in BY_ENDING:
+        from mazerace.formats.picture.route_writer import draw_route
+
+        return partial(draw_route, picture, BY_ENDING[ending])
+    return None if ending in _NOT_WRITTEN else WRITERS.get(ending, plain.write)
 
 
-def save(maze: Maze, path: str | PathLike[str], route: Sequence[Position] = ()) -> None:
-    """Write `maze`, with `route` drawn on it. Raises BadInput, and then an existing file is as it was."""
-    write_whole(Path(path), writer_for(path)(maze, route))
+def writer_for(path: str | PathLike[str], picture: Picture | None = None) -> Writer:
+    """As `find_writer`, but raises BadInput if there is none."""
+    if writer := find_writer(path, picture):
+        return writer
+    raise BadInput(f"Cannot write {Path(path).suffix.lower()} files: end the name in {' or '.join(WRITERS)}.")
+
+
+def save(
+    maze: Maze, path: str | PathLike[str], route: Sequence[Position] = (), *, picture: Picture | None = None
+) -> None:
+    """Write `maze` with `route`, on its `picture` if given. Raises BadInput, and then an existing file is as it was."""
+    write_whole(Path(path), writer_for(path, picture)(maze, route))

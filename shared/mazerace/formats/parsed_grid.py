@@ -19,6 +19,17 @@ MARKS = START_LETTERS + EXIT_LETTERS
 ROUTE_SIGNS = "Xxo+:·•<>^v←↑↓→"
 
 
+@dataclass(frozen=True)
+class Picture:
+    """A person's picture of a maze, and where the squares lie in it, as fractions of its width and height."""
+
+    data: bytes = field(repr=False)
+    xs: Sequence[float]  # The middle of each column of squares.
+    ys: Sequence[float]
+    corridor: float  # How wide one is, against the picture's width.
+    colours: tuple[tuple[int, ...], ...]  # Those of wall and floor.
+
+
 @dataclass
 class ParsedGrid:
     rows: int
@@ -29,6 +40,7 @@ class ParsedGrid:
     exit: Position | None = None
     assumed: list[str] = field(default_factory=list)
     doubt: str = ""  # Why the ends may not be assumed, if there is a reason.
+    picture: Picture | None = None
 
 
 class Legend(dict[int, int]):

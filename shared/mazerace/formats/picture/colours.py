@@ -1,88 +1,105 @@
-"""Decode a PNG, and say of each pixel whether it is wall, floor or a mark."""
+"""Find the two colours that a maze is drawn in, and sort a picture's pixels by them."""
 
-from io import BytesIO
+from collections.abc import Iterator
+from math import dist
+from typing import NamedTuple, cast
 
-from PIL import Image, PngImagePlugin
+from PIL import Image, ImageChops
 
-from mazerace.errors import BadMaze
-from mazerace.formats.parsed_grid import UNKNOWN
-from mazerace.formats.picture.limits import check_pixels
-from mazerace.formats.picture.png_writer import COLOURS
-from mazerace.maze import OPEN, WALL
+from mazerace.formats.picture.decoding import swatches
 
-Colour = tuple[int, int, int]
+Colour = tuple[int, ...]
 
-COLOURED = UNKNOWN  # Floor with someone else's colour on it, which may be a route or a mark.
+# What a pixel can be. FAINT is a little darker than the floor, and the last three are neither wall nor floor.
+FLOOR, FAINT, INK, GREEN, RED, OTHER = range(6)
 
-_OURS = {colour: meaning for meaning, colour in COLOURS.items()}
-_MAX_COLOURS = 4096
-_MAX_GREYS = 8
-
-
-def read_colours(data: bytes) -> Image.Image:
-    """A picture whose levels are the meanings in `png_writer.COLOURS`, or COLOURED. Raises BadMaze."""
-    try:
-        image = PngImagePlugin.PngImageFile(BytesIO(data))
-        check_pixels(*image.size)
-        indices, palette = _indexed(image)
-    except BadMaze:
-        raise
-    except Exception as error:  # Pillow has no one error for a damaged file.
-        raise BadMaze("The PNG is damaged or cut short: save it again.") from error
-    meanings = _meanings({index: palette[index] for index, count in enumerate(indices.histogram()) if count})
-    return indices.point([meanings.get(index, OPEN) for index in range(256)])
+_SAMPLE = 251  # A prime, so that samples do not fall into step with the walls.
+_LEAST_CONTRAST = 60
+_OFF_COLOUR = 44  # How far a pixel is from every blend of wall and floor, once it has a colour of its own.
+_FAINT_FROM, _INK_FROM = 50, 105  # Of 255. Under a half, since a thin line may be spread over two pixels.
 
 
-def _indexed(image: Image.Image) -> tuple[Image.Image, list[Colour]]:
-    """An index for each pixel, and the colour of each index as it looks on white paper."""
-    image.load()
-    if image.mode.startswith("I"):
-        clear = image.info.get("transparency")
-        image = image.point(lambda level: level / 257).convert("L")
-        image.info = {} if clear is None else {"transparency": clear // 257}
-    if image.mode == "1":
-        image = image.convert("L")
-    if image.mode not in ("L", "P"):
-        image = _on_paper(image)
-        if image.getcolors(_MAX_COLOURS) is None:
-            raise _blurred()
-        image = image.quantize(256, Image.Quantize.MAXCOVERAGE)
-    swatches = image.crop((0, 0, 256, 1))
-    swatches.frombytes(bytes(range(256)))
-    levels = _on_paper(swatches).tobytes()
-    palette = list(zip(levels[::3], levels[1::3], levels[2::3], strict=True))
-    return Image.frombytes("L", image.size, image.tobytes()), palette
+class Colours(NamedTuple):
+    wall: Colour
+    floor: Colour
 
 
-def _on_paper(image: Image.Image) -> Image.Image:
-    if not image.has_transparency_data:
-        return image.convert("RGB")
-    paper, image = Image.new("RGB", image.size, "white"), image.convert("RGBA")
-    paper.paste(image, mask=image)
-    return paper
+def likely_colours(image: Image.Image) -> Iterator[Colours]:
+    """The likeliest pair first, with the darker as wall. The next is for a picture with much of a third colour."""
+    sample = image.resize((min(image.width, _SAMPLE), min(image.height, _SAMPLE)), Image.Resampling.NEAREST)
+    coarse = sample.convert("RGB").point(lambda level: round(level / 17) * 17)
+    counts = cast("list[tuple[int, Colour]]", coarse.getcolors(_SAMPLE**2))
+    ground = max(counts)[1]
+    others = [(count, colour) for count, colour in counts if dist(colour, ground) >= _LEAST_CONTRAST]
+    for _ in range(2):
+        if not others:
+            return
+        second = max(others, key=lambda other: other[0] * dist(other[1], ground) ** 3 / _vividness(other[1]))[1]
+        yield Colours(*sorted((ground, second), key=lightness))
+        others = [(count, colour) for count, colour in others if _distance_from_blends(colour, ground, second) > 60]
 
 
-def _meanings(palette: dict[int, Colour]) -> dict[int, int]:
-    foreign = set(palette.values()) - _OURS.keys()
-    vivid = {colour for colour in foreign if max(colour) >= 120 and max(colour) - min(colour) >= 80}
-    if sum(64 <= _lightness(colour) < 192 for colour in foreign - vivid) > _MAX_GREYS:
-        raise _blurred()
-    dark = {colour for colour in palette.values() if _lightness(colour) < 128}
-    walls = dark - vivid or dark  # Beside black walls a strong colour is a drawing, however dark.
-    if not walls:
-        raise BadMaze("The picture has no dark pixels: draw the walls dark, on a light ground.")
-    if len(walls & vivid) > 1:
-        raise BadMaze("The picture has several dark colours, and any may be wall: draw the walls in black.")
-    return {
-        index: _OURS.get(colour, WALL if colour in walls else COLOURED if colour in vivid else OPEN)
-        for index, colour in palette.items()
-    }
-
-
-def _lightness(colour: Colour) -> float:
+def lightness(colour: Colour) -> float:
     red, green, blue = colour
     return (299 * red + 587 * green + 114 * blue) / 1000
 
 
-def _blurred() -> BadMaze:
-    return BadMaze("The picture is shaded or blurred, so its walls are uncertain: save it in plain black and white.")
+def is_vivid(colour: Colour) -> bool:
+    return max(colour) >= 120 and max(colour) - min(colour) >= 80
+
+
+def sort_pixels(image: Image.Image, colours: Colours) -> Image.Image:
+    """A picture whose levels are FLOOR to OTHER."""
+    if image.mode == "RGB":
+        return _sorted(image, colours)
+    table = _sorted(swatches(image).convert("RGB"), colours).tobytes()
+    return Image.frombytes("L", image.size, image.tobytes().translate(table))
+
+
+def only(pixels: Image.Image, *levels: int) -> Image.Image:
+    """255 where `pixels` has one of `levels`, and 0 elsewhere."""
+    return pixels.point([255 * (level in levels) for level in range(256)])
+
+
+def _vividness(colour: Colour) -> int:
+    """Beside plain walls, a strong colour is more likely a route or a mark."""
+    return 8 if is_vivid(colour) else 1
+
+
+def _distance_from_blends(colour: Colour, first: Colour, second: Colour) -> float:
+    blends = ([a + (b - a) * step / 8 for a, b in zip(first, second, strict=True)] for step in range(9))
+    return min(dist(colour, blend) for blend in blends)
+
+
+def _sorted(image: Image.Image, colours: Colours) -> Image.Image:
+    along, *across = image.convert("RGB", _axes(colours)).split()
+    pixels = along.point([INK if level >= _INK_FROM else FAINT * (level >= _FAINT_FROM) for level in range(256)])
+    is_off = [255 * (abs(level - 128) > _OFF_COLOUR) for level in range(256)]
+    coloured = ImageChops.lighter(across[0].point(is_off), across[1].point(is_off))
+    if box := coloured.getbbox():
+        red, green, blue = image.crop(box).split()
+        hues = Image.new("L", red.size, OTHER)
+        for hue, own, rival, lead in ((GREEN, green, red, 20), (RED, red, green, 40)):
+            above_both = ImageChops.subtract(own, ImageChops.lighter(rival, blue))
+            hues.paste(hue, mask=above_both.point([255 * (level > lead) for level in range(256)]))
+        pixels.paste(hues, box, coloured.crop(box))
+    return pixels
+
+
+def _axes(colours: Colours) -> tuple[float, ...]:
+    """A matrix that gives how far a colour is from floor towards wall, then two distances at right angles to that."""
+    span = [wall - floor for wall, floor in zip(colours.wall, colours.floor, strict=True)]
+    length = dist(*colours)
+    along = [part / length for part in span]
+    least = min(range(3), key=lambda index: abs(along[index]))
+    first = _unit_cross(along, [float(index == least) for index in range(3)])
+    rows = (([part * 255 / length for part in along], 0), (first, 128), (_unit_cross(along, first), 128))
+    matrix: list[float] = []
+    for weights, zero in rows:
+        matrix += [*weights, zero - sum(weight * part for weight, part in zip(weights, colours.floor, strict=True))]
+    return tuple(matrix)
+
+
+def _unit_cross(a: list[float], b: list[float]) -> list[float]:
+    cross = [a[index - 2] * b[index - 1] - a[index - 1] * b[index - 2] for index in range(3)]
+    return [part / dist(cross, (0, 0, 0)) for part in cross]

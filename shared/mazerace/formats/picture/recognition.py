@@ -1,0 +1,152 @@
+"""Read a picture: choose its colours and its outline, find a lattice there, and keep the reading that fits."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from PIL import Image
+
+from mazerace.errors import BadMaze
+from mazerace.formats.parsed_grid import ParsedGrid, Picture
+from mazerace.formats.picture.colours import INK, Colours, likely_colours, only, sort_pixels
+from mazerace.formats.picture.decoding import decode
+from mazerace.formats.picture.kinds import Kind
+from mazerace.formats.picture.lattice import lattices
+from mazerace.formats.picture.outline import Box, inside_frame, walled_box
+from mazerace.formats.picture.page import read_page
+from mazerace.formats.picture.spots import mark_ends
+from mazerace.formats.picture.squares import Squares, read_squares
+from mazerace.maze import WALL
+
+_FIRST_TRY = 700  # Pixels a side that a large JPEG is first read at.
+_CLEAR_CORRIDOR = 8  # With corridors of fewer pixels than this, it is read again in full.
+_SMALLEST_WALLED = 5  # The inner walls of a smaller maze can look like an outer one.
+_SMALLEST_TELLING = 11  # In a smaller maze, a corridor may run right round by chance.
+
+
+@dataclass
+class Fit:
+    squares: Squares
+    pixels: Image.Image  # Sorted by `colours`, and cropped to `box`.
+    box: Box
+    colours: Colours
+    border_is_doubtful: bool = False
+
+
+def read_picture(data: bytes, kind: Kind) -> ParsedGrid:
+    """Raises BadMaze."""
+    image, reduced = decode(data, kind, _FIRST_TRY)
+    if page := read_page(image):
+        return page
+    fit = _best_fit(image)
+    if reduced and not (fit and fit.squares.corridor >= _CLEAR_CORRIDOR and fit.squares.is_walled()):
+        image, _ = decode(data, kind)
+        fit = _best_fit(image)
+    if fit:
+        return _grid(fit, data, image.size)
+    if not any(likely_colours(image)):
+        raise BadMaze("The picture is all of one colour: draw the walls dark, on a light ground.")
+    raise BadMaze(
+        "The picture does not fit a grid of straight rows and columns, so it may be a round or hexagonal maze, a "
+        "slanted photo or too blurred: use a sharp, upright picture of one rectangular maze, or type it as text."
+    )
+
+
+def _best_fit(image: Image.Image) -> Fit | None:
+    for colours in likely_colours(image):
+        pixels = sort_pixels(image, colours)
+        dark = _fit(pixels, colours)
+        if dark and dark.squares.is_walled() and not _has_corridor_all_round(dark.squares):
+            return dark
+        for other in _other_fits(image, pixels, colours):
+            if _is_better(other, dark):
+                return other
+        if dark:
+            return dark
+    return None
+
+
+def _other_fits(image: Image.Image, pixels: Image.Image, colours: Colours) -> Iterator[Fit]:
+    """What looked like the outer wall may be a frame, or the margin round light walls."""
+    ink = only(pixels, INK)
+    if (outer := walled_box(ink)) and (box := inside_frame(ink, outer)) and (fit := _fit(pixels.crop(box), colours)):
+        left, top, right, bottom = fit.box
+        yield replace(fit, box=(box[0] + left, box[1] + top, box[0] + right, box[1] + bottom))
+    swapped = Colours(colours.floor, colours.wall)
+    if (fit := _fit(sort_pixels(image, swapped), swapped)) and fit.squares.is_walled():
+        yield fit
+
+
+def _is_better(other: Fit, dark: Fit | None) -> bool:
+    squares = other.squares
+    if dark is None:
+        return squares.is_walled() or squares.corridor >= _CLEAR_CORRIDOR
+    if not squares.is_walled() or min(squares.rows, squares.cols) < 7:
+        return False
+    return squares.is_thin or squares.doors() == 2 or (not dark.squares.is_walled() and _has_every_post(squares))
+
+
+def _has_every_post(squares: Squares) -> bool:
+    """Whether the maze is cells with walls between them, as its negative is not."""
+    cols, walls = squares.cols, squares.walls
+    rows = [walls[at : at + cols] for at in range(0, len(walls), cols)]
+    return all(all(row[::2]) for row in rows[::2]) and not any(WALL in row[1::2] for row in rows[1::2])
+
+
+def _has_corridor_all_round(squares: Squares) -> bool:
+    if squares.doors() or min(squares.rows, squares.cols) < _SMALLEST_TELLING:
+        return False
+    return sum(side.count(WALL) for side in squares.sides(1)) <= 2
+
+
+def _fit(pixels: Image.Image, colours: Colours) -> Fit | None:
+    """The maze within an outer wall, or else the whole picture as blocks."""
+    ink, whole = only(pixels, INK), (0, 0, *pixels.size)
+    if not (drawn := ink.getbbox()):
+        return None
+    fits: dict[Box, Fit | None] = {}
+
+    def within(box: Box) -> Fit | None:
+        if box not in fits:
+            part, its_ink = (pixels, ink) if box == whole else (pixels.crop(box), ink.crop(box))
+            readings = (read_squares(part, its_ink, lattice) for lattice in lattices(its_ink))
+            fits[box] = next((Fit(squares, part, box, colours) for squares in readings if squares), None)
+        return fits[box]
+
+    walled = within(box) if (box := walled_box(ink)) else None
+    if walled and walled.squares.is_walled():
+        squares = walled.squares
+        is_plain = min(squares.rows, squares.cols) >= _SMALLEST_WALLED and squares.doors() <= 2
+        # Blocks that run on beyond the wall belong to the maze.
+        if squares.is_thin or (is_plain and (box == drawn or not within(drawn))):
+            return walled
+    has_margin = min(*drawn[:2], whole[2] - drawn[2], whole[3] - drawn[3]) > 0
+    cropped = within(drawn)
+    if cropped and cropped.squares.is_walled() and (has_margin or not within(whole)):
+        fit: Fit | None = cropped
+    else:
+        fit = within(whole) or (cropped if has_margin else None)
+    if fit and has_margin:
+        squares = fit.squares
+        is_plain = fit is cropped and squares.is_walled() and squares.doors() <= 2
+        fit.border_is_doubtful = not is_plain or min(squares.rows, squares.cols) < _SMALLEST_WALLED
+    return fit
+
+
+def _grid(fit: Fit, data: bytes, size: tuple[int, int]) -> ParsedGrid:
+    squares, (width, height) = fit.squares, size
+    grid = ParsedGrid(squares.rows, squares.cols, squares.walls)
+    xs = [(fit.box[0] + sum(span) / 2) / width for span in squares.xs]
+    ys = [(fit.box[1] + sum(span) / 2) / height for span in squares.ys]
+    grid.picture = Picture(data, xs, ys, squares.corridor / width, fit.colours)
+    if squares.is_thin:
+        grid.assumed.append(
+            f"Read {grid.rows // 2}x{grid.cols // 2} cells with thin walls, where cell r,c is square 2r+1,2c+1."
+        )
+    elif fit.box != (0, 0, *size):
+        grid.assumed.append("Took the border of the picture as a margin, outside the maze.")
+    if sum(fit.colours.wall) > sum(fit.colours.floor):
+        grid.assumed.append("Took the lighter colour as wall, since it runs round the maze.")
+    mark_ends(grid, squares, fit.pixels)
+    if fit.border_is_doubtful:
+        grid.doubt = "No clear wall runs round the maze, so its light border may be a margin or open squares"
+    return grid
