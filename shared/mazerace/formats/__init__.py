@@ -13,18 +13,33 @@ from typing import BinaryIO, NamedTuple
 from mazerace.errors import BadInput
 from mazerace.files import write_whole
 from mazerace.formats.ends import find_ends
+from mazerace.formats.inversion import check_inversion
 from mazerace.formats.parsed_grid import ParsedGrid, Picture, having
 from mazerace.formats.picture import png, reader
 from mazerace.formats.picture.kinds import BY_ENDING
 from mazerace.formats.source import Source, fetch
-from mazerace.formats.text import characters, lists, matrix, movingai, numbers, plain, posts
+from mazerace.formats.text import (
+    cell_lists,
+    characters,
+    hex_walls,
+    lists,
+    matrix,
+    movingai,
+    numbers,
+    other_forms,
+    plain,
+    posts,
+)
 from mazerace.maze import WALL, Maze, Position
 
 # The first to claim a file reads it, so forms that announce themselves come before those that must be recognised.
 READERS: tuple[Callable[[Source], ParsedGrid | None], ...] = (
     reader.read,
+    other_forms.refuse,
     movingai.read,
     plain.read,
+    cell_lists.read,
+    hex_walls.read,
     lists.read,
     posts.read,
     numbers.read,
@@ -59,7 +74,10 @@ def read(
     source = Source(fetch(file), wall)
     for read_form in READERS:
         if grid := read_form(source):
-            start, exits = find_ends(grid, start, tuple(exits))
+            exits = tuple(exits)
+            if grid.may_be_inverted:
+                check_inversion(grid, start, exits)
+            start, exits = find_ends(grid, start, exits)
             maze = Maze(grid.rows, grid.cols, having(grid.squares, WALL), start, exits)
             reading = Reading(maze, tuple(grid.assumed))
             reading.picture = grid.picture

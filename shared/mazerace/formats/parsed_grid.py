@@ -40,6 +40,7 @@ class ParsedGrid:
     exit: Position | None = None
     assumed: list[str] = field(default_factory=list)
     doubt: str = ""  # Why the ends may not be assumed, if there is a reason.
+    may_be_inverted: bool = False  # Whether only custom says that 1 is wall, and not 0.
     picture: Picture | None = None
 
 

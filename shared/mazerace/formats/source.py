@@ -19,7 +19,7 @@ _ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 _PLAIN = {
     **dict.fromkeys(("\r\n", "\r", "\x85", "\u2028"), "\n"),
     **dict.fromkeys("\xa0\u3000", " "),
-    **dict.fromkeys("\ufeff\u200b\x1a", ""),
+    **dict.fromkeys("\ufeff\u200b\x1a\ufe0f\ufe0e", ""),
     **dict(zip("０１，；", "01,;", strict=True)),
 }
 _FENCE = re.compile(r"^ *+```.*", re.MULTILINE)
@@ -58,7 +58,7 @@ class Source:
         if wall == "":
             raise BadMaze("--wall needs at least one character, such as --wall '#'.")
         self.data = data
-        self.wall = wall
+        self.wall = wall and (wall.replace("\ufe0f", "") or wall)
 
     @cached_property
     def text(self) -> str:
@@ -69,7 +69,7 @@ class Source:
         # Not `best()`, which ranks by likeness to prose and so takes UTF-8 pairs of blocks for Chinese.
         match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
         if match is None or "\0" in (text := str(match)):
-            raise BadMaze("The file is neither a PNG nor text in a known encoding: save it as PNG or as UTF-8 text.")
+            raise BadMaze("The file is neither a known picture nor text in a known encoding: save it as PNG or UTF-8.")
         for typed, plain in _PLAIN.items():
             if typed[0] in text:
                 text = text.replace(typed, plain)

@@ -100,12 +100,23 @@ def _thin_walls(across: list[Span], down: list[Span], size: tuple[int, int]) -> 
         middles = Counter((start + stop) / 2 for start, stop in crossed)
         if not (lines := _evenly_spaced(middles, first, last, max(1, wall / 4))):
             return None
-        found.append((lines, wall))
+        found.append((_continued(lines, length), wall))
     (xs, upright), (ys, level) = found
     lattice = Lattice(xs, ys, (upright + level) / 2)
     corridor = lattice.pitch - lattice.wall
     is_blocks = 0.8 < corridor / lattice.wall < 1.25
     return None if is_blocks or 2.5 * corridor < lattice.wall or not _is_square(lattice, 2.5) else lattice
+
+
+def _continued(lines: list[float], length: int) -> list[float]:
+    """Among grid lines, an outer wall that is a whole cell thick is a row of blocks."""
+    pitch = (lines[-1] - lines[0]) / (len(lines) - 1)
+    before, after = (int(rest / pitch + 0.1) for rest in (lines[0], length - lines[-1]))
+    return [
+        *(lines[0] - pitch * count for count in range(before, 0, -1)),
+        *lines,
+        *(lines[-1] + pitch * count for count in range(1, after + 1)),
+    ]
 
 
 def _blocks(across: list[Span], down: list[Span], size: tuple[int, int], slack: int) -> Lattice | None:

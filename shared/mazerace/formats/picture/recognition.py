@@ -15,12 +15,12 @@ from mazerace.formats.picture.outline import Box, inside_frame, walled_box
 from mazerace.formats.picture.page import read_page
 from mazerace.formats.picture.spots import mark_ends
 from mazerace.formats.picture.squares import Squares, read_squares
-from mazerace.maze import WALL
+from mazerace.maze import OPEN, WALL
 
 _FIRST_TRY = 700  # Pixels a side that a large JPEG is first read at.
 _CLEAR_CORRIDOR = 8  # With corridors of fewer pixels than this, it is read again in full.
 _SMALLEST_WALLED = 5  # The inner walls of a smaller maze can look like an outer one.
-_SMALLEST_TELLING = 11  # In a smaller maze, a corridor may run right round by chance.
+_SMALLEST_TELLING = 9  # In a smaller maze, a corridor may run right round by chance.
 
 
 @dataclass
@@ -52,50 +52,57 @@ def read_picture(data: bytes, kind: Kind) -> ParsedGrid:
 
 
 def _best_fit(image: Image.Image) -> Fit | None:
+    """Dark is wall, unless that is unconvincing and another reading is plainly a walled maze."""
     for colours in likely_colours(image):
         pixels = sort_pixels(image, colours)
         dark = _fit(pixels, colours)
-        if dark and dark.squares.is_walled() and not _has_corridor_all_round(dark.squares):
+        if dark and _is_convincing(dark.squares):
             return dark
-        for other in _other_fits(image, pixels, colours):
-            if _is_better(other, dark):
-                return other
+        swapped = Colours(colours.floor, colours.wall)
+        light = _fit(sort_pixels(image, swapped), swapped)
+        if light and _is_plainly_a_maze(light.squares, dark):
+            return light
+        framed = _fit_in_frame(pixels, colours)
+        if framed and (_is_plainly_a_maze(framed.squares, dark) or (not dark and _has_every_post(framed.squares, 1))):
+            return framed
         if dark:
             return dark
     return None
 
 
-def _other_fits(image: Image.Image, pixels: Image.Image, colours: Colours) -> Iterator[Fit]:
-    """What looked like the outer wall may be a frame, or the margin round light walls."""
+def _fit_in_frame(pixels: Image.Image, colours: Colours) -> Fit | None:
     ink = only(pixels, INK)
     if (outer := walled_box(ink)) and (box := inside_frame(ink, outer)) and (fit := _fit(pixels.crop(box), colours)):
         left, top, right, bottom = fit.box
-        yield replace(fit, box=(box[0] + left, box[1] + top, box[0] + right, box[1] + bottom))
-    swapped = Colours(colours.floor, colours.wall)
-    if (fit := _fit(sort_pixels(image, swapped), swapped)) and fit.squares.is_walled():
-        yield fit
+        return replace(fit, box=(box[0] + left, box[1] + top, box[0] + right, box[1] + bottom))
+    return None
 
 
-def _is_better(other: Fit, dark: Fit | None) -> bool:
-    squares = other.squares
-    if dark is None:
-        return squares.is_walled() or squares.corridor >= _CLEAR_CORRIDOR
-    if not squares.is_walled() or min(squares.rows, squares.cols) < 7:
+def _is_convincing(squares: Squares) -> bool:
+    """A wall with no doors and a corridor all round within it may be a frame, or the margin round light walls."""
+    if not squares.is_walled() or squares.doors() > 2 or squares.has_grid_lines:
         return False
-    return squares.is_thin or squares.doors() == 2 or (not dark.squares.is_walled() and _has_every_post(squares))
+    if squares.doors():
+        return squares.doors() == 2
+    rings = (b"".join(squares.sides(inset)) for inset in range(1, (min(squares.rows, squares.cols) + 1) // 2))
+    return next(ring for ring in rings if OPEN in ring).count(WALL) > 2
 
 
-def _has_every_post(squares: Squares) -> bool:
-    """Whether the maze is cells with walls between them, as its negative is not."""
+def _is_plainly_a_maze(squares: Squares, rival: Fit | None) -> bool:
+    if not squares.is_walled() or squares.doors() > 4:
+        return False
+    if rival and not squares.is_thin and min(squares.rows, squares.cols) < _SMALLEST_TELLING:
+        return False
+    return _has_every_post(squares) or (squares.corridor >= 2 and (squares.doors() == 2 or not rival))
+
+
+def _has_every_post(squares: Squares, first: int = 0) -> bool:
+    """Whether the maze is cells with walls between them. `first` is the row and column of its first post."""
     cols, walls = squares.cols, squares.walls
     rows = [walls[at : at + cols] for at in range(0, len(walls), cols)]
-    return all(all(row[::2]) for row in rows[::2]) and not any(WALL in row[1::2] for row in rows[1::2])
-
-
-def _has_corridor_all_round(squares: Squares) -> bool:
-    if squares.doors() or min(squares.rows, squares.cols) < _SMALLEST_TELLING:
-        return False
-    return sum(side.count(WALL) for side in squares.sides(1)) <= 2
+    posts = b"".join(row[first::2] for row in rows[first::2])
+    cells = b"".join(row[1 - first :: 2] for row in rows[1 - first :: 2])
+    return 10 * posts.count(OPEN) < len(posts) and WALL not in cells
 
 
 def _fit(pixels: Image.Image, colours: Colours) -> Fit | None:
@@ -117,7 +124,7 @@ def _fit(pixels: Image.Image, colours: Colours) -> Fit | None:
         squares = walled.squares
         is_plain = min(squares.rows, squares.cols) >= _SMALLEST_WALLED and squares.doors() <= 2
         # Blocks that run on beyond the wall belong to the maze.
-        if squares.is_thin or (is_plain and (box == drawn or not within(drawn))):
+        if squares.is_thin or (is_plain and not ((more := within(drawn)) and more is not walled and more.squares.is_exact)):
             return walled
     has_margin = min(*drawn[:2], whole[2] - drawn[2], whole[3] - drawn[3]) > 0
     cropped = within(drawn)

@@ -101,10 +101,12 @@ def _take_patch(left: dict[Position, int]) -> dict[Position, int]:
 
 def _middle(patch: dict[Position, int], squares: Squares) -> Position:
     if squares.is_thin:
-        inner = (share for (row, col), share in patch.items() if 0 < row < squares.rows - 1 and 0 < col < squares.cols - 1 and (row + col) % 2)
+        inner = (
+            share
+            for (row, col), share in patch.items()
+            if 0 < row < squares.rows - 1 and 0 < col < squares.cols - 1 and (row + col) % 2
+        )
         if max(inner, default=0) > 128:
-            raise BadMaze(
-                "A coloured spot near {},{} may hide a wall: draw it within one cell.".format(*min(patch))
-            )
+            raise BadMaze("A coloured spot near {},{} may hide a wall: draw it within one cell.".format(*min(patch)))
     row, col = (fmean(places, list(patch.values())) for places in zip(*patch, strict=True))
     return min(patch, key=lambda position: (position[0] - row) ** 2 + (position[1] - col) ** 2)

@@ -24,6 +24,8 @@ class Squares:
     walls: bytes
     corridor: float  # How wide one is, in pixels.
     is_thin: bool = False
+    is_exact: bool = False
+    has_grid_lines: bool = False
     marked: int = 0  # How many open squares have something drawn in them in the colour of the walls.
 
     @property
@@ -74,17 +76,24 @@ def shares(mask: Image.Image, xs: Sequence[Span], ys: Sequence[Span]) -> Image.I
     return mask
 
 
-def is_line_drawing(walls: Image.Image) -> bool:
-    """Whether corridors are many squares wide between unbroken lines, so that the squares are mere pixels."""
+def _are_pixels(pixels: Image.Image, walls: Image.Image) -> bool:
+    """Whether the squares are mere pixels of a drawing, as almost any picture can be cut into."""
     if max(walls.size) <= _SMALL:
         return False
-    walls = walls.crop((0, 0, walls.width, min(walls.height, 400)))
-    beside = [ImageChops.offset(walls, *step) for step in ((1, 0), (0, 1), (-1, 0), (0, -1))]
-    pair = ImageChops.lighter(walls, beside[0])
-    roomy = ImageChops.lighter(pair, ImageChops.offset(pair, 0, 1)).histogram()[0]
-    joined = ImageChops.lighter(ImageChops.lighter(*beside[:2]), ImageChops.lighter(*beside[2:]))
-    counts = walls.histogram()
-    return roomy > 0.52 * counts[0] and _count(ImageChops.subtract(walls, joined), 255) < 0.15 * counts[255]
+    middle = (0, max(0, walls.height // 2 - 150), walls.width, min(walls.height, walls.height // 2 + 150))
+    walls, pixels = walls.crop(middle), pixels.crop(middle)
+    soft = _count(pixels, FAINT, FAINT) / (pixels.width * pixels.height)
+    is_light_lines = (soft > 0.001 or walls.width > 100) and _is_lines(ImageChops.invert(walls), 0.6)
+    return soft > 0.02 or _is_lines(walls, 0.52) or is_light_lines
+
+
+def _is_lines(ink: Image.Image, roominess: float) -> bool:
+    """Whether `ink` is joined up, and that share of the space between lies in blocks of two by two."""
+    pair = ImageChops.lighter(ink, ImageChops.offset(ink, 1, 0))
+    roomy = _count(ImageChops.lighter(pair, ImageChops.offset(pair, 0, 1)), 0, 0)
+    if roomy <= roominess * _count(ink, 0, 0):
+        return False
+    return _count(ImageChops.subtract(ink, _widened_crosswise(ink)), 255) < 0.15 * _count(ink, 255)
 
 
 def _blocks(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squares | None:
@@ -95,9 +104,7 @@ def _blocks(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squares 
     is_even = isinstance(lattice.xs, range)
     inked = ink.resize((len(xs), len(ys)), Image.Resampling.NEAREST) if is_even else shares(ink, xs, ys)
     walls = inked if lattice.exact else _from(inked, 128)
-    if lattice.pitch < 4 and is_line_drawing(walls):
-        return None
-    if lattice.pitch < 2 and 20 * _count(pixels, FAINT, FAINT) > pixels.width * pixels.height:
+    if lattice.pitch < 4 and _are_pixels(pixels, walls):
         return None
     marked = 0
     if not lattice.exact:
@@ -105,7 +112,7 @@ def _blocks(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squares 
         if _count(inked, _EMPTY + 30, _FULL) or marked > 2 + len(xs) * len(ys) // 100 or not walls.getbbox():
             return None
     check_size(len(ys), len(xs))
-    return Squares(xs, ys, _as_squares(walls), lattice.pitch, marked=marked)
+    return Squares(xs, ys, _as_squares(walls), lattice.pitch, is_exact=lattice.exact, marked=marked)
 
 
 def _thin_walls(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squares | None:
@@ -141,9 +148,9 @@ def _thin_walls(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squa
 
 def _gridded_blocks(inked: Image.Image, xs: list[Span], ys: list[Span], side: float) -> Squares | None:
     walls = _from(inked, 128)
-    if _count(inked, _EMPTY, _FULL) or not walls.getbbox():
+    if _count(inked, _EMPTY, _FULL) or not 0.1 < _count(walls, 255) / (len(xs) * len(ys)) < 0.9:
         return None
-    return Squares(xs, ys, _as_squares(walls), side, marked=_count(inked, 8, _EMPTY))
+    return Squares(xs, ys, _as_squares(walls), side, has_grid_lines=True, marked=_count(inked, 8, _EMPTY))
 
 
 def _has_other_walls(
@@ -195,7 +202,7 @@ def _widened(mask: Image.Image, radius: int) -> Image.Image:
 
 
 def _widened_crosswise(cells: Image.Image) -> Image.Image:
-    """The squares beside `cells`. None of those is on the edge, so nothing wraps round."""
+    """The squares beside `cells`."""
     above, below, left, right = (ImageChops.offset(cells, *step) for step in ((0, -1), (0, 1), (-1, 0), (1, 0)))
     return ImageChops.lighter(ImageChops.lighter(above, below), ImageChops.lighter(left, right))
 

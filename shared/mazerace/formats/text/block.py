@@ -94,7 +94,9 @@ def find_block(
 
 
 def blank_inside(line: Line) -> BadMaze:
-    return BadMaze(f"Line {line.number} is blank, inside the maze: remove it, or keep one maze to a file.")
+    return BadMaze(
+        f"Line {line.number} is blank, inside the maze: write out its squares, remove it, or keep one maze to a file."
+    )
 
 
 def title_or_row(line: Line) -> BadMaze:

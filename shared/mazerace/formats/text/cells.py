@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mazerace.errors import BadMaze
 from mazerace.formats.parsed_grid import MARKS, Legend, ParsedGrid, fill, quoted
+from mazerace.formats.text.symbols import add_odd_ends, work_out
 from mazerace.maze import check_size
 
 DIGITS = "01" + MARKS
@@ -39,10 +40,33 @@ def empty_cell(line: int) -> BadMaze:
 
 
 def draw(rows: Sequence[str], lines: Sequence[int], wall: str | None) -> ParsedGrid:
-    """The grid of rows that `spell` made. They are in 0 and 1, or in # and floor, but not in both."""
+    """The grid of rows that `spell` made. They are in 0 and 1, in # and floor, or in two other symbols."""
     check_size(len(rows), max(map(len, rows)))
-    if any("0" in row or "1" in row for row in rows):
-        legend = Legend(wall, walls="1", floor="0")
-    else:
-        legend = Legend(wall, walls="#█", floor=". ")
-    return fill([legend.read(row, line) for row, line in zip(rows, lines, strict=True)], lines)
+    assumed: list[str] = []
+    is_binary = any("0" in row for row in rows) or any("1" in row for row in rows)
+    legend = Legend(wall, walls="1", floor="0") if is_binary else Legend(wall, walls="#█", floor=". ")
+    if wall:
+        assumed = add_odd_ends(legend, rows, wall)
+    try:
+        squares = _read(rows, lines, legend)
+    except BadMaze:
+        if _starts_with_numbers(rows):
+            raise
+        if is_binary and all(any(digit in row for row in rows) for digit in "01"):
+            assumed = add_odd_ends(legend, rows, "1")
+        elif meanings := work_out(rows, lines[0]):
+            legend, assumed = meanings
+        squares = _read(rows, lines, legend)
+    grid = fill(squares, lines)
+    grid.assumed += assumed
+    grid.may_be_inverted = is_binary and not wall
+    return grid
+
+
+def _read(rows: Sequence[str], lines: Sequence[int], legend: Legend) -> list[bytes]:
+    return [legend.read(row, line) for row, line in zip(rows, lines, strict=True)]
+
+
+def _starts_with_numbers(rows: Sequence[str]) -> bool:
+    """Whether a 2 and a 3 may number the rows, and not mark the ends."""
+    return "".join(row[:1] for row in rows) in ("0123", "123")

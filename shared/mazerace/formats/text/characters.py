@@ -1,11 +1,13 @@
 """A grid of characters: `#` walls with letters for the ends, Pacman's `%`, or `@` and `#` alone."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from mazerace.errors import BadMaze
 from mazerace.formats.parsed_grid import (
     EXIT,
     EXIT_LETTERS,
+    MARKS,
     ROUTE,
     ROUTE_SIGNS,
     START,
@@ -13,18 +15,42 @@ from mazerace.formats.parsed_grid import (
     ParsedGrid,
     fill,
     having,
-    overlay,
+    name_lines,
     quoted,
     stray,
 )
 from mazerace.formats.source import Source
-from mazerace.formats.text import route
+from mazerace.formats.text import any_symbols, route
 from mazerace.formats.text.block import Block, Line, filled, is_remark, numbered
 from mazerace.formats.text.layout import KNOWN, WALLS, find_grid, signs_in
+from mazerace.formats.text.pairs import halve_pairs
+from mazerace.formats.text.shape import SMALLEST
+from mazerace.formats.text.symbols import add_odd_ends
 from mazerace.maze import OPEN, WALL, check_size
 
 
 def read(source: Source) -> ParsedGrid | None:
+    """The usual symbols come first. Where they make no sense of the grid, its shape may."""
+    try:
+        grid = read_usual(source)
+    except BadMaze:
+        if grid := any_symbols.read(source):
+            return grid
+        raise
+    if grid and _is_implausible(grid) and source.text.strip("#.SEX\n"):
+        with suppress(BadMaze):
+            return any_symbols.read(source) or grid
+    return grid or any_symbols.read(source)
+
+
+def _is_implausible(grid: ParsedGrid) -> bool:
+    """With no walls, or with a mark on every fifth square, some symbol likely means something else."""
+    size = len(grid.squares)
+    is_open = WALL not in grid.squares or 5 * having(grid.squares[:10_000], START | EXIT).count(1) > min(size, 10_000)
+    return is_open and min(grid.rows, grid.cols) >= SMALLEST
+
+
+def read_usual(source: Source) -> ParsedGrid | None:
     wall = source.wall or ""
     if not (found := find_grid(source.lines, wall)):
         return None
@@ -57,7 +83,7 @@ def unknown_form(source: Source) -> BadMaze:
 def _read_marked(block: Block, used: set[str], wall: str) -> ParsedGrid:
     legend = Legend(wall, walls=WALLS, floor=". ", route=ROUTE_SIGNS)
     walls = used & set(wall or WALLS)
-    assumed = []
+    assumed = add_odd_ends(legend, [row.text for row in block.rows], wall) if wall else []
     if walls == {"%"} and not used & (set(EXIT_LETTERS) - set("Gg")):
         legend.add("Ggo", OPEN)
         legend.add(".", EXIT)
@@ -71,7 +97,7 @@ def _read_marked(block: Block, used: set[str], wall: str) -> ParsedGrid:
         else:
             assumed.append(f"Took each of {_listed(walls)} as wall; choose with --wall.")
 
-    grid = _narrow(_draw(block.rows, legend), block)
+    grid = halve_pairs(_draw(block.rows, legend), block)
     if drawn := {sign for sign in used if legend[ord(sign)] == ROUTE}:
         _check_route(grid, block.rows, drawn, bool(walls))
         assumed.append(f"Took {_listed(drawn)} as a route drawn on the floor.")
@@ -82,7 +108,7 @@ def _read_marked(block: Block, used: set[str], wall: str) -> ParsedGrid:
 def _stars_are_a_route(block: Block) -> bool:
     legend = Legend(None, walls=WALLS, floor=". " + ROUTE_SIGNS)
     legend.add("*", ROUTE)
-    grid = _narrow(_draw(block.rows, legend), block)
+    grid = halve_pairs(_draw(block.rows, legend), block)
     if not route.is_unbroken(grid):
         return False
     if not all(1 in having(grid.squares, mark) for mark in (START, EXIT)):
@@ -105,25 +131,32 @@ def _wall_or_route(rows: Sequence[Line], sign: str) -> BadMaze:
 
 
 def _draw(rows: Sequence[Line], legend: Legend) -> ParsedGrid:
-    return fill([legend.read(text, number) for number, text in rows], [row.number for row in rows])
-
-
-def _narrow(grid: ParsedGrid, block: Block) -> ParsedGrid:
-    """Halve a grid whose squares are two characters wide, unless its size line says that they are not."""
-    stated = block.stated_size()
-    if grid.cols % 2 or WALL not in grid.squares or (stated and stated[1] == sorted((grid.rows, grid.cols))):
-        return grid
-    left, right = grid.squares[::2], grid.squares[1::2]
-    if having(left, WALL) != having(right, WALL):
-        return grid
-    squares = overlay((left, right), len(left))
-    if START | EXIT in squares:
-        return grid
-    grid.cols, grid.squares = grid.cols // 2, squares
-    grid.assumed.append(
-        "Took a square as two characters, since all walls come in pairs; a size line above overrules that."
-    )
+    squares, lines = [legend.read(text, number) for number, text in rows], [row.number for row in rows]
+    cols = max(map(len, squares))
+    if all(len(row) == cols for row in squares) or not _is_space_floor(rows, legend):
+        return fill(squares, lines)
+    # A mark that stands alone above or below the maze is at a door, and the rest of its line is outside.
+    outside = [index for index in (0, len(rows) - 1) if rows[index].text.strip() in set(MARKS)]
+    short = [index for index, row in enumerate(squares) if len(row) < cols and index not in outside]
+    for index in short:
+        squares[index] = squares[index].ljust(cols, bytes([OPEN]))
+    grid = fill(squares, lines)
+    if short:
+        grid.assumed.append(
+            f"Took the missing end of {name_lines([lines[at] for at in short])} as spaces, so as floor."
+        )
+    if edges := [lines[index] for index in short if index in (0, len(rows) - 1)]:
+        grid.doubt = f"Line {edges[0]} is short, so the corner beyond it may be floor or lie outside the maze"
     return grid
+
+
+def _is_space_floor(rows: Sequence[Line], legend: Legend) -> bool:
+    """Then a short row has lost its spaces to an editor."""
+    if legend[ord(" ")] != OPEN:
+        return False
+    if any(" " in text.strip() for _, text in rows):
+        return True
+    return not any(OPEN in legend.read(text.strip(), number) for number, text in rows)
 
 
 def _listed(signs: set[str]) -> str:

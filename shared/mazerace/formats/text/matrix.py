@@ -49,7 +49,7 @@ def read(source: Source) -> ParsedGrid | None:
 
 def _split(text: str) -> Row:
     inner = text.strip()
-    if inner.startswith("[") and inner.endswith(("]", "],")):
+    if inner[:1] + inner.removesuffix(",")[-1:] in ("[]", "{}"):
         text = inner = inner.rstrip(",")[1:-1]
     separator = next(separator for separator in _SEPARATORS if separator in inner)
     cells = text.rstrip(separator + " ").split(separator) if separator.strip(" ") else inner.split()

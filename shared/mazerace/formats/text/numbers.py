@@ -48,6 +48,7 @@ def read(source: Source) -> ParsedGrid | None:
     start_row, start_col, exit_row, exit_col = map(int, ends)
     walls = Legend(source.wall, walls="1", floor="0").read(squares, 0)
     grid = ParsedGrid(rows, cols, walls, start=(start_row, start_col), exit=(exit_row, exit_col))
+    grid.may_be_inverted = not source.wall
     return Block(above, [], below).account_for_rest(grid)
 
 

@@ -49,7 +49,7 @@ def write(maze: Maze, route: Sequence[Position] = ()) -> bytes:
 def _reads_back(text: bytes, squares: bytearray) -> bool:
     """A grid with no caption is misread if its walls fall in pairs, or if its start is also an exit."""
     try:
-        grid = characters.read(Source(text))
+        grid = characters.read_usual(Source(text))
     except BadMaze:
         return False
     return grid is not None and grid.squares == squares
