@@ -5,8 +5,10 @@ import os
 import subprocess
 
 import pytest
+from PIL import Image
 
 import mazerace
+from tests.shared.formats.drawing import draw, walled_maze
 from tests.support.terminal import CTRL_C, ENTER, MAZERACE, Terminal
 
 MAZE = "S#.E\n.#.#\n....\n"
@@ -39,6 +41,16 @@ def file(tmp_path):
     path = tmp_path / "maze.txt"
     path.write_text(MAZE)
     return path
+
+
+def test_it_draws_the_route_on_the_picture_that_it_was_given(tmp_path):
+    maze, photo, solved = walled_maze(5, 6, seed=1), tmp_path / "photo.jpg", tmp_path / "solved.jpg"
+    draw(maze, caption=True).save(photo)
+    done = run("solve", photo, "--output", solved, "--json")
+    assert json.loads(done.stdout)["steps"] == len(mazerace.solve(maze)) - 1
+    with Image.open(photo) as before, Image.open(solved) as after:
+        assert (after.format, after.size) == ("JPEG", before.size)
+    assert "coloured" in run("solve", solved).stderr
 
 
 def test_it_shows_the_maze_the_route_and_the_coordinates(file):

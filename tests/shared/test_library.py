@@ -30,6 +30,11 @@ def test_importing_it_is_cheap(tmp_path):
     assert not imported & {"PIL", "charset_normalizer", "json", "msgspec", "mazerace.formats"}
 
 
+def test_reading_text_does_not_load_pillow(tmp_path):
+    code = "import sys, mazerace as m; m.save(m.generate(), 'a.txt'); m.load('a.txt'); print(*sys.modules)"
+    assert "PIL" not in python(code, tmp_path).split()
+
+
 def test_a_route_through_a_wall_is_not_saved(tmp_path):
     maze = mazerace.Maze(1, 3, bytes([0, 1, 0]), (0, 0), ((0, 2),))
     with pytest.raises(mazerace.BadMaze, match="0,1"):

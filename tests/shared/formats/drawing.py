@@ -47,7 +47,9 @@ def walled_maze(rows, cols, seed, doors=True):
     return Maze(height, width, bytes(walls), ends[0], (ends[1],))
 
 
-def draw(maze, wall=2, corridor=14, colours=PALETTES[0], margin=10, caption=False, grid=False, route=False, spots=False):
+def draw(
+    maze, wall=2, corridor=14, colours=PALETTES[0], margin=10, caption=False, grid=False, route=False, spots=False
+):
     def edge(index):
         return margin + index // 2 * (wall + corridor) + index % 2 * wall
 

@@ -8,6 +8,7 @@ import mazerace
 from mazerace import BadMaze, formats
 from mazerace.formats.picture import png
 from mazerace.formats.text import plain
+from tests.shared.formats.drawing import saved
 
 MAZE = """\
 #S#######
@@ -44,12 +45,6 @@ def thin_walled():
     return thin
 
 
-def saved(image, **options):
-    file = BytesIO()
-    image.save(file, "PNG", **options)
-    return file.getvalue()
-
-
 def load(data, **flags):
     return mazerace.load(BytesIO(data), **flags)
 
@@ -67,6 +62,9 @@ PICTURES = {
     "clear colour": saved(picture(3, 10, 0, "L"), transparency=0),
     "margin of whole squares": saved(ImageOps.expand(picture(5), 10, "white")),
     "uneven margin": saved(ImageOps.expand(picture(5), (3, 7, 0, 1), "white")),
+    "scaled by a fraction": saved(picture().resize((68, 53), Image.Resampling.NEAREST)),
+    "soft edges": saved(picture(3).resize((90, 70), Image.Resampling.BICUBIC)),
+    "thin walls": saved(thin_walled()),
     "thin red route": saved(with_route("red", 3)),
     "thin blue route": saved(with_route("blue", 1)),
 }
@@ -86,11 +84,8 @@ def test_open_squares_along_the_edge_are_no_margin():
     ("data", "words"),
     [
         (saved(picture(9))[:80], "damaged"),
-        (saved(picture(wall="white")), "no dark pixels"),
-        (saved(picture().resize((68, 53), Image.Resampling.NEAREST)), "equal squares"),
-        (saved(picture().resize((90, 70), Image.Resampling.BICUBIC)), "blurred"),
-        (saved(with_route("black", 1)), "thinner"),
-        (saved(thin_walled()), "thinner than the corridors.*--start"),
+        (saved(picture(wall="white")), "one colour"),
+        (saved(with_route("black", 1)), "does not fit"),
         (saved(ImageOps.expand(picture(maze="##.\n...\n#.#"), 1, "white")), "margin"),
         (saved(ImageOps.expand(picture(2, maze=".....\n.###.\n.#...\n.#.#.\n.#.#."), 4, "white")), "margin"),
         (saved(ImageOps.expand(picture(5, maze=".....\n.####\n.....\n.####\n....."), 10, "white")), "margin"),

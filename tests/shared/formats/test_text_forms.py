@@ -227,11 +227,9 @@ def test_each_bad_end_has_its_own_message(ends, said):
         ("#####\nS.?.E\n#####", ["Line 2", "'?'", "--wall"]),
         ("#####\nS...E\n##hmm##\n#####", ["Line 3"]),
         ("#####\nS\t\tE\n#####", ["Line 2", "'\\t'"]),
-        ("XXXXX\nS   E\nXXXXX", ["Line 1", "'X'", "--wall"]),
         ("#####\nS.X.E\n#####", ["Line 2", "'X'", "--wall"]),
-        ("WWWWW\nS...E\nWWWWW", ["Line 1", "'W'", "--wall"]),
-        ("┌───┐\nS   E\n└───┘", ["Line 1", "--wall"]),
-        (" _ _ \n|_  |\n|_ _|", ["Line", "--wall"]),
+        ("┌───┐\nS   E\n└───┘", ["box-drawing", "redraw"]),
+        (" _ _ \n|_  |\n|_ _|", ["underscores", "redraw"]),
         ("B\n#####\nS...E\n#####", ["Line 1", "title"]),
         ("1\n0 1 0\n0 0 0", ["Line 1", "title"]),
         ("  01234\n0 #####\n1 S   E\n2 #####", ["Line 3", "2 squares"]),
@@ -266,7 +264,6 @@ def test_each_bad_end_has_its_own_message(ends, said):
         ("+--+\n|S |\n|  |\n| E|\n+--+", ["Line 3", "posts"]),
         ("type octile\nheight 3\nwidth 2\nmap\n..\n..", ["3 rows"]),
         ("0 0 0 1 1 1\n0 1 0 1 0 1\n0 2 1 0 0 1\n1 0 0 0 1 1", ["Line 3", "'2'"]),
-        ('  cell  ,E,W,N,S\n"(1, 1)",1,0,0,0\n"(2, 1)",0,0,0,1', ["Line"]),
     ],
 )
 def test_a_doubtful_file_is_refused_with_its_cause(text, words):

@@ -1,6 +1,5 @@
 """Read a picture: choose its colours and its outline, find a lattice there, and keep the reading that fits."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from PIL import Image
@@ -63,9 +62,9 @@ def _best_fit(image: Image.Image) -> Fit | None:
         if light and _is_plainly_a_maze(light.squares, dark):
             return light
         framed = _fit_in_frame(pixels, colours)
-        if framed and (_is_plainly_a_maze(framed.squares, dark) or (not dark and _has_every_post(framed.squares, 1))):
+        if framed and (_is_plainly_a_maze(framed.squares, dark) or (not dark and _is_open_edged(framed.squares))):
             return framed
-        if dark:
+        if dark and (dark.squares.is_exact or _has_narrow_walls(dark.squares) or not _may_be_negative(dark.squares)):
             return dark
     return None
 
@@ -79,17 +78,33 @@ def _fit_in_frame(pixels: Image.Image, colours: Colours) -> Fit | None:
 
 
 def _is_convincing(squares: Squares) -> bool:
-    """A wall with no doors and a corridor all round within it may be a frame, or the margin round light walls."""
-    if not squares.is_walled() or squares.doors() > 2 or squares.has_grid_lines:
+    doors = (2,) if squares.has_grid_lines else (0, 2)
+    return squares.is_walled() and squares.doors() in doors and not _may_be_negative(squares)
+
+
+def _may_be_negative(squares: Squares) -> bool:
+    """A thick wall with no doors, or a corridor all round within it, may be the margin round the other colour."""
+    if min(squares.rows, squares.cols) < 3 or squares.doors():
         return False
-    if squares.doors():
-        return squares.doors() == 2
-    rings = (b"".join(squares.sides(inset)) for inset in range(1, (min(squares.rows, squares.cols) + 1) // 2))
-    return next(ring for ring in rings if OPEN in ring).count(WALL) > 2
+    sides = squares.sides(1)
+    is_thick = sum(OPEN not in side for side in sides) >= 3 or (squares.is_thin and not _has_narrow_walls(squares))
+    # A caption may thicken one side.
+    return is_thick or sum(sorted(side.count(WALL) for side in sides)[:3]) <= 2
+
+
+def _is_open_edged(squares: Squares) -> bool:
+    """Whether it is cells and walls with no outer wall, as Mazerace generates, and not the negative of a walled maze."""
+    return _has_every_post(squares, 1) and sum(side.count(WALL) for side in squares.sides()) > 2
+
+
+def _has_narrow_walls(squares: Squares) -> bool:
+    return squares.is_thin and squares.xs[2][0] - squares.xs[0][0] < 2 * squares.corridor
 
 
 def _is_plainly_a_maze(squares: Squares, rival: Fit | None) -> bool:
     if not squares.is_walled() or squares.doors() > 4:
+        return False
+    if _may_be_negative(squares) and not _has_narrow_walls(squares):
         return False
     if rival and not squares.is_thin and min(squares.rows, squares.cols) < _SMALLEST_TELLING:
         return False
@@ -124,7 +139,9 @@ def _fit(pixels: Image.Image, colours: Colours) -> Fit | None:
         squares = walled.squares
         is_plain = min(squares.rows, squares.cols) >= _SMALLEST_WALLED and squares.doors() <= 2
         # Blocks that run on beyond the wall belong to the maze.
-        if squares.is_thin or (is_plain and not ((more := within(drawn)) and more is not walled and more.squares.is_exact)):
+        if squares.is_thin or (
+            is_plain and not ((more := within(drawn)) and more is not walled and more.squares.is_exact)
+        ):
             return walled
     has_margin = min(*drawn[:2], whole[2] - drawn[2], whole[3] - drawn[3]) > 0
     cropped = within(drawn)
@@ -136,6 +153,8 @@ def _fit(pixels: Image.Image, colours: Colours) -> Fit | None:
         squares = fit.squares
         is_plain = fit is cropped and squares.is_walled() and squares.doors() <= 2
         fit.border_is_doubtful = not is_plain or min(squares.rows, squares.cols) < _SMALLEST_WALLED
+        if fit.border_is_doubtful and not (squares.is_exact or _is_open_edged(squares)):
+            return None
     return fit
 
 
@@ -153,7 +172,8 @@ def _grid(fit: Fit, data: bytes, size: tuple[int, int]) -> ParsedGrid:
         grid.assumed.append("Took the border of the picture as a margin, outside the maze.")
     if sum(fit.colours.wall) > sum(fit.colours.floor):
         grid.assumed.append("Took the lighter colour as wall, since it runs round the maze.")
-    mark_ends(grid, squares, fit.pixels)
     if fit.border_is_doubtful:
         grid.doubt = "No clear wall runs round the maze, so its light border may be a margin or open squares"
+    else:
+        mark_ends(grid, squares, fit.pixels)
     return grid

@@ -13,11 +13,13 @@ from mazerace.maze import OPEN, Position
 
 _MOST_SQUARES = 60  # More of one colour than this are a route or a pattern.
 _PLAIN = 12  # Of 255. The least share of a square that a spot covers.
+_PLAIN_BESIDE_DOORS = 50  # Compression leaves specks of colour, which must not overrule two doors.
 
 
 class Spot(NamedTuple):
     position: Position
     hue: int
+    share: int  # Of its square, out of 255.
 
 
 def mark_ends(grid: ParsedGrid, squares: Squares, pixels: Image.Image) -> None:
@@ -32,6 +34,8 @@ def mark_ends(grid: ParsedGrid, squares: Squares, pixels: Image.Image) -> None:
     if has_route:
         grid.assumed.append("Took coloured squares as floor.")
     doors = squares.doors()
+    plain = [spot for spot in spots if spot.share >= (_PLAIN_BESIDE_DOORS if doors == 2 else _PLAIN)]
+    spots = plain if plain or doors == 2 else spots
     coloured_doors = sum(any(cover[door] for cover in covers.values()) for door in _doors(squares)) if doors == 2 else 0
 
     if ends := _ends(spots, has_route, doors):
@@ -43,7 +47,7 @@ def mark_ends(grid: ParsedGrid, squares: Squares, pixels: Image.Image) -> None:
         grid.assumed.append(f"Took coloured spots as {' and '.join(named)}; choose otherwise with --start and --exit.")
     elif spots and coloured_doors != 2:
         grid.doubt = "The colours in the picture, first at {},{}, may mark its ends".format(*min(spots).position)
-    elif doors != 2 and (has_route or squares.marked):
+    elif doors != 2 and (covers or squares.marked):
         grid.doubt = "The maze does not have two doors, and what is drawn in it may mark its ends"
     elif doors not in (0, 2) and squares.is_thin:
         grid.doubt = f"The maze is {grid.rows}x{grid.cols} squares, and the doors in its outer wall number {doors}"
@@ -53,7 +57,7 @@ def _ends(spots: list[Spot], has_route: bool, doors: int) -> dict[Position, int]
     greens, reds = ([spot.position for spot in spots if spot.hue == hue] for hue in (GREEN, RED))
     if len(greens) == 1 and reds and has_route:
         return {greens[0]: START} | dict.fromkeys(reds, EXIT)
-    if len({spot.position for spot in spots}) == len(spots) == 2 and not (has_route and doors == 2):
+    if len({spot.position for spot in spots}) == len(spots) == 2 and (doors != 2 or (greens and reds)):
         start, end = sorted(spots, key=lambda spot: ((spot.hue == RED) - (spot.hue == GREEN), spot.position))
         return {start.position: START, end.position: EXIT}
     if len(spots) == doors == 1 and not has_route:
@@ -82,8 +86,7 @@ def _spots(squares: Squares, cover: bytes, hue: int) -> list[Spot] | None:
         rows, cols = zip(*patch, strict=True)
         if max(max(rows) - min(rows), max(cols) - min(cols)) > 2:
             return None
-        if max(patch.values()) >= _PLAIN:
-            spots.append(Spot(_middle(patch, squares), hue))
+        spots.append(Spot(_middle(patch, squares), hue, max(patch.values())))
     return spots
 
 

@@ -8,7 +8,7 @@ from math import ceil, floor
 from PIL import Image, ImageChops, ImageFilter
 
 from mazerace.formats.picture.colours import FAINT, GREEN, OTHER, RED, only
-from mazerace.formats.picture.lattice import Lattice, Span
+from mazerace.formats.picture.lattice import Lattice, Span, bands
 from mazerace.maze import OPEN, WALL, check_size
 
 _EMPTY, _FULL = 70, 190  # Of 255. A square with a share of ink between these is neither floor nor wall.
@@ -93,7 +93,8 @@ def _is_lines(ink: Image.Image, roominess: float) -> bool:
     roomy = _count(ImageChops.lighter(pair, ImageChops.offset(pair, 0, 1)), 0, 0)
     if roomy <= roominess * _count(ink, 0, 0):
         return False
-    return _count(ImageChops.subtract(ink, _widened_crosswise(ink)), 255) < 0.15 * _count(ink, 255)
+    is_nearly_empty = ink.width > 100 and roomy > 0.9 * _count(ink, 0, 0)
+    return is_nearly_empty or _count(ImageChops.subtract(ink, _widened_crosswise(ink)), 255) < 0.15 * _count(ink, 255)
 
 
 def _blocks(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squares | None:
@@ -109,7 +110,9 @@ def _blocks(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squares 
     marked = 0
     if not lattice.exact:
         marked = _count(inked, _EMPTY // 2, 127)
-        if _count(inked, _EMPTY + 30, _FULL) or marked > 2 + len(xs) * len(ys) // 100 or not walls.getbbox():
+        if _count(inked, _EMPTY + 30, _FULL) or marked > 2 + len(xs) * len(ys) // 100 or not _is_mixed(walls):
+            return None
+        if any(4 * sizes.count(1) <= len(sizes) for sizes in bands(walls)):  # Thin lines have cut up the squares.
             return None
     check_size(len(ys), len(xs))
     return Squares(xs, ys, _as_squares(walls), lattice.pitch, is_exact=lattice.exact, marked=marked)
@@ -148,9 +151,14 @@ def _thin_walls(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squa
 
 def _gridded_blocks(inked: Image.Image, xs: list[Span], ys: list[Span], side: float) -> Squares | None:
     walls = _from(inked, 128)
-    if _count(inked, _EMPTY, _FULL) or not 0.1 < _count(walls, 255) / (len(xs) * len(ys)) < 0.9:
+    if _count(inked, _EMPTY, _FULL) or not _is_mixed(walls):
         return None
     return Squares(xs, ys, _as_squares(walls), side, has_grid_lines=True, marked=_count(inked, 8, _EMPTY))
+
+
+def _is_mixed(walls: Image.Image) -> bool:
+    """Blocks that are nearly all alike are more likely the cells of a maze whose thin walls were overlooked."""
+    return 0.1 < _count(walls, 255) / (walls.width * walls.height) < 0.8
 
 
 def _has_other_walls(

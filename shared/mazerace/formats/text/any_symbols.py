@@ -5,7 +5,7 @@ from functools import partial
 
 from mazerace.formats.parsed_grid import ParsedGrid, fill
 from mazerace.formats.source import Source
-from mazerace.formats.text.block import Block, Line, find_block, has_word
+from mazerace.formats.text.block import Block, Line, find_block, has_word, is_remark
 from mazerace.formats.text.cells import sign_of
 from mazerace.formats.text.pairs import halve_pairs
 from mazerace.formats.text.symbols import work_out
@@ -19,6 +19,8 @@ def read(source: Source) -> ParsedGrid | None:
     counts = Counter(sign for sign in source.text[:_HEAD] if sign not in _SEPARATORS + ' \n"').most_common(2)
     common = "".join(sign for sign, count in counts if 8 * count >= counts[0][1])
     if source.wall or not (block := find_block(source.lines, partial(_is_row, common), partial(_resembles, common))):
+        return None
+    if not all(is_remark(line.text) for line in block.above + block.below):
         return None
     if not (rows := _squares(block)) or not (meanings := work_out(rows, block.rows[0].number)):
         return None

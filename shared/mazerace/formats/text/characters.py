@@ -142,9 +142,7 @@ def _draw(rows: Sequence[Line], legend: Legend) -> ParsedGrid:
         squares[index] = squares[index].ljust(cols, bytes([OPEN]))
     grid = fill(squares, lines)
     if short:
-        grid.assumed.append(
-            f"Took the missing end of {name_lines([lines[at] for at in short])} as spaces, so as floor."
-        )
+        grid.assumed.append(f"Took the missing end of {name_lines([lines[at] for at in short])} as open floor.")
     if edges := [lines[index] for index in short if index in (0, len(rows) - 1)]:
         grid.doubt = f"Line {edges[0]} is short, so the corner beyond it may be floor or lie outside the maze"
     return grid

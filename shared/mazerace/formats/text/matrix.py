@@ -66,7 +66,9 @@ def _is_row(wall: str, text: str) -> bool:
     if separator and len(cells) > 2 and sign_of(cells[0]).isdecimal():
         cells = cells[1:]  # It may be the row's number.
     delimited = bool(separator.strip(" "))
-    allowed = DIGITS + (DRAWN + wall if delimited else "") + ("23456789" if wall else "")
+    # A few other digits in a row of 0 and 1 may mark the ends.
+    has_digits = wall or (len(cells) > 3 and cells.count("0") + cells.count("1") >= max(3, len(cells) - 2))
+    allowed = DIGITS + (DRAWN + wall if delimited else "") + ("23456789" if has_digits else "")
     signs = set()
     for sign in map(sign_of, set(cells)):
         if len(sign) != 1 or not (sign in allowed or (wall and delimited)):

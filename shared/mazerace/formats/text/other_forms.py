@@ -21,6 +21,7 @@ _HEAD = 20_000
 _SVG = re.compile(r"<svg[\s>]")
 _HTML = re.compile(r"\s*+<(?:!doctype html|html|table|\?xml)", re.IGNORECASE)
 _BOX_DRAWING = re.compile("[\u2500-\u257f]")
+_DASHES = re.compile(r" ++-++ [- ]*+")
 _UNDERSCORES = re.compile(r"(?=.*\|)(?=.*\S +\S)[ _|.]*+(?:\w[ _|.]*+){0,2}")
 
 
@@ -40,6 +41,12 @@ def refuse(source: Source) -> None:
         raise _not_read("drawn with box-drawing characters", _AS_TEXT)
     if "_" in head and _is_most([bool(_UNDERSCORES.fullmatch(line[:200])) for line in lines]):
         raise _not_read("drawn with underscores and bars", _AS_TEXT)
+    if "+" not in head and sum(bool(_DASHES.fullmatch(line)) for line in lines) > 1 and _is_every_third("|", lines):
+        raise _not_read("drawn with dashes and bars but no posts", "put a + at every corner of a cell")
+
+
+def _is_every_third(sign: str, lines: list[str]) -> bool:
+    return 3 * sum(line.lstrip().startswith(sign) for line in lines) >= len(lines)
 
 
 def _is_most(lines: list[bool]) -> bool:

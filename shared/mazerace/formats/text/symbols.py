@@ -9,7 +9,7 @@ from mazerace.formats.parsed_grid import EXIT, EXIT_LETTERS, MARKS, START, START
 from mazerace.formats.text import shape
 
 _SURE_WALLS = "#█▓■🧱"
-_LIKELY_WALLS = _SURE_WALLS + "Xx*%@Ww1⬛"
+_LIKELY_WALLS = _SURE_WALLS + "Xx*%@Ww1"
 _LIKELY_FLOORS = " .-_·0⬜□░"
 _STARTS = START_LETTERS + "2@M🟩🟢🐭🐁🏃🚶"
 _EXITS = EXIT_LETTERS + "3$XxC🟥🔴🧀🏁🚩🚪"
@@ -79,7 +79,7 @@ def _wall_and_floor(text: str, cols: int, common: list[str], line: int) -> tuple
     by_custom = [
         (wall, floor)
         for wall, floor in pairs
-        if (wall in _LIKELY_WALLS and floor not in _LIKELY_WALLS) or (floor in " ." and wall not in _LIKELY_FLOORS)
+        if (wall in _LIKELY_WALLS and floor not in _LIKELY_WALLS) or (floor in " .⬜□░" and wall not in _LIKELY_FLOORS)
     ]
     by_shape = [
         (wall, floor)
