@@ -14,6 +14,7 @@ Colour = tuple[int, ...]
 FLOOR, FAINT, INK, GREEN, RED, OTHER = range(6)
 
 _SAMPLE = 251  # A prime, so that samples do not fall into step with the walls.
+_COARSE = [round(level / 17) * 17 for level in range(256)] * 3
 _LEAST_CONTRAST = 60
 _OFF_COLOUR = 44  # How far a pixel is from every blend of wall and floor, once it has a colour of its own.
 _FAINT_FROM, _INK_FROM = 50, 105  # Of 255. Under a half, since a thin line may be spread over two pixels.
@@ -27,7 +28,7 @@ class Colours(NamedTuple):
 def likely_colours(image: Image.Image) -> Iterator[Colours]:
     """The likeliest pair first, with the darker as wall. The next is for a picture with much of a third colour."""
     sample = image.resize((min(image.width, _SAMPLE), min(image.height, _SAMPLE)), Image.Resampling.NEAREST)
-    coarse = sample.convert("RGB").point(lambda level: round(level / 17) * 17)
+    coarse = sample.convert("RGB").point(_COARSE)
     counts = cast("list[tuple[int, Colour]]", coarse.getcolors(_SAMPLE**2))
     ground = max(counts)[1]
     others = [(count, colour) for count, colour in counts if dist(colour, ground) >= _LEAST_CONTRAST]
@@ -51,7 +52,10 @@ def is_vivid(colour: Colour) -> bool:
 def sort_pixels(image: Image.Image, colours: Colours) -> Image.Image:
     """A picture whose levels are FLOOR to OTHER."""
     if image.mode == "RGB":
-        return _sorted(image, colours)
+        red, green, blue = (band.tobytes() for band in image.split())
+        if not red == green == blue:
+            return _sorted(image, colours)
+        image = Image.frombytes("L", image.size, red)  # Grey is sorted far quicker, by a table.
     table = _sorted(swatches(image).convert("RGB"), colours).tobytes()
     return Image.frombytes("L", image.size, image.tobytes().translate(table))
 

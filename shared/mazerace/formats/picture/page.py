@@ -16,6 +16,8 @@ _MOST_COLOURS = 4096
 
 
 def read_page(image: Image.Image) -> ParsedGrid | None:
+    if image.mode == "L":
+        return None
     if image.mode == "RGB":
         if COLOURS[FRAME] not in [colour for _, colour in image.getcolors(_MOST_COLOURS) or ()]:
             return None

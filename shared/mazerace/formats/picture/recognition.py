@@ -6,7 +6,7 @@ from PIL import Image
 
 from mazerace.errors import BadMaze
 from mazerace.formats.parsed_grid import ParsedGrid, Picture
-from mazerace.formats.picture.colours import INK, Colours, likely_colours, only, sort_pixels
+from mazerace.formats.picture.colours import FAINT, INK, Colours, likely_colours, only, sort_pixels
 from mazerace.formats.picture.decoding import decode
 from mazerace.formats.picture.kinds import Kind
 from mazerace.formats.picture.lattice import lattices
@@ -19,6 +19,7 @@ from mazerace.maze import OPEN, WALL
 _FIRST_TRY = 700  # Pixels a side that a large JPEG is first read at.
 _CLEAR_CORRIDOR = 8  # With corridors of fewer pixels than this, it is read again in full.
 _SMALLEST_WALLED = 5  # The inner walls of a smaller maze can look like an outer one.
+_MANY_GAPS = 8
 _SMALLEST_TELLING = 9  # In a smaller maze, a corridor may run right round by chance.
 
 
@@ -52,9 +53,11 @@ def read_picture(data: bytes, kind: Kind) -> ParsedGrid:
 
 def _best_fit(image: Image.Image) -> Fit | None:
     """Dark is wall, unless that is unconvincing and another reading is plainly a walled maze."""
-    for colours in likely_colours(image):
+    for rank, colours in enumerate(likely_colours(image)):
         pixels = sort_pixels(image, colours)
         dark = _fit(pixels, colours)
+        if rank and dark and not dark.squares.is_walled():
+            dark = None
         if dark and _is_convincing(dark.squares):
             return dark
         swapped = Colours(colours.floor, colours.wall)
@@ -78,6 +81,8 @@ def _fit_in_frame(pixels: Image.Image, colours: Colours) -> Fit | None:
 
 
 def _is_convincing(squares: Squares) -> bool:
+    if squares.is_exact and squares.gaps() > _MANY_GAPS:  # Neither colour runs round it.
+        return True
     doors = (2,) if squares.has_grid_lines else (0, 2)
     return squares.is_walled() and squares.doors() in doors and not _may_be_negative(squares)
 
@@ -134,6 +139,8 @@ def _fit(pixels: Image.Image, colours: Colours) -> Fit | None:
             fits[box] = next((Fit(squares, part, box, colours) for squares in readings if squares), None)
         return fits[box]
 
+    if drawn == whole and _is_edged_with_ink(ink) and (fit := within(whole)) and fit.squares.is_exact:
+        return fit
     walled = within(box) if (box := walled_box(ink)) else None
     if walled and walled.squares.is_walled():
         squares = walled.squares
@@ -146,16 +153,26 @@ def _fit(pixels: Image.Image, colours: Colours) -> Fit | None:
     has_margin = min(*drawn[:2], whole[2] - drawn[2], whole[3] - drawn[3]) > 0
     cropped = within(drawn)
     if cropped and cropped.squares.is_walled() and (has_margin or not within(whole)):
-        fit: Fit | None = cropped
+        fit = cropped
     else:
         fit = within(whole) or (cropped if has_margin else None)
     if fit and has_margin:
         squares = fit.squares
         is_plain = fit is cropped and squares.is_walled() and squares.doors() <= 2
         fit.border_is_doubtful = not is_plain or min(squares.rows, squares.cols) < _SMALLEST_WALLED
-        if fit.border_is_doubtful and not (squares.is_exact or _is_open_edged(squares)):
+        if fit.border_is_doubtful and not (
+            _is_open_edged(squares) or (squares.is_exact and not only(pixels, FAINT).getbbox())
+        ):
             return None
     return fit
+
+
+def _is_edged_with_ink(ink: Image.Image) -> bool:
+    """Whether walls meet every side of the picture so often that there is no margin or caption to look for."""
+    width, height = ink.size
+    sides = ((0, 0, width, 1), (0, height - 1, width, height), (0, 0, 1, height), (width - 1, 0, width, height))
+    edges = [ink.crop(side).tobytes() for side in sides]
+    return all(2 * edge.count(255) > len(edge) or edge.count(b"\xff\0") > 3 * _MANY_GAPS for edge in edges)
 
 
 def _grid(fit: Fit, data: bytes, size: tuple[int, int]) -> ParsedGrid:

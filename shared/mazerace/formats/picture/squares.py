@@ -51,14 +51,17 @@ class Squares:
     def doors(self) -> int:
         return sum(side.count(OPEN) for side in self.sides())
 
+    def gaps(self) -> int:
+        """How often the wall along the edge breaks off."""
+        return sum(side.count(bytes([WALL, OPEN])) for side in self.sides())
+
     def is_walled(self) -> bool:
         """Whether a wall with a few gaps at most runs round the maze, and there is floor within it."""
-        sides = self.sides()
-        if min(self.rows, self.cols) < 3 or self.walls.count(OPEN) == self.doors():
+        cols, walls = self.cols, self.walls
+        if not any(OPEN in walls[at + 1 : at + cols - 1] for at in range(cols, len(walls) - cols, cols)):
             return False
-        gaps = sum(side.count(bytes([WALL, OPEN])) for side in sides)
-        mostly_wall = all(side[0] == side[-1] == WALL and 2 * side.count(WALL) > len(side) for side in sides)
-        return mostly_wall and (gaps <= 3 or self.is_thin)
+        mostly_wall = all(side[0] == side[-1] == WALL and 2 * side.count(WALL) > len(side) for side in self.sides())
+        return mostly_wall and (self.gaps() <= 3 or self.is_thin)
 
 
 def read_squares(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squares | None:
@@ -80,7 +83,7 @@ def _are_pixels(pixels: Image.Image, walls: Image.Image) -> bool:
     """Whether the squares are mere pixels of a drawing, as almost any picture can be cut into."""
     if max(walls.size) <= _SMALL:
         return False
-    middle = (0, max(0, walls.height // 2 - 150), walls.width, min(walls.height, walls.height // 2 + 150))
+    middle = (0, max(0, walls.height // 2 - 100), walls.width, min(walls.height, walls.height // 2 + 100))
     walls, pixels = walls.crop(middle), pixels.crop(middle)
     soft = _count(pixels, FAINT, FAINT) / (pixels.width * pixels.height)
     is_light_lines = (soft > 0.001 or walls.width > 100) and _is_lines(ImageChops.invert(walls), 0.6)
@@ -102,7 +105,7 @@ def _blocks(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squares 
         [_middle(start, stop, 0 if lattice.exact else (stop - start) / 5) for start, stop in pairwise(lines)]
         for lines in (lattice.xs, lattice.ys)
     )
-    is_even = isinstance(lattice.xs, range)
+    is_even = isinstance(lattice.xs, range) and lattice.pitch > 1
     inked = ink.resize((len(xs), len(ys)), Image.Resampling.NEAREST) if is_even else shares(ink, xs, ys)
     walls = inked if lattice.exact else _from(inked, 128)
     if lattice.pitch < 4 and _are_pixels(pixels, walls):
