@@ -75,6 +75,22 @@ def test_every_picture_is_the_same_maze(data):
     assert plain.write(load(data)).decode() == MAZE
 
 
+def test_a_room_with_few_obstacles_is_not_taken_for_a_line_drawing():
+    maze = (
+        "#" * 30
+        + "\n#S"
+        + ".#" * 4
+        + "." * 19
+        + "#\n"
+        + ("#" + "." * 28 + "#\n") * 3
+        + "#"
+        + "." * 27
+        + "E#\n"
+        + "#" * 30
+    )
+    assert plain.write(load(saved(picture(maze=maze)))).decode().split() == maze.split()
+
+
 def test_open_squares_along_the_edge_are_no_margin():
     maze = "S...\n.##.\n..#E\n"
     assert plain.write(load(saved(picture(4, maze=maze)))).decode() == maze

@@ -17,8 +17,11 @@ from mazerace import BadMaze, Maze, formats
 from mazerace.formats.picture import png
 from mazerace.formats.picture.png_writer import COLOURS
 from mazerace.formats.text import plain
+from tests.shared.formats.drawing import draw as thin
+from tests.shared.formats.drawing import saved, walled_maze
 from tests.shared.formats.test_png import PICTURES
 from tests.shared.formats.test_text_forms import SAMPLES, SPELLINGS
+from tests.shared.formats.test_text_shapes import FORMS
 
 SCALE = int(os.environ.get("MAZERACE_FUZZ", "1"))
 pytestmark = pytest.mark.timeout(300 * SCALE)
@@ -109,7 +112,12 @@ def assert_read_or_refused(data, flags):
     assert all(sentence.isprintable() and sentence.endswith(".") for sentence in said), said
 
 
-TEXTS = [*SPELLINGS.values(), *list(SAMPLES.values()) * 3, "Maze of 1x2 squares, start 0,0, exit 0,0\nE.\n"]
+TEXTS = [
+    *SPELLINGS.values(),
+    *FORMS.values(),
+    *list(SAMPLES.values()) * 3,
+    "Maze of 1x2 squares, start 0,0, exit 0,0\nE.\n",
+]
 
 
 @seeded(700)
@@ -139,6 +147,14 @@ def with_true_checksums(data):
 @given(damaged(list(PICTURES.values()), st.binary(max_size=2)))
 def test_a_damaged_png_never_gives_a_traceback(data):
     assert_read_or_refused(with_true_checksums(data), {})
+
+
+@seeded(100)
+@given(
+    damaged([saved(thin(walled_maze(3, 3, 1)), kind) for kind in ("JPEG", "GIF", "BMP", "WEBP")], st.binary(max_size=2))
+)
+def test_other_damaged_pictures_never_give_a_traceback(data):
+    assert_read_or_refused(data, {})
 
 
 @seeded(150)

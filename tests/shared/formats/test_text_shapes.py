@@ -43,6 +43,7 @@ FORMS = {
     "sums": "".join("{} {} {}\n".format(*SUMS[at : at + 3]) for at in (0, 3, 6)),
     "num": NUM,
     "pyamaze": PYAMAZE,
+    "pyamaze with another column": PYAMAZE.replace("\n", ",note\n"),
 }
 
 

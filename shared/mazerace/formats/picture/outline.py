@@ -57,10 +57,12 @@ def _largest_part(ink: Image.Image, box: Box, upright: bool) -> Box:
     for first, last in sorted(spans, key=lambda span: -sum(profile[span[0] : span[1]]))[:8]:
         strip = (first, 0, last, whole.height) if upright else (0, first, whole.width, last)
         left, top, right, bottom = whole.crop(strip).getbbox() or strip
-        has_a_line = max(profile[first:last]) * length >= 240 * (bottom - top if upright else right - left)
+        has_a_line = max(profile[first:last]) * length >= 215 * (bottom - top if upright else right - left)
         if has_a_line or not parts:
             parts.append((first, top, last, bottom) if upright else (left, first, right, last))
     # A straight corridor from door to door cuts a maze into parts that are equally long. A caption has no line.
-    alike = [part for part in parts if all(abs(part[at] - parts[0][at]) <= 2 for at in (upright, upright + 2))]
+    alike = [
+        part for part in parts if all(abs(part[at] - parts[0][at]) <= 2 + length // 30 for at in (upright, upright + 2))
+    ]
     lefts, tops, rights, bottoms = zip(*alike, strict=True)
     return box[0] + min(lefts), box[1] + min(tops), box[0] + max(rights), box[1] + max(bottoms)

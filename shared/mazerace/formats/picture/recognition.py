@@ -1,6 +1,7 @@
 """Read a picture: choose its colours and its outline, find a lattice there, and keep the reading that fits."""
 
 from dataclasses import dataclass, replace
+from math import isqrt
 
 from PIL import Image
 
@@ -18,6 +19,7 @@ from mazerace.maze import OPEN, WALL
 
 _FIRST_TRY = 700  # Pixels a side that a large JPEG is first read at.
 _CLEAR_CORRIDOR = 8  # With corridors of fewer pixels than this, it is read again in full.
+_MOST_SEARCHED = 5_000_000  # Pixels. In a larger picture, less likely readings are sought in a reduced copy.
 _SMALLEST_WALLED = 5  # The inner walls of a smaller maze can look like an outer one.
 _MANY_GAPS = 8
 _SMALLEST_TELLING = 9  # In a smaller maze, a corridor may run right round by chance.
@@ -38,9 +40,12 @@ def read_picture(data: bytes, kind: Kind) -> ParsedGrid:
     if page := read_page(image):
         return page
     fit = _best_fit(image)
-    if reduced and not (fit and fit.squares.corridor >= _CLEAR_CORRIDOR and fit.squares.is_walled()):
+    if reduced and not _is_clear(fit):
         image, _ = decode(data, kind)
         fit = _best_fit(image)
+    if not fit and (pixels := image.width * image.height) > _MOST_SEARCHED:
+        image = image.convert("RGB").reduce(isqrt(pixels // _MOST_SEARCHED) + 1)
+        fit = smaller if _is_clear(smaller := _best_fit(image)) else None
     if fit:
         return _grid(fit, data, image.size)
     if not any(likely_colours(image)):
@@ -49,6 +54,11 @@ def read_picture(data: bytes, kind: Kind) -> ParsedGrid:
         "The picture does not fit a grid of straight rows and columns, so it may be a round or hexagonal maze, a "
         "slanted photo or too blurred: use a sharp, upright picture of one rectangular maze, or type it as text."
     )
+
+
+def _is_clear(fit: Fit | None) -> bool:
+    """Whether a reading of a reduced picture can be trusted."""
+    return fit is not None and fit.squares.corridor >= _CLEAR_CORRIDOR and fit.squares.is_walled()
 
 
 def _best_fit(image: Image.Image) -> Fit | None:
@@ -60,6 +70,8 @@ def _best_fit(image: Image.Image) -> Fit | None:
             dark = None
         if dark and _is_convincing(dark.squares):
             return dark
+        if not dark and image.width * image.height > _MOST_SEARCHED:
+            return None
         swapped = Colours(colours.floor, colours.wall)
         light = _fit(sort_pixels(image, swapped), swapped)
         if light and _is_plainly_a_maze(light.squares, dark):
@@ -98,7 +110,7 @@ def _may_be_negative(squares: Squares) -> bool:
 
 
 def _is_open_edged(squares: Squares) -> bool:
-    """Whether it is cells and walls with no outer wall, as Mazerace generates, and not the negative of a walled maze."""
+    """Whether it is cells and walls with no outer wall, as Mazerace generates, and not a walled maze's negative."""
     return _has_every_post(squares, 1) and sum(side.count(WALL) for side in squares.sides()) > 2
 
 
@@ -113,6 +125,8 @@ def _is_plainly_a_maze(squares: Squares, rival: Fit | None) -> bool:
         return False
     if rival and not squares.is_thin and min(squares.rows, squares.cols) < _SMALLEST_TELLING:
         return False
+    if rival and rival.squares.is_exact and rival.squares.is_walled():
+        return _has_every_post(squares)
     return _has_every_post(squares) or (squares.corridor >= 2 and (squares.doors() == 2 or not rival))
 
 

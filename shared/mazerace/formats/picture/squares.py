@@ -81,9 +81,10 @@ def shares(mask: Image.Image, xs: Sequence[Span], ys: Sequence[Span]) -> Image.I
 
 def _are_pixels(pixels: Image.Image, walls: Image.Image) -> bool:
     """Whether the squares are mere pixels of a drawing, as almost any picture can be cut into."""
-    if max(walls.size) <= _SMALL:
-        return False
-    middle = (0, max(0, walls.height // 2 - 100), walls.width, min(walls.height, walls.height // 2 + 100))
+    if max(walls.size) <= _SMALL or min(walls.size) < 5:
+        return 5 * _count(pixels, FAINT, FAINT) > pixels.width * pixels.height
+    # An outer wall is a line in any maze, so it is left out.
+    middle = (1, max(1, walls.height // 2 - 100), walls.width - 1, min(walls.height - 1, walls.height // 2 + 100))
     walls, pixels = walls.crop(middle), pixels.crop(middle)
     soft = _count(pixels, FAINT, FAINT) / (pixels.width * pixels.height)
     is_light_lines = (soft > 0.001 or walls.width > 100) and _is_lines(ImageChops.invert(walls), 0.6)

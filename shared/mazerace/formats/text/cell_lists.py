@@ -1,19 +1,22 @@
 """A line for each cell and its walls: pyamaze's CSV, and micromouse `.num`."""
 
 import re
-from collections.abc import Sequence
 
 from mazerace.errors import BadMaze
 from mazerace.formats.parsed_grid import ParsedGrid, quoted
 from mazerace.formats.source import Source
 from mazerace.formats.text.block import Block, Line, filled, find_block, is_remark, numbered
 from mazerace.formats.text.cell_walls import EAST, NORTH, SOUTH, WEST, build
+from mazerace.formats.text.cells import sign_of
 from mazerace.maze import Position
 
 _SIDES = {"N": NORTH, "E": EAST, "S": SOUTH, "W": WEST}
 _HEAD = 4000
-_PYAMAZE_HEADING = re.compile(r"^\W*cell" + r"[^\w\n]+([NESW])" * 4 + r"[^\w\n]*$", re.MULTILINE | re.IGNORECASE)
-_SIX_NUMBERS = r"[^\w\n]*+(\d{1,4})[^\w\n]++(\d{1,4})" + r"[^\w\n]++([01])(?:\.0+)?" * 4 + r"[^\w\n]*+"
+_PYAMAZE_HEADING = re.compile(
+    r'^(?=.*\bcell\b)(?=.*([,;\t])[ "]*[NESW][ "]*\1[ "]*[NESW]\b).*', re.MULTILINE | re.IGNORECASE
+)
+_PLACE = re.compile(r"\( *+(\d{1,4}) *+[,;] *+(\d{1,4}) *+\)")
+_SIX_NUMBERS = r"[^\w\n]*+(\d{1,4})[^\w\n]++(\d{1,4})" + r"[^\w\n]++([01])" * 4 + r"[^\w\n]*+"
 _CELL_LINE = re.compile(_SIX_NUMBERS)
 _CELL_LINES = re.compile(rf"(?:^{_SIX_NUMBERS}\n+){{3}}", re.MULTILINE)
 
@@ -21,7 +24,7 @@ _CELL_LINES = re.compile(rf"(?:^{_SIX_NUMBERS}\n+){{3}}", re.MULTILINE)
 def read(source: Source) -> ParsedGrid | None:
     head = source.text[:_HEAD]
     if heading := _PYAMAZE_HEADING.search(head):
-        grid: ParsedGrid | None = _read_pyamaze(source, source.line_at(heading.end()), heading.groups())
+        grid: ParsedGrid | None = _read_pyamaze(source, source.line_at(heading.end()), heading[1])
     else:
         grid = _read_num(source) if _CELL_LINES.search(head) else None
     if grid and source.wall:
@@ -29,17 +32,22 @@ def read(source: Source) -> ParsedGrid | None:
     return grid
 
 
-def _read_pyamaze(source: Source, heading: int, sides: Sequence[str]) -> ParsedGrid:
+def _read_pyamaze(source: Source, heading: int, separator: str) -> ParsedGrid:
     """A line is `"(row, column)",E,W,N,S`, counted from 1, and 1 is a way through."""
-    lines = filled(numbered(source.lines[heading:], heading + 1))
+    names = [sign_of(name).upper() for name in source.lines[heading - 1].split(separator)]
+    if missing := [side for side in _SIDES if side not in names]:
+        raise BadMaze(f"Line {heading} heads a list of each cell's walls, but has no column {missing[0]}: add it.")
     cells = {}
-    for line in lines:
-        if match := _CELL_LINE.fullmatch(line.text):
-            row, col, *ways = map(int, match.groups())
-            walls = sum(_SIDES[side.upper()] for side, way in zip(sides, ways, strict=True) if not way)
-            cells[row - 1, col - 1] = walls, line.number
-        elif not is_remark(line.text) or "(" in line.text:
+    for line in filled(numbered(source.lines[heading:], heading + 1)):
+        if not (place := _PLACE.search(line.text)):
+            if is_remark(line.text):
+                continue
             raise _no_cell(line)
+        ways = dict(zip(names, map(sign_of, line.text.replace(place[0], "").split(separator)), strict=False))
+        if any(ways.get(side) not in ("0", "1") for side in _SIDES):
+            raise _no_cell(line)
+        walls = sum(wall for side, wall in _SIDES.items() if ways[side] == "0")
+        cells[int(place[1]) - 1, int(place[2]) - 1] = walls, line.number
     return _from_listed(cells, heading)
 
 

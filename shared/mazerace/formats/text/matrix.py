@@ -49,8 +49,8 @@ def read(source: Source) -> ParsedGrid | None:
 
 def _split(text: str) -> Row:
     inner = text.strip()
-    if inner[:1] + inner.removesuffix(",")[-1:] in ("[]", "{}"):
-        text = inner = inner.rstrip(",")[1:-1]
+    if inner[:1] + inner.rstrip(",; ")[-1:] in ("[]", "{}"):
+        text = inner = inner.rstrip(",; ")[1:-1]
     separator = next(separator for separator in _SEPARATORS if separator in inner)
     cells = text.rstrip(separator + " ").split(separator) if separator.strip(" ") else inner.split()
     while cells and not sign_of(cells[-1]):
