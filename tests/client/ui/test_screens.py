@@ -148,7 +148,7 @@ async def test_keys_typed_ahead_wait_for_the_screen_that_is_coming_however_long_
     disk = asyncio.Event()
     monkeypatch.setattr(Loopback, "records", slow_records)
     async with running(1, lambda context: MainMenu(context).show()) as (press, _, top):
-        press(f"{UP * 2}\rq{DOWN}\r")  # Records, back again, and then the name.
+        press(f"{UP}\r\rq{UP}\r")  # Records, back again, and then the name.
         await eventually(lambda: top() == "_Wait")
         disk.set()
         await eventually(lambda: top() == "Prompt")
@@ -167,7 +167,7 @@ async def test_a_fault_in_a_screens_background_task_ends_the_game(monkeypatch):
 async def test_cancelling_a_wait_drops_the_keys_that_were_typed_ahead(monkeypatch):
     monkeypatch.setattr(Loopback, "records", lambda self: asyncio.Event().wait())
     async with running(1, lambda context: MainMenu(context).show()) as (press, _, top):
-        press(f"{UP * 2}\r{DOWN}\r")
+        press(f"{UP}\r\r{UP}\r")
         await eventually(lambda: top() == "_Wait")
         press("q?")
         await eventually(lambda: top() == "Help")

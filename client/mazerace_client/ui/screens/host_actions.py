@@ -25,14 +25,14 @@ class HostActions:
             return []
         actions = [Action("rules", "rules", partial(open, self._change_rules))]
         if not room.alone:
-            actions.insert(0, Action("start_now", "start now", partial(send, m.StartNow())))
+            actions.insert(0, Action("start_now", "start", partial(send, m.StartNow())))
             if 0 < room.round < room.rules.rounds:
                 pause = Action("pause", "go on" if room.paused else "pause", partial(send, m.Pause(not room.paused)))
                 actions.insert(0, pause)
-            actions.append(Action("add_bot", "add a bot", partial(open, self._add_bot)))
+            actions.append(Action("add_bot", "add bot", partial(open, self._add_bot)))
             if self._context.machine and not room.rules.party:
                 actions.append(Action("own_maze", "maze file", partial(open, self._own_maze)))
-                actions.append(Action("draw", "draw a maze", partial(open, self._draw_maze)))
+                actions.append(Action("draw", "draw", partial(open, self._draw_maze)))
         return actions
 
     def actions_on(self, seat: m.SeatInfo) -> list[Action]:
