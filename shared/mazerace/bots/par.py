@@ -31,7 +31,7 @@ class Par:
 
     def __init__(self, course: Course, rules: Rules) -> None:
         self.time: int | None = None
-        self.is_settled = not MODES[rules.mode].is_timed or len(course.way) > LONGEST_WAY
+        self.is_settled = not MODES[rules.mode].is_timed or _shortest(course) > LONGEST_WAY
         self._slices = Slices(measure_par(course, rules))
         self._work = iter(self._slices)
 
@@ -44,18 +44,23 @@ class Par:
 def measure_par(course: Course, rules: Rules) -> Work[int]:
     runs: list[int] = []
     for seed, habit in enumerate(_HABITS):
-        if sum(runs) < _ENOUGH * len(course.way):
+        if sum(runs) < _ENOUGH * _shortest(course):
             bot = Medium(seed)
             bot.skill = bot.skill._replace(strategy=habit, plans=habit.foresight > 0)
             runs.append((yield from _moves(bot, course, rules)))
     return round(sum(runs) / len(runs) * Pace(rules.pace).interval / SHARE_OF_PACE)
 
 
+def _shortest(course: Course) -> int:
+    """A mode need not work out a perfect run."""
+    return len(course.way) or max(course.field.at(course.packed.start), 1)
+
+
 def _moves(bot: BuiltIn, course: Course, rules: Rules) -> Work[int]:
     race = Race(course, rules, terms_for(rules, alone=True), [Entrant("Par", "bot", 0)])
     racer, visibility, viewer = race.racers[0], Visibility(race), RaceViewer()
     visibility.catch_up(visibility.add_racer(racer, viewer.hear))
-    moves, most = 0, min(_LONGEST_RUN * len(course.way), MOST_ACTIONS)
+    moves, most = 0, min(_LONGEST_RUN * _shortest(course), MOST_ACTIONS)
     while racer.running and moves < most:
         visibility.show(race.apply(racer, bot.choose(viewer.view), round(moves * racer.pace.interval / SHARE_OF_PACE)))
         moves += 1

@@ -27,7 +27,7 @@ from mazerace_client.ui.navigation import Navigation
 from mazerace_client.ui.screens.menu import MainMenu
 from mazerace_server.rooms import room
 from tests.support.online import eventually, local_server
-from tests.support.terminal import ARROWS, DOWN, UP
+from tests.support.terminal import ARROWS, UP
 
 KEYS = [*ARROWS * 5, *"\r\r\r\r\r\t tmxxyyyc?qefnopbrgvz+-SD李", "\x7f", "\x1b[1;2B", "\x1b[200~pasted\x07\x1b[201~"]
 SIZES = [Size(12, 40), Size(16, 50), Size(24, 80), Size(13, 131), Size(50, 41), Size(40, 150), Size(1, 1)]

@@ -166,7 +166,7 @@ class MainMenu(Menu):
         return [
             Item("Tour", "start here: 24 levels, for medals", context.go.tour),
             Item("Play alone", "against the clock", lambda: Difficulty(context, DEFAULT, _FOGS).show()),
-            Item("Race bots", "four games, and a party", lambda: PlayMenu(context).show()),
+            Item("Race bots", "every game, and a party", lambda: PlayMenu(context).show()),
             Item("Daily maze", "the same for everyone today", daily),
             Item("Host", "for friends on your network", self._host),
             Item("Join", "find a friend's game", context.go.find_game),
