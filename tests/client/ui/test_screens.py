@@ -27,7 +27,7 @@ from mazerace_client.ui.navigation import Navigation
 from mazerace_client.ui.screens.menu import MainMenu
 from mazerace_server.rooms import room
 from tests.support.online import eventually, local_server
-from tests.support.terminal import ARROWS, DOWN, UP
+from tests.support.terminal import ARROWS, UP
 
 KEYS = [*ARROWS * 5, *"\r\r\r\r\r\t tmxxyyyc?qefnopbrgvz+-SD李", "\x7f", "\x1b[1;2B", "\x1b[200~pasted\x07\x1b[201~"]
 SIZES = [Size(12, 40), Size(16, 50), Size(24, 80), Size(13, 131), Size(50, 41), Size(40, 150), Size(1, 1)]
@@ -148,7 +148,7 @@ async def test_keys_typed_ahead_wait_for_the_screen_that_is_coming_however_long_
     disk = asyncio.Event()
     monkeypatch.setattr(Loopback, "records", slow_records)
     async with running(1, lambda context: MainMenu(context).show()) as (press, _, top):
-        press(f"{UP * 2}\rq{DOWN}\r")  # Records, back again, and then the name.
+        press(f"{UP}\r\rq{UP}\r")  # Records, back again, and then the name.
         await eventually(lambda: top() == "_Wait")
         disk.set()
         await eventually(lambda: top() == "Prompt")
@@ -167,7 +167,7 @@ async def test_a_fault_in_a_screens_background_task_ends_the_game(monkeypatch):
 async def test_cancelling_a_wait_drops_the_keys_that_were_typed_ahead(monkeypatch):
     monkeypatch.setattr(Loopback, "records", lambda self: asyncio.Event().wait())
     async with running(1, lambda context: MainMenu(context).show()) as (press, _, top):
-        press(f"{UP * 2}\r{DOWN}\r")
+        press(f"{UP}\r\r{UP}\r")
         await eventually(lambda: top() == "_Wait")
         press("q?")
         await eventually(lambda: top() == "Help")
