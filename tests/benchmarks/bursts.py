@@ -128,15 +128,13 @@ async def time_burst(name, case, seconds):
     print_row(name, len(case.burst), f"{heard[case.answer]} {wire.tag_of(case.answer)}", longest)
 
 
-async def time_bots(seconds):
+async def time_bots():
     async with seated(replace(CROWDED, bots=15), [(m.Ready(), m.Start)]) as (client, heard):
         client.send(m.GiveUp())
         await asyncio.sleep(3)  # The countdown.
         worked, began = time.process_time(), time.monotonic()
-        await asyncio.sleep(seconds)
+        longest = await longest_hold(0, lambda: heard[m.Results])
         share = (time.process_time() - worked) / (time.monotonic() - began)
-        longest = await longest_hold(seconds, lambda: heard[m.Clock])
-        assert not heard[m.Results], "the bots had finished already"
     print(f"\n15 hard bots finishing 501x501 take {share:.0%} of a core, and at most {longest:.0f} ms at a time.")
 
 
@@ -145,13 +143,13 @@ async def run(names, quick):
     for name, case in cases().items():
         if not names or any(word in name for word in names):
             await time_burst(name, case, 0.2 if quick else case.seconds)
-    if not names:
-        await time_bots(1 if quick else 5)
+    if not names or "share" in names:
+        await time_bots()
 
 
 def main(argv):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="only the bursts with these words in their names")
+    parser.add_argument("names", nargs="*", help="only the bursts with these words in their names, or the bots' 'share'")
     parser.add_argument("--quick", action="store_true")
     options = parser.parse_args(argv)
     with tempfile.TemporaryDirectory() as os.environ["MAZERACE_HOME"]:

@@ -56,7 +56,7 @@ class Figures(NamedTuple):
     unshown_share: float | None
     pulled_back: int
     frames_a_move: float
-    microseconds_a_move: float
+    microseconds_a_move: float | None  # None for a server that fell behind, and so left work undone.
     memory_growth: float | None
     late_p99: float
     kept_waiting: float  # The share of the time for which the server was ready to run and its core was taken.
@@ -93,7 +93,7 @@ def measure(contender: Contender, load: Load, seed: int, memory: bool = False) -
         tally.unshown / sightings if sightings else None,
         tally.pulled_back,
         tally.frames / len(tally.confirmed),
-        raced.worked * 1e6 / len(raced.lateness),
+        None if tally.pulled_back else raced.worked * 1e6 / len(raced.lateness),
         memory_growth / 1000 if memory else None,
         _percentile(raced.lateness, 99),
         raced.kept_waiting / load.seconds,
