@@ -30,14 +30,17 @@ def break_link(player):
 
 async def take_part(player, manner):
     await player.next_race()
-    if manner == "gives up":
-        player.send(m.GiveUp())
-    elif manner == "drops and resumes":
+    if manner == "drops and resumes":
         view = player.race
         break_link(player)
         await player.until(lambda: player.race is not view)
-    if manner != "gives up":
+    if player.race.rules.mode != "race":  # These take a minute to finish, so a few moves stand for them.
+        for _ in range(10):
+            await player.move(max(player.ways(), key=lambda way: (player.race.steps + way) % 4, default=0))
+    elif manner != "gives up":
         await escape(player)
+    if manner == "gives up" or player.race.rules.mode != "race":
+        player.send(m.GiveUp())
     await player.results()
     await player.until(lambda: player.room.phase == "results")
 
@@ -52,14 +55,17 @@ async def one_party(url, random, tally, races):
             for _ in range(random.randint(2, 4))
         ]
         host, *friends, watcher = people
-        await host.create(Rules(size=(5, 5), pace=30, hints="map", fog=fog, bots=int(random.random() < 0.2)))
+        game = {"size": (5, 5)}
+        if random.random() < 0.3:
+            game = {"size": (11, 11), "mode": random.choice(RULES["mode"].choices[1:]), "items": random.random() < 0.5}
+        await host.create(Rules(pace=30, hints="map", fog=fog, bots=int(random.random() < 0.2), **game))
         for person in (*friends, watcher):
             await person.enter(host.room.code, watch=person is watcher)
             person.send(m.Say("hello"))
         for _ in range(random.randint(1, 3)):
             if tally["races"] < races:
                 manners = random.choices(("finishes", "gives up", "drops and resumes"), (8, 1, 1), k=1 + len(friends))
-                tally.update(["races", *manners])
+                tally.update(["races", game.get("mode", "race"), *manners])
                 await asyncio.gather(*map(take_part, (host, *friends), manners))
         tally["players"] += len(people)
         if random.random() < 0.2:

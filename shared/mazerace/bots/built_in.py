@@ -8,14 +8,17 @@ from mazerace.bots.fleeing import flee
 from mazerace.bots.item_use import item_action
 from mazerace.bots.pathfinder import Pathfinder, Strategy, distances
 from mazerace.game.actions import Action
+from mazerace.game.modes.hunt import LISTEN_EVERY
 from mazerace.game.placing import apart
 from mazerace.game.rules import BotLevel
-from mazerace.game.things import BOX, SOUND, WORTH
+from mazerace.game.terrain import TRAIL
+from mazerace.game.things import BOX, FOOTPRINT, FOOTPRINT_LASTS, SOUND, WORTH
 from mazerace.maze import Direction
 from mazerace.protocol.race_view import RaceView
 
 _DIRECT = Strategy(pull=1, foresight=2000)  # For a target that the bot has been to.
 _REMEMBER_THREATS = 1500
+_IN_SIGHT = 200
 _BOX_DETOUR = 3
 _MOST_GOALS_ORDERED = 4
 _LOOK_HOME_EVERY = 4  # turns
@@ -123,8 +126,18 @@ class BuiltIn:
         sounds = view.traces.get(SOUND, {}).values()
         latest = max((sound.until or 0 for sound in sounds), default=0)
         heard = [sound.square for sound in sounds if sound.until == latest and sound.racer in chase]
-        squares = [square for square in self._lately_seen(view, chase) or heard if square != view.square]
+        tracked = self._track(view, latest - LISTEN_EVERY) if self.skill.plans else []
+        seen = self._lately_seen(view, chase)
+        clues = (self._lately_seen(view, chase, _IN_SIGHT) or tracked) if tracked else seen or heard
+        squares = [square for square in clues if square != view.square]
         return min(squares, key=lambda square: apart(view.known.cols, view.square, square), default=None)
+
+    def _track(self, view: RaceView, since: int) -> list[int]:
+        """The freshest footprint of its prey, if that is newer than what it heard, and it has yet to stand there."""
+        prints = [p for p in view.traces.get(FOOTPRINT, {}).values() if p.racer in view.task.chase]
+        freshest = max(prints, key=lambda footprint: footprint.until or 0, default=None)
+        is_news = freshest and (freshest.until or 0) - FOOTPRINT_LASTS > since
+        return [freshest.square] if freshest and is_news and view.known.squares[freshest.square] != TRAIL else []
 
     def _lately_seen(self, view: RaceView, racers: tuple[int, ...], within: int = _REMEMBER_THREATS) -> list[int]:
         turns = within * self._turns / max(view.time, 1)
@@ -161,7 +174,7 @@ class Medium(BuiltIn):
 
 
 class Hard(BuiltIn):
-    skill = Skill(6, Strategy(pull=2.5, foresight=300), lookahead=12, prize_reach=50, spare_time=1500, plans=True)
+    skill = Skill(6, Strategy(pull=1.6, foresight=1000), lookahead=12, prize_reach=50, spare_time=1500, plans=True)
 
 
 LEVELS: dict[BotLevel, type[BuiltIn]] = {"easy": Easy, "medium": Medium, "hard": Hard}
