@@ -1,4 +1,7 @@
-"""The one place that opens screens. A screen says where to go, and imports no other."""
+"""The one place that opens screens. A screen says where to go, and imports no other.
+
+Screens that a race does not need are imported when they are opened, to keep the first frame quick.
+"""
 
 from contextlib import AsyncExitStack, suppress
 
@@ -17,14 +20,12 @@ from mazerace_client.draft import Draft
 from mazerace_client.ui.app.context import AppContext, Attempt, ServerSession
 from mazerace_client.ui.room_screens import show_room_screens
 from mazerace_client.ui.screens.dialogs import Prompt, in_slices, waiting
-from mazerace_client.ui.screens.editor import Editor
 from mazerace_client.ui.screens.find import FindScreen
 from mazerace_client.ui.screens.lobby import LobbyFromResults
 from mazerace_client.ui.screens.records import RecordsScreen
 from mazerace_client.ui.screens.replay import ReplayScreen
 from mazerace_client.ui.screens.rooms import RoomsScreen
 from mazerace_client.ui.screens.rules_form import RulesForm
-from mazerace_client.ui.screens.tour import TourScreen
 
 
 class Navigation:
@@ -46,6 +47,8 @@ class Navigation:
             await show_room_screens(ServerSession(context, player, private=True, attempt=attempt))
 
     async def tour(self, number: int | None = None) -> None:
+        from mazerace_client.ui.screens.tour import TourScreen
+
         machine = self._context.machine
         assert machine
         await TourScreen(self._context, machine, await machine.tour(), number).show()
@@ -70,6 +73,8 @@ class Navigation:
             await show_room_screens(ServerSession(context, player, False, server.invitations, locked, watch, watch))
 
     async def edit(self, offers: bool = False) -> MazeSource | None:
+        from mazerace_client.ui.screens.editor import Editor
+
         context = self._context
         assert context.machine
         context.draft = context.draft or Draft()

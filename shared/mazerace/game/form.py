@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from math import inf
-from statistics import fmean
 
 RUNS = 5
 
@@ -10,4 +9,4 @@ RUNS = 5
 def form(ratios: Sequence[float | None]) -> float | None:
     """Of the last five runs, each as time over par, the mean of the middle three. None is a run that was left."""
     middle = sorted(inf if ratio is None else ratio for ratio in ratios[-RUNS:])[1:-1]
-    return fmean(middle) if len(ratios) >= RUNS and inf not in middle else None
+    return sum(middle) / len(middle) if len(ratios) >= RUNS and inf not in middle else None
