@@ -34,6 +34,7 @@ GUESSING = Rate(0.5, 40)
 FRAMES = Rate(100, 200)
 REQUESTS = Rate(10, 40)
 CHATTING = Rate(1, 6)
+SPARE_SLICES = Rate(200, 10)  # Of working out par, for all rooms together.
 
 HELLO_TIME = 5000
 SSH_LOGIN_TIME = 60_000

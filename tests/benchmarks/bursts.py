@@ -149,7 +149,9 @@ async def run(names, quick):
 
 def main(argv):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="only the bursts with these words in their names, or the bots' 'share'")
+    parser.add_argument(
+        "names", nargs="*", help="only the bursts with these words in their names, or the bots' 'share'"
+    )
     parser.add_argument("--quick", action="store_true")
     options = parser.parse_args(argv)
     with tempfile.TemporaryDirectory() as os.environ["MAZERACE_HOME"]:

@@ -17,7 +17,7 @@ from mazerace.protocol.credentials import proves_owner
 from mazerace.protocol.wire import Unknown, tag_of
 from mazerace.text import checked_name, tidy
 from mazerace_server import limits
-from mazerace_server.limits import Buckets, Quota
+from mazerace_server.limits import Bucket, Buckets, Quota
 from mazerace_server.load import Load, LoadGauge
 from mazerace_server.records.saving import SaveRace
 from mazerace_server.rooms.delivery import Delivery
@@ -69,6 +69,7 @@ class Rooms:
         self._room_quota = Quota("rooms", limits.ROOMS, limits.ROOMS_EACH)
         self._bot_quota = Quota("bots", limits.BOTS, limits.BOTS_EACH)
         self._large_quota = Quota("large mazes", limits.LARGE_ROOMS, limits.LARGE_ROOMS_EACH)
+        self._spare_time = Bucket(limits.SPARE_SLICES)
         self._guesses = Buckets(limits.GUESSING)
 
     # Sessions
@@ -221,8 +222,11 @@ class Rooms:
 
     def _new_room(self, code: str, setup: Setup) -> Room:
         room = Room(code, setup, self._random)
-        room.outbox.is_turn_over = self._jobs.is_turn_over
+        room.outbox.is_turn_over, room.outbox.take_spare_time = self._jobs.is_turn_over, self._take_spare_time
         return room
+
+    def _take_spare_time(self, now: int) -> bool:
+        return self.gauge.load < Load.PRESSED and self._spare_time.take(now)
 
     def _seat(self, session: Session, room: Room, watch: bool, now: int) -> None:
         """A refusal leaves the person where they were."""

@@ -33,6 +33,7 @@ NO_FINISHER_LIMIT = 120_000  # The least time that a race with no finisher gets 
 _STANDINGS_EVERY = 500
 _HURRY_EVERY, _HURRY_BY = 10, 240  # With only bots left, the clock jumps ahead this often, and this far.
 _PAR_EVERY, _PAR_AT_THE_END = 5, 30  # A slice of par is worked out this often, and this many more for a finisher.
+_PAR_OVERTIME = 35  # By this much those last slices may overrun a turn.
 _IDLE_WARNING = f"Others are waiting: move within {WARNING // 1000} seconds, or you are out of this race."
 
 
@@ -95,7 +96,7 @@ class Round:
     def start_clock(self, now: int, countdown: int = 0) -> None:
         self._zero = now + countdown
         self.due = now
-        self._save()
+        self._save(now)
 
     def end(self, now: int) -> None:
         """Stop the race where it stands, and store it. Nobody hears any more of it."""
@@ -103,7 +104,7 @@ class Round:
             self._visibility.remove(self._viewers.popitem()[1])
         if self._zero is not None and not self._over:
             self._show(self._race.stop(now - self._zero))
-            self._save()
+            self._save(now)
 
     # Viewers
 
@@ -174,14 +175,15 @@ class Round:
             self._zero = now - self._run_bots(now - self._zero + _HURRY_BY, now)
             race.limit(race.terms.time_limit or now - self._zero + GRACE)
         time = now - self._zero
-        self._par.work(1)
         self._run_bots(time, now)
+        if on_par := not self._par.is_settled and self._outbox.take_spare_time(now):
+            self._par.work(1, partial(self._outbox.is_turn_over, now))
         self._show(race.advance(time))
         if regular := now >= self._standings_due:
             self._standings_due = now + _STANDINGS_EVERY
             self._limit_waiting(time)
         if self._unstored or race.over:
-            self._save()
+            self._save(now)
         if regular or self._over:
             self._show_standings()
         if race.deadline != self._shown_deadline or (hurried and regular):
@@ -190,7 +192,7 @@ class Round:
         if not self._over:
             next_move = NEVER if self._drivers.due is None else self._drivers.due
             soonest = now + _HURRY_EVERY if hurried else self._zero + min(next_move, race.due)
-            soonest = min(soonest, self._standings_due, NEVER if self._par.is_settled else now + _PAR_EVERY)
+            soonest = min(soonest, self._standings_due, now + _PAR_EVERY if on_par else NEVER)
             self.due = max(soonest, now + 1)
 
     def _run_bots(self, until: int, now: int) -> int:
@@ -254,11 +256,12 @@ class Round:
             elif type(event) is Retired or type(event) is Announced:
                 self._standings_due = 0
 
-    def _save(self) -> None:
+    def _save(self, now: int) -> None:
         self._over = self._race.over
         if self._over:
             self.due = NEVER
-            self._par.work(_PAR_AT_THE_END * self._race.has_finisher)
+            must_stop = partial(self._outbox.is_turn_over, now + _PAR_OVERTIME)
+            self._par.work(_PAR_AT_THE_END * self._race.has_finisher, must_stop)
         done, self._unstored = partial(self._stored, self._unstored, self._over), []
         replay, seed, par = Replay.of(self._race), self._race.course.seed, self._par.time if self._over else None
         self._outbox.jobs.append(SaveRace(self._record_id, replay, seed, self._watched, self._over, done, par))

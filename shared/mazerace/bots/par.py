@@ -1,6 +1,6 @@
 """Par: the time that reference bots of different habits take over a maze. It is the same on every machine."""
 
-from itertools import islice
+from collections.abc import Callable
 
 from mazerace.bots.built_in import BuiltIn, Medium
 from mazerace.bots.pathfinder import Strategy
@@ -35,10 +35,13 @@ class Par:
         self._slices = Slices(measure_par(course, rules))
         self._work = iter(self._slices)
 
-    def work(self, slices: int) -> None:
-        """A slice takes about a millisecond."""
-        if not self.is_settled and slices and len(list(islice(self._work, slices))) < slices:
-            self.time, self.is_settled = self._slices.result, True
+    def work(self, slices: int, must_stop: Callable[[], bool] = lambda: False) -> None:
+        """A slice takes about a millisecond, but fifty on a large maze with keys."""
+        for _ in range(0 if self.is_settled else slices * _MOVES_A_SLICE):
+            if next(self._work, None) is None:
+                self.time, self.is_settled = self._slices.result, True
+            if self.is_settled or must_stop():
+                return
 
 
 def measure_par(course: Course, rules: Rules) -> Work[int]:
@@ -64,6 +67,5 @@ def _moves(bot: BuiltIn, course: Course, rules: Rules) -> Work[int]:
     while racer.running and moves < most:
         visibility.show(race.apply(racer, bot.choose(viewer.view), round(moves * racer.pace.interval / SHARE_OF_PACE)))
         moves += 1
-        if moves % _MOVES_A_SLICE == 0:
-            yield 0.0
+        yield 0.0
     return moves
