@@ -61,7 +61,8 @@ def in_sight(square: int) -> frozenset[int]:
 
 def _ways(maze: Maze) -> dict[int, dict[int, int]]:
     """The direction from each open square to each one beside it. The exit is left out, so that nobody finishes."""
-    floors = {square for square, wall in enumerate(maze.walls) if not wall} - set(map(maze.square, maze.exits))
+    exits = set(map(maze.square, {*maze.exits} - {maze.start}))  # In treasure, the start is home.
+    floors = {square for square, wall in enumerate(maze.walls) if not wall} - exits
     return {
         square: {
             target: int(direction)
