@@ -31,6 +31,35 @@ def test_no_drawing_is_misread_and_most_are_read(harsh, least):
     assert read >= least * len(seeds)
 
 
+DECEIVING = {
+    "a blurred margin as wall": (239, True),
+    "a margin as thin walls": (737, True),
+    "a caption as wall": (979, False),
+    "a spot's colour as floor": (868, True),
+    "a spot's fringe as wall": (781, True),
+    "a wall hidden by a spot": (2078, True),
+    "soft pixels as squares": (1742, True),
+    "thin walls as blocks": (1764, True),
+    "corridors as walls": (815, False),
+    "a slanted outer wall as doors": (1320, True),
+    "a line lost in shrinking": (3199, True),
+}
+
+
+@pytest.mark.parametrize(("seed", "harsh"), DECEIVING.values(), ids=DECEIVING)
+def test_a_deceiving_drawing_is_not_misread_even_with_its_ends_given(seed, harsh):
+    data, maze, _ = any_drawing(seed, harsh)
+    with suppress(BadMaze):
+        assert load(data) == maze
+    with suppress(BadMaze):
+        assert load(data, start=maze.start, exits=maze.exits) == maze
+
+
+def test_a_walled_piece_is_passed_over_for_the_whole_maze():
+    drawing = any_drawing(2916, harsh=True)
+    assert load(drawing.data) == drawing.maze
+
+
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("wall", [2, 14], ids=["thin", "blocks"])
 def test_every_kind_of_file_is_read(kind, wall):

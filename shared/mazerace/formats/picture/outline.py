@@ -40,6 +40,13 @@ def inside_frame(ink: Image.Image, box: Box) -> Box | None:
     return box[0] + left, box[1] + top, box[0] + right, box[1] + bottom
 
 
+def edges(ink: Image.Image) -> list[bytes]:
+    """The pixels along each of the four sides."""
+    width, height = ink.size
+    sides = ((0, 0, width, 1), (0, height - 1, width, height), (0, 0, 1, height), (width - 1, 0, width, height))
+    return [ink.crop(side).tobytes() for side in sides]
+
+
 def _profile(ink: Image.Image, upright: bool) -> bytes:
     """How full each column is, or each row."""
     return ink.reduce((1, ink.height) if upright else (ink.width, 1)).tobytes()

@@ -9,9 +9,10 @@ from mazerace.errors import BadMaze
 from mazerace.formats.parsed_grid import ParsedGrid, Picture
 from mazerace.formats.picture.colours import FAINT, INK, Colours, likely_colours, only, sort_pixels
 from mazerace.formats.picture.decoding import decode
+from mazerace.formats.picture.illusions import is_illusion
 from mazerace.formats.picture.kinds import Kind
 from mazerace.formats.picture.lattice import lattices
-from mazerace.formats.picture.outline import Box, inside_frame, walled_box
+from mazerace.formats.picture.outline import Box, edges, inside_frame, walled_box
 from mazerace.formats.picture.page import read_page
 from mazerace.formats.picture.spots import mark_ends
 from mazerace.formats.picture.squares import Squares, read_squares
@@ -79,7 +80,7 @@ def _best_fit(image: Image.Image) -> Fit | None:
         framed = _fit_in_frame(pixels, colours)
         if framed and (_is_plainly_a_maze(framed.squares, dark) or (not dark and _is_open_edged(framed.squares))):
             return framed
-        if dark and (dark.squares.is_exact or _has_narrow_walls(dark.squares) or not _may_be_negative(dark.squares)):
+        if dark and (dark.squares.is_exact or dark.squares.has_narrow_walls() or not _may_be_negative(dark.squares)):
             return dark
     return None
 
@@ -104,7 +105,7 @@ def _may_be_negative(squares: Squares) -> bool:
     if min(squares.rows, squares.cols) < 3 or squares.doors():
         return False
     sides = squares.sides(1)
-    is_thick = sum(OPEN not in side for side in sides) >= 3 or (squares.is_thin and not _has_narrow_walls(squares))
+    is_thick = sum(OPEN not in side for side in sides) >= 3 or (squares.is_thin and not squares.has_narrow_walls())
     # A caption may thicken one side.
     return is_thick or sum(sorted(side.count(WALL) for side in sides)[:3]) <= 2
 
@@ -114,14 +115,10 @@ def _is_open_edged(squares: Squares) -> bool:
     return _has_every_post(squares, 1) and sum(side.count(WALL) for side in squares.sides()) > 2
 
 
-def _has_narrow_walls(squares: Squares) -> bool:
-    return squares.is_thin and squares.xs[2][0] - squares.xs[0][0] < 2 * squares.corridor
-
-
 def _is_plainly_a_maze(squares: Squares, rival: Fit | None) -> bool:
     if not squares.is_walled() or squares.doors() > 4:
         return False
-    if _may_be_negative(squares) and not _has_narrow_walls(squares):
+    if _may_be_negative(squares) and not squares.has_narrow_walls():
         return False
     if rival and not squares.is_thin and min(squares.rows, squares.cols) < _SMALLEST_TELLING:
         return False
@@ -140,6 +137,11 @@ def _has_every_post(squares: Squares, first: int = 0) -> bool:
 
 
 def _fit(pixels: Image.Image, colours: Colours) -> Fit | None:
+    fit = _outlined_fit(pixels, colours)
+    return None if fit and is_illusion(fit.squares, pixels, fit.box) else fit
+
+
+def _outlined_fit(pixels: Image.Image, colours: Colours) -> Fit | None:
     """The maze within an outer wall, or else the whole picture as blocks."""
     ink, whole = only(pixels, INK), (0, 0, *pixels.size)
     if not (drawn := ink.getbbox()):
@@ -183,10 +185,7 @@ def _fit(pixels: Image.Image, colours: Colours) -> Fit | None:
 
 def _is_edged_with_ink(ink: Image.Image) -> bool:
     """Whether walls meet every side of the picture so often that there is no margin or caption to look for."""
-    width, height = ink.size
-    sides = ((0, 0, width, 1), (0, height - 1, width, height), (0, 0, 1, height), (width - 1, 0, width, height))
-    edges = [ink.crop(side).tobytes() for side in sides]
-    return all(2 * edge.count(255) > len(edge) or edge.count(b"\xff\0") > 3 * _MANY_GAPS for edge in edges)
+    return all(2 * edge.count(255) > len(edge) or edge.count(b"\xff\0") > 3 * _MANY_GAPS for edge in edges(ink))
 
 
 def _grid(fit: Fit, data: bytes, size: tuple[int, int]) -> ParsedGrid:

@@ -7,7 +7,7 @@ from PIL import Image
 
 from mazerace.errors import BadMaze
 from mazerace.formats.parsed_grid import EXIT, START, ParsedGrid
-from mazerace.formats.picture.colours import GREEN, OTHER, RED, only
+from mazerace.formats.picture.colours import FLOOR, GREEN, OTHER, RED, only
 from mazerace.formats.picture.squares import Squares, shares
 from mazerace.maze import OPEN, Position
 
@@ -30,6 +30,8 @@ def mark_ends(grid: ParsedGrid, squares: Squares, pixels: Image.Image) -> None:
     }
     found = {hue: _spots(squares, cover, hue) for hue, cover in covers.items()}
     spots = [spot for some in found.values() for spot in some or ()]
+    if squares.is_thin and spots:
+        _check_no_wall_is_hidden(spots, squares, pixels)
     has_route = None in found.values()
     if has_route:
         grid.assumed.append("Took coloured squares as floor.")
@@ -86,7 +88,7 @@ def _spots(squares: Squares, cover: bytes, hue: int) -> list[Spot] | None:
         rows, cols = zip(*patch, strict=True)
         if max(max(rows) - min(rows), max(cols) - min(cols)) > 2:
             return None
-        spots.append(Spot(_middle(patch, squares), hue, max(patch.values())))
+        spots.append(Spot(_middle(patch), hue, max(patch.values())))
     return spots
 
 
@@ -102,14 +104,19 @@ def _take_patch(left: dict[Position, int]) -> dict[Position, int]:
     return patch
 
 
-def _middle(patch: dict[Position, int], squares: Squares) -> Position:
-    if squares.is_thin:
-        inner = (
-            share
-            for (row, col), share in patch.items()
-            if 0 < row < squares.rows - 1 and 0 < col < squares.cols - 1 and (row + col) % 2
-        )
-        if max(inner, default=0) > 128:
-            raise BadMaze("A coloured spot near {},{} may hide a wall: draw it within one cell.".format(*min(patch)))
+def _check_no_wall_is_hidden(spots: list[Spot], squares: Squares, pixels: Image.Image) -> None:
+    """A spot can tint a wall away, and its dark fringe can pass for one, so bare floor must bear out its four sides."""
+    bare = shares(only(pixels, FLOOR), squares.xs, squares.ys).tobytes()
+    for (row, col), _, _ in spots:
+        at = row * squares.cols + col
+        if row % 2 and col % 2:
+            sides = [at - squares.cols, at - 1, at + 1, at + squares.cols]
+        else:
+            sides = [at] if 0 < row < squares.rows - 1 and 0 < col < squares.cols - 1 else []
+        if any((bare[side] >= 128) != (squares.walls[side] == OPEN) for side in sides):
+            raise BadMaze(f"A coloured spot near {row},{col} may hide a wall: draw it within one cell.")
+
+
+def _middle(patch: dict[Position, int]) -> Position:
     row, col = (fmean(places, list(patch.values())) for places in zip(*patch, strict=True))
     return min(patch, key=lambda position: (position[0] - row) ** 2 + (position[1] - col) ** 2)

@@ -55,6 +55,9 @@ class Squares:
         """How often the wall along the edge breaks off."""
         return sum(side.count(bytes([WALL, OPEN])) for side in self.sides())
 
+    def has_narrow_walls(self) -> bool:
+        return self.is_thin and self.xs[2][0] - self.xs[0][0] < 2 * self.corridor
+
     def is_walled(self) -> bool:
         """Whether a wall with a few gaps at most runs round the maze, and there is floor within it."""
         cols, walls = self.cols, self.walls
@@ -82,7 +85,7 @@ def shares(mask: Image.Image, xs: Sequence[Span], ys: Sequence[Span]) -> Image.I
 def _are_pixels(pixels: Image.Image, walls: Image.Image) -> bool:
     """Whether the squares are mere pixels of a drawing, as almost any picture can be cut into."""
     if max(walls.size) <= _SMALL or min(walls.size) < 5:
-        return 5 * _count(pixels, FAINT, FAINT) > pixels.width * pixels.height
+        return 20 * _count(pixels, FAINT, FAINT) > pixels.width * pixels.height
     # An outer wall is a line in any maze, so it is left out.
     middle = (1, max(1, walls.height // 2 - 100), walls.width - 1, min(walls.height - 1, walls.height // 2 + 100))
     walls, pixels = walls.crop(middle), pixels.crop(middle)
@@ -116,10 +119,15 @@ def _blocks(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squares 
         marked = _count(inked, _EMPTY // 2, 127)
         if _count(inked, _EMPTY + 30, _FULL) or marked > 2 + len(xs) * len(ys) // 100 or not _is_mixed(walls):
             return None
-        if any(4 * sizes.count(1) <= len(sizes) for sizes in bands(walls)):  # Thin lines have cut up the squares.
+        if any(map(_are_cut_up, bands(walls))):
             return None
     check_size(len(ys), len(xs))
     return Squares(xs, ys, _as_squares(walls), lattice.pitch, is_exact=lattice.exact, marked=marked)
+
+
+def _are_cut_up(sizes: list[int]) -> bool:
+    """Whether bands of like squares are seldom single, or never twice running, as when thin walls set their size."""
+    return 4 * sizes.count(1) <= len(sizes) or (len(sizes) >= 7 and (1, 1) not in pairwise(sizes))
 
 
 def _thin_walls(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squares | None:
@@ -150,7 +158,7 @@ def _thin_walls(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squa
         return None
     walls = ImageChops.lighter(ImageChops.lighter(ImageChops.darker(walls, between), solid), posts)
     squares = Squares(xs, ys, _as_squares(walls), corridor, is_thin=True, marked=marked)
-    return squares if squares.is_walled() and not _lacks_a_line(squares) else None
+    return squares if squares.is_walled() and not _lacks_a_line(squares, lattice) else None
 
 
 def _gridded_blocks(inked: Image.Image, xs: list[Span], ys: list[Span], side: float) -> Squares | None:
@@ -179,12 +187,15 @@ def _has_other_walls(
     return lines > 0 and _count(closed.crop(inner), 255) < 0.9 * _count(gaps.crop(inner), 255)
 
 
-def _lacks_a_line(squares: Squares) -> bool:
-    """Shrinking a picture can drop a row of pixels, and with it every wall on a long line."""
+def _lacks_a_line(squares: Squares, lattice: Lattice) -> bool:
+    """Shrinking a picture can drop a row of pixels, and with it every wall on a line."""
+    pitches = ({round(b - a) for a, b in pairwise(lines)} for lines in (lattice.xs, lattice.ys))
+    # A short line may be open by chance, but uneven cells between hairlines show that pixels were dropped.
+    shortest = 3 if lattice.wall < 1.5 and any(len(some) > 1 for some in pitches) else 12
     cols, walls = squares.cols, squares.walls
     level = (walls[at + 1 : at + cols : 2] for at in range(0, len(walls), 2 * cols))
     upright = (walls[cols + col :: 2 * cols] for col in range(0, cols, 2))
-    return any(len(line) >= 12 and WALL not in line for lines in (level, upright) for line in lines)
+    return any(len(line) >= shortest and WALL not in line for lines in (level, upright) for line in lines)
 
 
 def _lines_and_cells(lines: Sequence[float], inset: float, length: int) -> list[Span]:

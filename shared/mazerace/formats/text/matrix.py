@@ -49,8 +49,12 @@ def read(source: Source) -> ParsedGrid | None:
 
 def _split(text: str) -> Row:
     inner = text.strip()
-    if inner[:1] + inner.rstrip(",; ")[-1:] in ("[]", "{}"):
-        text = inner = inner.rstrip(",; ")[1:-1]
+    # A spreadsheet that is given a program's rows puts its quotes round the brackets.
+    bare = inner.replace('"', "").rstrip(",; ")
+    if bare[:1] + bare[-1:] in ("[]", "{}"):
+        text = inner = bare[1:-1] if inner[0] == '"' else inner.rstrip(",; ")[1:-1]
+    elif inner.count('"') == 2 and inner[0] == inner[-1] == '"' and "," in inner:  # The row was pasted into one cell.
+        text = inner = bare
     separator = next(separator for separator in _SEPARATORS if separator in inner)
     cells = text.rstrip(separator + " ").split(separator) if separator.strip(" ") else inner.split()
     while cells and not sign_of(cells[-1]):

@@ -1,0 +1,49 @@
+"""Readings that fit the picture square by square, and yet are of something other than its maze."""
+
+from PIL import Image
+
+from mazerace.formats.picture.colours import FLOOR, INK, OTHER, only
+from mazerace.formats.picture.outline import Box, edges
+from mazerace.formats.picture.squares import Squares
+from mazerace.maze import OPEN, WALL
+
+
+def is_illusion(squares: Squares, pixels: Image.Image, box: Box) -> bool:
+    """`pixels` is the whole picture, and `box` is where the squares lie in it."""
+    return _has_no_floor(pixels.crop(box)) or _is_negative(squares) or _is_a_piece(squares, pixels, box)
+
+
+def _has_no_floor(pixels: Image.Image) -> bool:
+    """Whether the colour that was taken for floor is only that of a spot."""
+    counts = pixels.histogram()
+    return 8 * counts[FLOOR] < counts[OTHER]
+
+
+def _is_negative(squares: Squares) -> bool:
+    """Whether the floor is a maze's walls: it runs round the rest, and a margin or a caption lies beyond as wall."""
+    rows = [squares.walls[at : at + squares.cols] for at in range(0, len(squares.walls), squares.cols)]
+    floored = [index for index, row in enumerate(rows) if OPEN in row]
+    if not floored:
+        return False
+    left = min(rows[index].find(OPEN) for index in floored)
+    right = max(rows[index].rfind(OPEN) for index in floored) + 1
+    margins = sorted((floored[0], squares.rows - 1 - floored[-1], left, squares.cols - right))
+    if squares.is_thin:
+        return margins[1] > 1
+    # Sharp blocks are believed, unless the wall round them is too thick to be anything but a margin.
+    if margins[0] <= 2 if squares.is_exact else margins[-1] <= 1:
+        return False
+    inner = [row[left:right] for row in rows[floored[0] : floored[-1] + 1]]
+    rim = inner[0] + inner[-1] + bytes(row[0] for row in inner) + bytes(row[-1] for row in inner)
+    return 6 * rim.count(WALL) < len(rim)
+
+
+def _is_a_piece(squares: Squares, pixels: Image.Image, box: Box) -> bool:
+    """Whether walls run on beyond an outer wall that is already odd, in its doors or its thickness."""
+    if not squares.is_thin or (squares.doors() in (0, 2) and squares.has_narrow_walls()):
+        return False
+    ink, reach = only(pixels, INK), max(2, round(squares.corridor / 2))
+    near, far = (edges(ink.crop((box[0] - by, box[1] - by, box[2] + by, box[3] + by))) for by in (1, reach))
+    # A slanted outer wall leaves the box, and what it leaves behind passes for doors.
+    is_slanted = squares.doors() not in (0, 2) and any(b"\xff" * 2 * reach in edge for edge in near)
+    return is_slanted or sum(edge.count(b"\xff\0") for edge in far) >= 2
