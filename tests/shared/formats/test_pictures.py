@@ -41,6 +41,8 @@ DECEIVING = {
     "soft pixels as squares": (1742, True),
     "thin walls as blocks": (1764, True),
     "corridors as walls": (815, False),
+    "spots on the walls": (20815, False),
+    "blocks as cells": (11042, True),
     "a slanted outer wall as doors": (1320, True),
     "a line lost in shrinking": (3199, True),
 }

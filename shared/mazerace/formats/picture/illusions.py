@@ -1,8 +1,8 @@
 """Readings that fit the picture square by square, and yet are of something other than its maze."""
 
-from PIL import Image
+from PIL import Image, ImageFilter
 
-from mazerace.formats.picture.colours import FLOOR, INK, OTHER, only
+from mazerace.formats.picture.colours import FLOOR, GREEN, INK, OTHER, RED, only
 from mazerace.formats.picture.outline import Box, edges
 from mazerace.formats.picture.squares import Squares
 from mazerace.maze import OPEN, WALL
@@ -10,7 +10,14 @@ from mazerace.maze import OPEN, WALL
 
 def is_illusion(squares: Squares, pixels: Image.Image, box: Box) -> bool:
     """`pixels` is the whole picture, and `box` is where the squares lie in it."""
-    return _has_no_floor(pixels.crop(box)) or _is_negative(squares) or _is_a_piece(squares, pixels, box)
+    within = pixels.crop(box)
+    return (
+        _has_no_floor(within)
+        or _is_negative(squares)
+        or _has_spots_on_walls(squares, within)
+        or _is_blocks_as_cells(squares)
+        or _is_a_piece(squares, pixels, box)
+    )
 
 
 def _has_no_floor(pixels: Image.Image) -> bool:
@@ -36,6 +43,23 @@ def _is_negative(squares: Squares) -> bool:
     inner = [row[left:right] for row in rows[floored[0] : floored[-1] + 1]]
     rim = inner[0] + inner[-1] + bytes(row[0] for row in inner) + bytes(row[-1] for row in inner)
     return 6 * rim.count(WALL) < len(rim)
+
+
+def _has_spots_on_walls(squares: Squares, pixels: Image.Image) -> bool:
+    """Spots are drawn on the floor, so a colour that wholly surrounds them is not the wall."""
+    if squares.is_exact or squares.has_narrow_walls() or not (spots := only(pixels, GREEN, RED)).getbbox():
+        return False
+    around = pixels.histogram(spots.filter(ImageFilter.BoxBlur(2)))
+    return 20 * around[FLOOR] < around[INK]
+
+
+def _is_blocks_as_cells(squares: Squares) -> bool:
+    """Few cells between thin walls are solid. Where many are, the cells are the blocks of another maze."""
+    if not squares.is_thin:
+        return False
+    cols, walls = squares.cols, squares.walls
+    cells = b"".join(walls[at + 1 : at + cols : 2] for at in range(cols, len(walls), 2 * cols))
+    return 5 * cells.count(WALL) > 2 * len(cells)
 
 
 def _is_a_piece(squares: Squares, pixels: Image.Image, box: Box) -> bool:
