@@ -139,7 +139,7 @@ def test_only_the_watching_owner_chooses_to_see_the_maze():
 
 
 def test_nobody_has_a_place_while_all_are_level_and_those_who_have_left_the_start_are_ahead():
-    world = World(seed=1, size=(501, 501), bots=2)
+    world = World(seed=1, size=(201, 201), bots=2)
     (mei,) = world.start("Mei")
     assert {standing.place for standing in mei.all(m.Standings)[0].racers} == {None}
     world.wait(12_000)
