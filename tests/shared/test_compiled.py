@@ -46,7 +46,7 @@ def test_numba_gives_identical_mazes_routes_and_distances():
         assert [everything(*job) for job in jobs] == plain
         print(*sorted(kernel.__name__ for kernel, form in compiled._compiled.items() if form.signatures))
     """
-    assert output_of(script) == "dig follow grow list_dead_ends open_dead_ends probe spread tunnel wander"
+    assert output_of(script) == "dig follow grow head_for list_dead_ends open_dead_ends probe spread tunnel wander"
 
 
 @needs_numba
