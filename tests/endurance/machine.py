@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import combinations
 from logging.handlers import BufferingHandler
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from msgspec.structs import replace
@@ -294,6 +294,7 @@ def trial(examples):
         stateful_step_count=60,
         derandomize=True,
         database=None,
+        phases=[Phase.generate],  # Shrinking a failure takes minutes.
         deadline=None,
         suppress_health_check=list(HealthCheck),
     )

@@ -81,13 +81,19 @@ class Auditor:
                 raise AssertionError(f"nobody has decided what {type(report).__name__} may hold")
 
     def _begin(self, start):
+        is_back = len(self._person.all(m.Welcome)) > 1
         if self._person.course is not self._course or start.you is None:
             self._course, self._earned, self._sight = self._person.course, set(), set()
             self._first_square = start.square
+            if start.you is not None:
+                # A new connection that takes over a racer's seat has earned what the old one had.
+                seat, audits = (self._person.session.place[0], start.race, start.you), self._person.world.audits
+                is_back |= seat in audits
+                self._earned, self._first_square = audits.setdefault(seat, (self._earned, start.square))
             self._maze, self._fog, self._hunts = self._course.maze, start.rules.fog, False
             self._exits, self._everything = set(self._course.packed.exits), set(range(len(self._maze.walls)))
-        elif self._has_teammates() or start.rules.items:
-            self._earned = set(self._everything)  # Much may have been learnt while its reports went nowhere.
+        if is_back and start.you is not None and (start.entrants[start.you].team is not None or start.rules.items):
+            self._earned |= self._everything  # Much may have been learnt while its reports went nowhere.
         self._you, self._rules, self._terms, self._entrants = start.you, start.rules, start.terms, start.entrants
         self._teammates = {}
         assert not start.exits or start.rules.mode != "hunt"

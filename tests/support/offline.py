@@ -65,6 +65,7 @@ class World:
         self.jobs, self.alarms, self.kept = [], {}, []
         self.courses, self.saves = WeakKeyDictionary(), WeakKeyDictionary()
         self.stalled = False
+        self.audits = {}  # What each racer has earned, and where it began, for the fog auditor.
         self.reminder = NEVER
         self.is_slow = False
         self.records = records

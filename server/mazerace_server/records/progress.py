@@ -22,6 +22,10 @@ def add_run(db: sqlite3.Connection, board: str, name: str, race: int, ratio: flo
     return Form(len(ratios), now, is_best, trend(db, board, name))
 
 
+def drop_run(db: sqlite3.Connection, board: str, name: str, race: int) -> None:
+    db.execute("DELETE FROM runs WHERE board = ? AND name = ? AND race = ?", (board, name, race))
+
+
 def trend(db: sqlite3.Connection, board: str, name: str) -> list[float]:
     latest = "SELECT form FROM runs WHERE board = ? AND name = ? AND form IS NOT NULL ORDER BY race DESC LIMIT ?"
     return [value for (value,) in db.execute(latest, (board, name, TREND))][::-1]

@@ -68,7 +68,9 @@ def _write_results(
                 ON CONFLICT (board, name) DO UPDATE SET time = ?3, race = ?4"""
             db.execute(keep, (board, who.name, outcome.time, number))
         form = None
-        if replay.origin == "fresh" and set(marks) <= ranking.OWN_DOING:
+        if over and not marks and outcome.time is not None and not race.par:  # That is not the racer's doing.
+            progress.drop_run(db, board, who.name, number)
+        elif replay.origin == "fresh" and set(marks) <= ranking.OWN_DOING:
             ratio = outcome.time / race.par if race.par and outcome.time is not None and not marks else None
             form = progress.add_run(db, board, who.name, number, ratio)
         if marks == ["tour"] and over:

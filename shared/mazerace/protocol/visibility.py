@@ -207,11 +207,11 @@ class Visibility:
         """Everyone who knew of the wall learns that it has gone, or their game would not let them through."""
         report = m.Seen([event.square], [])
         for viewer in {*self._sights, *self._viewers}:
-            if isinstance(viewer, RacerSight) and viewer.known.squares[event.square]:
-                viewer.known.learn(report.floors)
-            elif not viewer.sees(event.square):
-                continue
-            viewer.send(report)
+            known = viewer.known if isinstance(viewer, RacerSight) else None
+            if viewer.sees(event.square) or (known and known.squares[event.square]):
+                if known:
+                    known.learn(report.floors)
+                viewer.send(report)
 
     def _show_sounds(self, heard: e.Heard) -> None:
         report = self._things.sounds(heard)

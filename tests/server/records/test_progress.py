@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from mazerace.bots import par
 from mazerace.game import building
 from mazerace.game.course import DAILY_RULES, MazeSource
 from mazerace.protocol import messages as m
@@ -66,6 +67,13 @@ def test_a_run_that_was_left_or_hinted_is_the_worst(records, spoil):
 def test_a_chosen_maze_has_a_par_but_no_bearing_on_form(records):
     results = run(records, seed=7)
     assert results.par == 25_250 and form(results) is None
+
+
+def test_a_finish_with_no_par_is_left_out_of_form(records, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(par, "LONGEST_WAY", 0)
+        assert run(records).par is None
+    assert form(run(records)).runs == 1
 
 
 def test_par_is_secret_until_the_end(records):
