@@ -38,7 +38,7 @@ def holds_mouse(terminal):
 
 def test_what_means_nothing_does_nothing_in_a_race(race):
     race.send(*MEANINGLESS.values(), pasted("a quick reply\r"), DOWN)
-    assert "1 step " in race.wait_for("at 1,0")
+    assert " 1 step" in race.wait_for("at 1,0")
 
 
 def test_what_means_nothing_leaves_a_chat_line_alone_and_a_paste_is_text(start):

@@ -8,6 +8,7 @@ from mazerace.clock import now
 from mazerace.game.medals import Targets
 from mazerace.game.racer import Outcome
 from mazerace.protocol import messages as m
+from mazerace.protocol.race_view import RaceView
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.drawing.board import Scene, largest_scale
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
@@ -44,6 +45,7 @@ class ResultsScreen(MazeScreen):
 
     def __init__(self, session: ServerSession, room: m.RoomState) -> None:
         super().__init__(session, room)
+        self._view = self.steering.view
         assert self.view.results
         self._results = self.view.results
         self._order = sorted(range(len(self.view.entrants)), key=lambda i: self._results.racers[i].outcome.place)
@@ -56,6 +58,11 @@ class ResultsScreen(MazeScreen):
             self._share = daily_line(self._results, self._mine)
             if not any(line.startswith(self._share.partition(":")[0]) for line in self.context.farewell):
                 self.context.farewell.append(self._share)  # The first attempt is the one to share.
+
+    @property
+    def view(self) -> RaceView:
+        """A link that comes back brings a new view with no results yet, and this screen may be drawn once more."""
+        return self._view
 
     @property
     def row_count(self) -> int:
