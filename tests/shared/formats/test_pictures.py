@@ -45,6 +45,19 @@ DECEIVING = {
     "blocks as cells": (11042, True),
     "a slanted outer wall as doors": (1320, True),
     "a line lost in shrinking": (3199, True),
+    "a faded spot as wall": (41951, True),
+    "a route as wall": (10780, True),
+    "a wall as coloured floor": (53371, True),
+    "faded spots as nothing": (41001, True),
+    "a slanted wall as a mark": (30123, True),
+    "the outer wall as a corridor": (10014, True),
+    "the outer wall as a frame": (70112, False),
+    "one row too few": (30591, True),
+    "a route as the whole maze": (41409, True),
+    "sharp pixels as squares": (10486, True),
+    "blends as the two colours": (50399, True),
+    "hairlines in a thumbnail": (62039, True),
+    "a caption as a wall of doors": (41306, True),
 }
 
 

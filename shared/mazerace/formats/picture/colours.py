@@ -65,6 +65,11 @@ def only(pixels: Image.Image, *levels: int) -> Image.Image:
     return pixels.point([255 * (level in levels) for level in range(256)])
 
 
+def components(image: Image.Image, colours: Colours) -> tuple[Image.Image, ...]:
+    """How far each pixel is from floor towards wall, then two distances at right angles to that, round 128."""
+    return (image if image.mode == "RGB" else image.convert("RGB")).convert("RGB", _axes(colours)).split()
+
+
 def _vividness(colour: Colour) -> int:
     """Beside plain walls, a strong colour is more likely a route or a mark."""
     return 8 if is_vivid(colour) else 1
@@ -76,7 +81,7 @@ def _distance_from_blends(colour: Colour, first: Colour, second: Colour) -> floa
 
 
 def _sorted(image: Image.Image, colours: Colours) -> Image.Image:
-    along, *across = image.convert("RGB", _axes(colours)).split()
+    along, *across = components(image, colours)
     pixels = along.point([INK if level >= _INK_FROM else FAINT * (level >= _FAINT_FROM) for level in range(256)])
     is_off = [255 * (abs(level - 128) > _OFF_COLOUR) for level in range(256)]
     coloured = ImageChops.lighter(across[0].point(is_off), across[1].point(is_off))
@@ -91,7 +96,6 @@ def _sorted(image: Image.Image, colours: Colours) -> Image.Image:
 
 
 def _axes(colours: Colours) -> tuple[float, ...]:
-    """A matrix that gives how far a colour is from floor towards wall, then two distances at right angles to that."""
     span = [wall - floor for wall, floor in zip(colours.wall, colours.floor, strict=True)]
     length = dist(*colours)
     along = [part / length for part in span]

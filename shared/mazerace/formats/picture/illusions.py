@@ -7,6 +7,8 @@ from mazerace.formats.picture.outline import Box, edges
 from mazerace.formats.picture.squares import Squares
 from mazerace.maze import OPEN, WALL
 
+_FEW = 9  # Squares a side.
+
 
 def is_illusion(squares: Squares, pixels: Image.Image, box: Box) -> bool:
     """`pixels` is the whole picture, and `box` is where the squares lie in it."""
@@ -14,10 +16,15 @@ def is_illusion(squares: Squares, pixels: Image.Image, box: Box) -> bool:
     return (
         _has_no_floor(within)
         or _is_negative(squares)
+        or _has_spots_of_many_squares(squares, within)
         or _has_spots_on_walls(squares, within)
         or _is_blocks_as_cells(squares)
-        or _is_a_piece(squares, pixels, box)
+        or is_part_of_more(squares, pixels, box)
     )
+
+
+def is_part_of_more(squares: Squares, pixels: Image.Image, box: Box) -> bool:
+    return any(check(squares, pixels, box) for check in (_is_a_piece, _is_dwarfed, _runs_on))
 
 
 def _has_no_floor(pixels: Image.Image) -> bool:
@@ -53,6 +60,36 @@ def _has_spots_on_walls(squares: Squares, pixels: Image.Image) -> bool:
     return 20 * around[FLOOR] < around[INK]
 
 
+def _has_spots_of_many_squares(squares: Squares, pixels: Image.Image) -> bool:
+    """A spot lies within a corridor, so pixels are not the squares if one covers several."""
+    if squares.corridor > 1:
+        return False
+    spots = only(pixels, GREEN, RED)
+    return any(spots.filter(ImageFilter.BoxBlur(1)).histogram()[128:])
+
+
+def _is_small(squares: Squares) -> bool:
+    return max(squares.rows, squares.cols) <= _FEW
+
+
+def _is_dwarfed(squares: Squares, pixels: Image.Image, box: Box) -> bool:
+    """Whether a few squares were found in a corner of a drawing that is mostly elsewhere."""
+    if not _is_small(squares):
+        return False
+    drawn = only(pixels, INK, GREEN, RED, OTHER)
+    return drawn.histogram()[255] > 2 * drawn.crop(box).histogram()[255]
+
+
+def _runs_on(squares: Squares, pixels: Image.Image, box: Box) -> bool:
+    """Whether one more wall lies a corridor beyond the outer one. On all four sides, it would be a frame."""
+    if box == (0, 0, *pixels.size):
+        return False
+    wall = squares.xs[2][0] - squares.xs[0][0] - squares.corridor if squares.is_thin else squares.corridor
+    reach = round(squares.corridor + wall / 2)
+    ink = only(pixels.crop((box[0] - reach, box[1] - reach, box[2] + reach, box[3] + reach)), INK)
+    return 0 < sum(edge[reach:-reach].count(255) > 0.9 * (len(edge) - 2 * reach) for edge in edges(ink)) < 4
+
+
 def _is_blocks_as_cells(squares: Squares) -> bool:
     """Few cells between thin walls are solid. Where many are, the cells are the blocks of another maze."""
     if not squares.is_thin:
@@ -63,8 +100,8 @@ def _is_blocks_as_cells(squares: Squares) -> bool:
 
 
 def _is_a_piece(squares: Squares, pixels: Image.Image, box: Box) -> bool:
-    """Whether walls run on beyond an outer wall that is already odd, in its doors or its thickness."""
-    if not squares.is_thin or (squares.doors() in (0, 2) and squares.has_narrow_walls()):
+    """Whether walls run on beyond an outer wall that is already odd, in its doors, its thickness or its size."""
+    if not squares.is_thin or (squares.doors() in (0, 2) and squares.has_narrow_walls() and not _is_small(squares)):
         return False
     ink, reach = only(pixels, INK), max(2, round(squares.corridor / 2))
     near, far = (edges(ink.crop((box[0] - by, box[1] - by, box[2] + by, box[3] + by))) for by in (1, reach))

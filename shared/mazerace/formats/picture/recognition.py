@@ -9,11 +9,12 @@ from mazerace.errors import BadMaze
 from mazerace.formats.parsed_grid import ParsedGrid, Picture
 from mazerace.formats.picture.colours import FAINT, INK, Colours, likely_colours, only, sort_pixels
 from mazerace.formats.picture.decoding import decode
-from mazerace.formats.picture.illusions import is_illusion
+from mazerace.formats.picture.illusions import is_illusion, is_part_of_more
 from mazerace.formats.picture.kinds import Kind
 from mazerace.formats.picture.lattice import lattices
 from mazerace.formats.picture.outline import Box, edges, inside_frame, walled_box
 from mazerace.formats.picture.page import read_page
+from mazerace.formats.picture.shades import check_shades
 from mazerace.formats.picture.spots import mark_ends
 from mazerace.formats.picture.squares import Squares, read_squares
 from mazerace.maze import OPEN, WALL
@@ -48,6 +49,7 @@ def read_picture(data: bytes, kind: Kind) -> ParsedGrid:
         image = image.convert("RGB").reduce(isqrt(pixels // _MOST_SEARCHED) + 1)
         fit = smaller if _is_clear(smaller := _best_fit(image)) else None
     if fit:
+        fit.squares.marked += check_shades(fit.squares, image.crop(fit.box), fit.colours)
         return _grid(fit, data, image.size)
     if not any(likely_colours(image)):
         raise BadMaze("The picture is all of one colour: draw the walls dark, on a light ground.")
@@ -78,8 +80,10 @@ def _best_fit(image: Image.Image) -> Fit | None:
         if light and _is_plainly_a_maze(light.squares, dark):
             return light
         framed = _fit_in_frame(pixels, colours)
-        if framed and (_is_plainly_a_maze(framed.squares, dark) or (not dark and _is_open_edged(framed.squares))):
+        if framed and (_is_plainly_a_maze(framed.squares, dark) or (not dark and _is_generated(framed.squares))):
             return framed
+        if dark and _is_rimmed_with_floor(dark):
+            return None
         if dark and (dark.squares.is_exact or dark.squares.has_narrow_walls() or not _may_be_negative(dark.squares)):
             return dark
     return None
@@ -89,7 +93,9 @@ def _fit_in_frame(pixels: Image.Image, colours: Colours) -> Fit | None:
     ink = only(pixels, INK)
     if (outer := walled_box(ink)) and (box := inside_frame(ink, outer)) and (fit := _fit(pixels.crop(box), colours)):
         left, top, right, bottom = fit.box
-        return replace(fit, box=(box[0] + left, box[1] + top, box[0] + right, box[1] + bottom))
+        whole_box = box[0] + left, box[1] + top, box[0] + right, box[1] + bottom
+        # The frame may be the maze's own outer wall, which shows only in the whole picture.
+        return None if is_part_of_more(fit.squares, pixels, whole_box) else replace(fit, box=whole_box)
     return None
 
 
@@ -108,6 +114,20 @@ def _may_be_negative(squares: Squares) -> bool:
     is_thick = sum(OPEN not in side for side in sides) >= 3 or (squares.is_thin and not squares.has_narrow_walls())
     # A caption may thicken one side.
     return is_thick or sum(sorted(side.count(WALL) for side in sides)[:3]) <= 2
+
+
+def _is_rimmed_with_floor(fit: Fit) -> bool:
+    """Whether floor runs round walls as dense as a maze's, so that it may be the outer wall, in the other colour."""
+    squares = fit.squares
+    rim = b"".join(squares.sides())
+    is_dense = (
+        3 * squares.walls.count(WALL) > len(squares.walls) and min(squares.rows, squares.cols) >= _SMALLEST_TELLING
+    )
+    return is_dense and 6 * rim.count(WALL) < len(rim) and not fit.border_is_doubtful
+
+
+def _is_generated(squares: Squares) -> bool:
+    return squares.is_exact and _is_open_edged(squares)
 
 
 def _is_open_edged(squares: Squares) -> bool:

@@ -9,6 +9,7 @@ from PIL import Image, ImageChops, ImageFilter
 
 from mazerace.formats.picture.colours import FAINT, GREEN, OTHER, RED, only
 from mazerace.formats.picture.lattice import Lattice, Span, bands
+from mazerace.formats.picture.outline import edges
 from mazerace.maze import OPEN, WALL, check_size
 
 _EMPTY, _FULL = 70, 190  # Of 255. A square with a share of ink between these is neither floor nor wall.
@@ -64,7 +65,9 @@ class Squares:
         if not any(OPEN in walls[at + 1 : at + cols - 1] for at in range(cols, len(walls) - cols, cols)):
             return False
         mostly_wall = all(side[0] == side[-1] == WALL and 2 * side.count(WALL) > len(side) for side in self.sides())
-        return mostly_wall and (self.gaps() <= 3 or self.is_thin)
+        if self.is_thin:  # Its posts are always wall, so they count for nothing.
+            return mostly_wall and all(side.count(OPEN) <= max(2, len(side) // 6) for side in self.sides())
+        return mostly_wall and self.gaps() <= 3
 
 
 def read_squares(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squares | None:
@@ -153,6 +156,7 @@ def _thin_walls(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squa
         or marked > 4 + _count(cells, 255) // 50
         or ImageChops.darker(_widened_crosswise(solid), gaps).getbbox()
         or 5 * _count(ImageChops.darker(walls, posts), 255) < 4 * _count(posts, 255)
+        or (marked and _has_wall_off_its_line(ink, xs, ys, in_cells, walls))
         or _has_other_walls(pixels, xs, ys, stray, gaps, cells)
     ):
         return None
@@ -185,6 +189,20 @@ def _has_other_walls(
     inner = (1, 1, len(xs) - 1, len(ys) - 1)
     lines = _count(ImageChops.subtract(closed, _widened_crosswise(filled)).crop(inner), 255)
     return lines > 0 and _count(closed.crop(inner), 255) < 0.9 * _count(gaps.crop(inner), 255)
+
+
+def _has_wall_off_its_line(
+    ink: Image.Image, xs: list[Span], ys: list[Span], in_cells: Image.Image, walls: Image.Image
+) -> bool:
+    """Whether a line runs right along the side of a cell that was read as open there, as in a slanted picture."""
+    cols, is_wall = len(xs), walls.tobytes()
+    for at, share in enumerate(in_cells.tobytes()):
+        if 8 <= share < 245:
+            (left, right), (top, bottom) = xs[at % cols], ys[at // cols]
+            sides = zip(edges(ink.crop((left, top, right, bottom))), (-cols, cols, -1, 1), strict=True)
+            if any(0 not in edge and not is_wall[at + step] for edge, step in sides):
+                return True
+    return False
 
 
 def _lacks_a_line(squares: Squares, lattice: Lattice) -> bool:
