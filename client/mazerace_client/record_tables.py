@@ -27,7 +27,7 @@ def tables(page: RecordsPage, history: Iterable[PastRace] | None = None) -> list
         Table(
             "History",
             "",
-            ("#", "when", "first", "time", "racers", "not ranked", "rules"),
+            ("#", "when", "first", "time", "rules", "racers", "not ranked"),
             list(rows.values()),
             list(rows),
             "No races yet.",
@@ -42,7 +42,7 @@ def tables(page: RecordsPage, history: Iterable[PastRace] | None = None) -> list
         ),
         Table(
             "Bests",
-            "",
+            "Form is time over par, so lower is better.",
             ("name", "form", "lately", "time", "rules", "#"),
             [(*_best_row(best), best.board, str(best.race)) for best in page.bests],
             [best.race for best in page.bests],
@@ -78,7 +78,7 @@ def _history_row(race: PastRace) -> tuple[str, ...]:
     name = marks = ""
     time = "racing" if race.racing else "no finish"
     for first in race.racers[:1]:
-        name, marks = first.name, ", ".join(first.marks)
+        name, marks = first.name * (first.place is not None or len(race.racers) == 1), ", ".join(first.marks)
         time = time if first.time is None else clock(first.time, 2)
         time = time if first.score is None or race.racing else f"score {first.score}"
-    return str(race.id), when, name, time, str(len(race.racers)), marks, race.board
+    return str(race.id), when, name, time, race.board, str(len(race.racers)), marks

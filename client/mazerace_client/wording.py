@@ -20,7 +20,7 @@ FOG = {
     "torch": "you see along corridors",
     "off": "you see the whole maze",
 }
-_FOG_NAMES = {"medium": " in thick fog", "hard": " in the dark", "torch": " by torchlight", "off": " with no fog"}
+_FOG_NAMES = {"medium": " in medium fog", "hard": " in the dark", "torch": " by torchlight", "off": " with no fog"}
 ORIGINS: dict[Origin, str] = {
     "fresh": "a fresh maze",
     "seed": "known maze (chosen seed)",
@@ -55,6 +55,10 @@ def counted(number: int, thing: str) -> str:
 
 def short(name: str) -> str:
     return name if len(name) <= 12 else f"{name[:11]}…"
+
+
+def some_names(names: Sequence[str]) -> str:
+    return f"{len(names)} racers" if len(names) > 3 else ", ".join(names)
 
 
 def rule_value(value: object) -> str:

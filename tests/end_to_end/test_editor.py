@@ -10,6 +10,7 @@ import mazerace
 from tests.support.terminal import CTRL_C, DOWN, ENTER, RIGHT
 
 SHIFT_DOWN = "\x1b[1;2B"
+CTRL_U = "\x15"
 SMALL = "S....\n.....\n.....\n.....\n....E\n"
 
 
@@ -54,10 +55,13 @@ def test_the_opened_file_is_replaced_only_when_asked(start):
     editor = start("edit", "old.txt")
     editor.wait_for("8 steps")
     editor.send(DOWN, " ", "v", "nowhere/maze.txt", ENTER)
-    assert "(unsaved)" in editor.wait_for("Cannot write")
-    editor.send("v", "old.txt", ENTER)
+    text = editor.wait_for("Cannot write")
+    assert "(unsaved)" in text and "nowhere/maze.txt_" in text
+    editor.send(CTRL_U, "old.txt", ENTER)
     editor.wait_for("Replace old.txt?")
-    editor.send("n", "v", ENTER)
+    editor.send("n")
+    editor.wait_for("old.txt_")
+    editor.send(CTRL_U, ENTER, "v", ENTER)
     editor.wait_for("Saved old-edited.txt")
     assert Path("old.txt").read_text() == SMALL
     editor.send("v", "old.txt", ENTER, "y")

@@ -29,6 +29,22 @@ def test_a_friend_finds_the_game_and_races_without_typing_an_address(lan, start)
     early.wait_for("No games found")
 
 
+def test_several_lists_on_the_hosts_own_machine_all_find_its_game(lan, start):
+    on_host, _ = lan
+    start(*on_host, "serve", "--port", 9001, program="ip").wait_for("Friends type")
+    for _ in range(3):
+        start(*on_host, "join", program="ip").wait_for(":9001")
+
+
+def test_the_list_has_the_hosts_new_name_and_counts_no_watcher(lan, start):
+    on_host, on_friend = lan
+    host = start(*on_host, "host", "--name", "Mei", program="ip")
+    host.wait_for("Lobby")
+    host.send("r", "Ann", ENTER)
+    start(*on_friend, "watch", "192.0.2.1", "--name", "Eye", program="ip").wait_for("Ann")
+    start(*on_friend, "join", program="ip").wait_for(lambda text: "Ann" in text and "1 player" in text)
+
+
 def test_a_server_that_is_killed_drops_off_the_list_and_a_live_one_stays(lan, start):
     on_host, on_friend = lan
     doomed, _ = (start(*on_host, "serve", "--port", port, program="ip") for port in (9001, 9002))

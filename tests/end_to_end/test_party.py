@@ -34,7 +34,7 @@ def test_a_party_with_two_clients_a_guest_bots_and_the_projector(start, tmp_path
     for racer in (ann, bob):
         racer.wait_for("Vote:")
         racer.send(RIGHT)
-    mode = re.search(r"→ (\w+).* \(2\)", eve.wait_for("(2)"))[1]
+    mode = re.search(r"→ \(2\) (\w+)", eve.wait_for("(2)"))[1]
     projector.wait_for("Space pause")
     projector.send(" ")
     bob.wait_for("Paused")
@@ -53,5 +53,5 @@ def test_a_party_with_two_clients_a_guest_bots_and_the_projector(start, tmp_path
     give_up([ann, bob, eve])
     for terminal in (projector, ann, bob, eve):
         text = terminal.wait_for("Longest wrong turn")
-        points = [int(found) for found in re.findall(r"\d +\S (?:Ann|Bob|eve|Bot \d)(?: \(you\))? +(\d+) +\d+", text)]
+        points = [int(found) for found in re.findall(r"\d +\S (?:Ann|Bob|eve|Bot \d)(?: \(you\))? +(\d+)", text)]
         assert len(points) == 5 and points == sorted(points, reverse=True) and f"1st, {points[0]} points" in text

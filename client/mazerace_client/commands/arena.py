@@ -87,6 +87,8 @@ def _contestants(bots: tuple[str, ...]) -> list[Contestant]:
     built_in: dict[str, Any] = dict(LEVELS.items())
     contestants: list[Contestant] = []
     for bot in bots:
+        if bot not in built_in and not Path(bot).suffix and not Path(bot).exists():
+            raise BadInput(f"There is no bot called {bot}: name a file, such as {bot}.py, or {', '.join(built_in)}.")
         taken, stem = {contestant.name for contestant in contestants}, Path(bot).stem
         name = next(name for name in (stem, *(f"{stem} {n + 2}" for n in range(len(bots)))) if name not in taken)
         contestants.append(Contestant(name, built_in.get(bot) or BotFile(Path(bot)).new_bot))

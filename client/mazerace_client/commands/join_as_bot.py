@@ -16,7 +16,7 @@ from mazerace_client.bots.live import LiveBot
 from mazerace_client.player import Player
 from mazerace_client.stop_requests import on_stop_request
 
-_SEARCH_TIME = 2  # seconds
+_SEARCH_TIME = 3  # seconds
 
 
 def join_as_bot(path: Path, flags: dict[str, Any]) -> None:

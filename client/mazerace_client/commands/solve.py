@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import click
 
 from mazerace import formats
-from mazerace.errors import NoWayOut
+from mazerace.errors import BadInput, NoWayOut
 from mazerace.maze import Maze, Position
 from mazerace.solving.solvers import METHODS, solve_in_slices
 from mazerace_client.commands.maze_flags import parse_position, read_file, reading_flags
@@ -17,6 +17,7 @@ from mazerace_client.console import animation, answer, streams
 from mazerace_client.console.picture import Picture, best_picture
 from mazerace_client.console.progress import with_progress
 from mazerace_client.console.questions import ask_for_maze
+from mazerace_client.typed_paths import from_home
 from mazerace_client.ui.drawing.theme import PALETTES, Theme
 
 EXAMPLES = """\b
@@ -67,6 +68,8 @@ def solve(
     cell's walls, a Moving AI map, or a picture (PNG, JPEG, GIF, BMP or WebP). Without it, or with -, the maze comes
     from standard input.
     """
+    if file and output and os.path.realpath(from_home(file)) == os.path.realpath(output):
+        raise BadInput(f"--output would replace {file}, the maze itself: give it another name.")
     if file is None and sys.stdin and sys.stdin.isatty():
         if output:
             formats.writer_for(output)

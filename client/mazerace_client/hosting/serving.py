@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
 
@@ -52,11 +53,18 @@ async def serving(
             )
             invitations.append(f"ssh -p {opened} NAME@{address}")
         announcing = asyncio.create_task(
-            announce(name, server.address, server.port, bool(password), lambda: len(server.rooms.sessions))
+            announce(server.address, server.port, bool(password), partial(_describe, server, name))
         )
         stack.push_async_callback(asyncio.wait, [announcing])
         stack.callback(announcing.cancel)
         yield Served(f"ws://{authority(host or '0.0.0.0', server.port)}", server.url, tuple(invitations))
+
+
+def _describe(server: Server, name: str) -> tuple[str, int]:
+    """The owner may have been renamed, and watchers are not players."""
+    sessions = server.rooms.sessions.values()
+    owners = (session.person.name for session in sessions if session.person.is_owner)
+    return next(owners, name), sum(not session.place or session.place[1].slot is not None for session in sessions)
 
 
 @asynccontextmanager

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import ifaddr
-from zeroconf import BadTypeInNameException, DNSQuestionType, IPVersion, ServiceStateChange, Zeroconf
+from zeroconf import BadTypeInNameException, IPVersion, ServiceStateChange, Zeroconf
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from mazerace.errors import NoConnection
@@ -88,7 +88,7 @@ async def browse(show: Callable[[list[Found]], None]) -> None:
     try:
         async with (
             AsyncZeroconf(ip_version=IPVersion.V4Only) as lan,
-            AsyncServiceBrowser(lan.zeroconf, SERVICE, handlers=[notice], question_type=DNSQuestionType.QU),
+            AsyncServiceBrowser(lan.zeroconf, SERVICE, handlers=[notice]),
         ):
             try:
                 # zeroconf keeps every record that it overhears, without limit.

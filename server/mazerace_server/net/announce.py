@@ -15,8 +15,8 @@ _BELIEVED_FOR = 5  # seconds. A server that is killed says no goodbye.
 log = logging.getLogger("mazerace")
 
 
-async def announce(name: str, bound: Address, port: int, locked: bool, players: Callable[[], int]) -> None:
-    """Keep a server announced, with its number of players, until cancelled."""
+async def announce(bound: Address, port: int, locked: bool, describe: Callable[[], tuple[str, int]]) -> None:
+    """Keep a server announced until cancelled. `describe` gives its name and its number of players."""
     addresses = reachable_at(bound)
     if ipaddress.ip_address(addresses[0]).is_loopback:
         return
@@ -25,7 +25,7 @@ async def announce(name: str, bound: Address, port: int, locked: bool, players: 
 
     label = f"mazerace-{secrets.token_hex(4)}"  # Unique, so no time goes on probing for a clash.
 
-    def info(count: int) -> ServiceInfo:
+    def info(name: str, count: int) -> ServiceInfo:
         facts = {"name": name, "players": str(count), "locked": str(int(locked)), "protocol": str(VERSION)}
         return ServiceInfo(
             SERVICE,
@@ -39,11 +39,11 @@ async def announce(name: str, bound: Address, port: int, locked: bool, players: 
 
     try:
         async with AsyncZeroconf(interfaces=addresses) as zeroconf:
-            await zeroconf.async_register_service(info(shown := players()), cooperating_responders=True)
+            await zeroconf.async_register_service(info(*(shown := describe())), cooperating_responders=True)
             while True:
                 await asyncio.sleep(_CHECK_EVERY)
-                if players() != shown:
-                    await zeroconf.async_update_service(info(shown := players()))
+                if describe() != shown:
+                    await zeroconf.async_update_service(info(*(shown := describe())))
     except (OSError, RuntimeError) as error:
         log.warning("The game cannot be announced on the network (%s), so friends must type its address.", error)
     except Exception:

@@ -26,6 +26,7 @@ class StoredRace(msgspec.Struct, frozen=True):
     in_match: InMatch | None = None
     level: str = ""
     par: int | None = None
+    stopped: bool = False
 
 
 class Backlog:

@@ -50,3 +50,4 @@ class SaveRace(Struct, eq=False):
     over: bool
     done: Callable[[SaveResult, int], None]
     par: int | None = None
+    stopped: bool = False  # It is over because the room or the server stopped.

@@ -68,7 +68,7 @@ class Records:
         record.played = record.played or datetime.now(UTC).isoformat(timespec="seconds")
         server = None if job.over else self._locks.own_name
         state = record.revision, record.played, server, job.seed, job.watched, file
-        race = StoredRace(record.uid, *state, record.in_match, record.level, job.par)
+        race = StoredRace(record.uid, *state, record.in_match, record.level, job.par, job.stopped)
         try:
             self.catch_up()
             return SaveResult(file, *self._write(race, job.replay))
@@ -136,7 +136,7 @@ class Records:
                 row = db.execute(query, {"id": race, "alive": _json(self._locks.alive())}).fetchone()
         if not row:
             raise RecordsError(
-                "No race has been recorded yet: play one first."
+                "No race has been recorded here. A friend's game is kept on their machine, unless you save its replay."
                 if race is None
                 else f"There is no race {race} in the records: `mazerace records` lists them."
             )

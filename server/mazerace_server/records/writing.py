@@ -48,6 +48,7 @@ def _write_results(
     db: sqlite3.Connection, number: int, race: StoredRace, replay: Replay, earlier_racers: set[str]
 ) -> list[Verdict]:
     board, verdicts, over = ranking.board_of(replay, race.level), [], race.server is None
+    is_whole = over and not race.stopped
     points = round_points(replay.outcomes, [who.team for who in replay.entrants])
     for index, (who, outcome) in enumerate(zip(replay.entrants, replay.outcomes, strict=True)):
         marks = (
@@ -56,9 +57,9 @@ def _write_results(
             else ranking.marks(replay, index, race.watched, earlier_racers)
         )
         # Until the end, the place of a racer who is still out there would give away its true distance.
-        place = outcome.place if over or (outcome.time is not None and outcome.score is None) else None
+        place = outcome.place if is_whole or (outcome.time is not None and outcome.score is None) else None
         run = place, outcome.time, outcome.steps, outcome.hints, ",".join(marks), outcome.score
-        scored = points[index] * (race.in_match.weight if race.in_match else 1) if over else None
+        scored = points[index] * (race.in_match.weight if race.in_match else 1) if is_whole else None
         row = number, index, who.name, who.kind, *run, scored, who.team
         db.execute(f"INSERT OR REPLACE INTO results VALUES ({', '.join('?' * len(row))})", row)
         (former,) = db.execute("SELECT min(time) FROM bests WHERE board = ? AND name = ?", (board, who.name)).fetchone()

@@ -251,6 +251,8 @@ class Room:
         racers = [seat for seat in self.seats if seat in called or not seat.person]
         for seat in racers:
             seat.ready = False
+        for seat in self.seats:
+            seat.sees_maze = False  # A maze that was left on the projector would give the next round away.
         match, number, rules = self.match, next(self._races), self.match.round_rules
         entrants = [seat.entrant for seat in racers]
         race = Race(course, rules, terms_for(rules, alone=len(racers) == 1), entrants, _featured(racers, number))

@@ -16,7 +16,6 @@ from mazerace.game.events import Announced, Event, Finished, Retired, Stepped
 from mazerace.game.race import Race
 from mazerace.game.race_state import LONGEST_RACE
 from mazerace.game.racer import Racer
-from mazerace.game.terms import GRACE
 from mazerace.protocol import messages as m
 from mazerace.protocol.lead import LeadNews
 from mazerace.protocol.viewers import Viewer
@@ -103,8 +102,9 @@ class Round:
         while self._viewers:
             self._visibility.remove(self._viewers.popitem()[1])
         if self._zero is not None and not self._over:
+            stopped = not self._race.over
             self._show(self._race.stop(now - self._zero))
-            self._save(now)
+            self._save(now, stopped)
 
     # Viewers
 
@@ -173,7 +173,7 @@ class Round:
         hurried = now >= self._zero and self._only_bots_are_running()
         if hurried:
             self._zero = now - self._run_bots(now - self._zero + _HURRY_BY, now)
-            race.limit(race.terms.time_limit or now - self._zero + GRACE)
+            race.limit(race.terms.time_limit or now - self._zero + NO_FINISHER_LIMIT)
         time = now - self._zero
         self._run_bots(time, now)
         if on_par := not self._par.is_settled and self._outbox.take_spare_time(now):
@@ -256,7 +256,7 @@ class Round:
             elif type(event) is Retired or type(event) is Announced:
                 self._standings_due = 0
 
-    def _save(self, now: int) -> None:
+    def _save(self, now: int, stopped: bool = False) -> None:
         self._over = self._race.over
         if self._over:
             self.due = NEVER
@@ -264,7 +264,7 @@ class Round:
             self._par.work(_PAR_AT_THE_END * self._race.has_finisher, must_stop)
         done, self._unstored = partial(self._stored, self._unstored, self._over), []
         replay, seed, par = Replay.of(self._race), self._race.course.seed, self._par.time if self._over else None
-        self._outbox.jobs.append(SaveRace(self._record_id, replay, seed, self._watched, self._over, done, par))
+        self._outbox.jobs.append(SaveRace(self._record_id, replay, seed, self._watched, self._over, done, par, stopped))
 
     def _stored(self, finishes: list[Event], over: bool, saved: SaveResult, now: int) -> None:
         self._visibility.show(finishes)

@@ -24,6 +24,9 @@ class Targets(NamedTuple):
         """The least of those that were missed, and by how much."""
         return next(((medal, gap) for medal, gap in reversed(self._gaps(value)) if gap > 0), None)
 
+    def is_better(self, value: int | None, former: int | None) -> bool:
+        return value is not None and (former is None or (value > former if self.by_score else value < former))
+
     def _gaps(self, value: int | None) -> list[tuple[Medal, int]]:
         if value is None:
             return []

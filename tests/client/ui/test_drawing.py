@@ -17,7 +17,7 @@ from mazerace_client.ui.drawing.map_view import MapView
 from mazerace_client.ui.drawing.standings import draw_standings_line
 from mazerace_client.ui.drawing.styles import Styles
 from mazerace_client.ui.drawing.theme import PALETTES, SYMBOLS, THING_TILES, Theme, Tile
-from mazerace_client.ui.drawing.widgets import Column, draw_table
+from mazerace_client.ui.drawing.widgets import Column, draw_bar, draw_table
 from tests.support.offline import World
 
 PLAIN = Styles(Theme("plain", ascii=True))
@@ -126,3 +126,13 @@ def test_standings_name_the_leader_and_those_next_to_you():
         ("21", "you"),
         ("22", "Bot 1"),
     ]
+
+
+def test_a_bar_passes_over_what_does_not_fit_and_keeps_its_last_items():
+    canvas = Canvas(22, 1, PLAIN)
+    draw_bar(canvas, 0, [[(text, "")] for text in ("move", "a long way of saying run", "map", "hint", "quit")], 1)
+    assert lines(canvas) == [" move   map   quit    "]
+
+
+def test_arrow_keys_are_spelt_out_where_arrows_cannot_be_drawn():
+    assert PLAIN.theme.spell("←↑↓→ move, ↑↓ choose") == "arrows move, up/down choose"

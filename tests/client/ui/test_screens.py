@@ -171,3 +171,20 @@ async def test_cancelling_a_wait_drops_the_keys_that_were_typed_ahead(monkeypatc
         await eventually(lambda: top() == "_Wait")
         press("q?")
         await eventually(lambda: top() == "Help")
+
+
+async def test_a_screen_that_has_closed_is_not_drawn_again(monkeypatch):
+    """What it showed may have gone, as the results do when a link comes back with a new view."""
+    menus = []
+
+    def flow(context):
+        menus.append(MainMenu(context))
+        return menus[-1].show()
+
+    async with running(1, flow) as (_, _, top):
+        await eventually(lambda: top() == "MainMenu")
+        monkeypatch.setattr(menus[0], "draw", lambda canvas: 1 / 0)
+        menus[0].close()
+        application = menus[0].context.app.application
+        application.renderer.render(application, application.layout)
+        await eventually(lambda: top() == "MainMenu" and len(menus) == 2)

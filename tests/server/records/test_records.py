@@ -316,3 +316,13 @@ def test_an_old_file_that_cannot_be_written_is_still_read(home):
         other.execute("BEGIN IMMEDIATE")
         records.database.lock_timeout = 0
         assert len(list(records.history())) == 2
+
+
+def test_a_round_that_is_stopped_gives_places_only_to_finishers_and_points_to_nobody(records):
+    world = World("S..E", records=records, rounds=2)
+    mei, _ = world.start("Mei", "Sam")
+    mei.escape()
+    world.rooms.close(world.now)
+    world.work()
+    (race,) = records.history()
+    assert [(racer.name, racer.place, racer.points) for racer in race.racers] == [("Mei", 1, None), ("Sam", None, None)]

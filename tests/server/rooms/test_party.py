@@ -195,3 +195,23 @@ def test_a_matchs_results_go_to_a_spreadsheet_with_names_as_text():
     match = [(round, *racer) for round in "21" for racer in (("'=1+1", "2"), ("小明", "1"))]
     assert rows("--match", "last") == rows("--match", "2") == match
     assert rows() == [*match, ("", "Earlier", "1")] and rows("--day", "2001-01-01") == []
+
+
+def test_the_projector_hides_the_maze_again_for_each_round():
+    world = World("S..E", rounds=2)
+    projector = world.join("Teacher", watch=True, owner=True)
+    racers = world.start("Mei", "Sam")
+    projector.do(m.ShowMaze())
+    for racer in racers:
+        racer.escape()
+    for racer in racers:
+        racer.do(m.Ready())
+    assert projector.view.number == 2 and not projector.view.open_maze
+
+
+def test_bots_that_are_left_alone_run_to_the_end():
+    world = World(seed=3, size=(41, 41), bots=2)
+    (mei,) = world.start("Mei")
+    mei.do(m.GiveUp())
+    world.wait(10_000)
+    assert min(result.outcome.time for result in mei.view.results.racers if result.outcome.time) > 30_000

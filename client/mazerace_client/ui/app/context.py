@@ -36,7 +36,7 @@ class Attempt(Struct):
     level: Level
     best: BestRun | None
     ghost: list[tuple[int, int]]
-    has_next: bool  # Once this level has a medal.
+    has_next: bool
     then: Literal["again", "next", "back"] = "back"
 
 

@@ -1,7 +1,9 @@
-"""Hand prompt_toolkit each frame: only the rows that changed, since it compares all that it is given cell by cell."""
+"""Hand prompt_toolkit each frame: only the rows that changed, since it goes through all that it is given by cells."""
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import groupby
+from operator import attrgetter, is_not
 
 from prompt_toolkit.layout import Window
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
@@ -10,6 +12,17 @@ from prompt_toolkit.layout.screen import Char, Screen, WritePosition
 from mazerace_client.ui.drawing.styles import UnsureChar
 
 _NEVER_DRAWN = Char("\0")
+_MUCH_CHANGED = 1 / 3  # Of a row. It is then quicker to write all of it than to find what differs.
+_STYLE, _TEXT = attrgetter("style"), attrgetter("char")
+
+
+class _Run(Char):
+    """Cells of one style, which prompt_toolkit writes as it would one wide character."""
+
+    __slots__ = ()
+
+    def __init__(self, texts: list[str], style: str) -> None:
+        self.char, self.style, self.width = "".join(texts), style, len(texts)
 
 
 class Frames(Window):
@@ -39,14 +52,29 @@ class Frames(Window):
             before = self._rows[y] if last else [_NEVER_DRAWN] * len(row)
             if last and row == before:
                 continue
+            is_unsure = UnsureChar in map(type, row)
+            if not is_unsure and sum(map(is_not, row, before)) > len(row) * _MUCH_CHANGED:
+                screen.data_buffer[y] = _as_runs(row)
+                if last:
+                    last.data_buffer[y] = defaultdict(lambda: _NEVER_DRAWN)
+                continue
             screen.data_buffer[y] = defaultdict(Char, enumerate(row))
-            if self._escapes and UnsureChar in map(type, row) and _has_new_unsure(row, before):
+            if self._escapes and is_unsure and _has_new_unsure(row, before):
                 _fix_columns(screen, y, row)
                 before = [_NEVER_DRAWN] * len(row)  # A character that comes out too wide covers its neighbours.
             if last:
                 last.data_buffer[y] = defaultdict(Char, enumerate(before))
         self._rows = rows
         screen.height = len(rows)
+
+
+def _as_runs(row: list[Char]) -> defaultdict[int, Char]:
+    # prompt_toolkit stops at the start of the last character that is not blank, so one is put beyond the edge.
+    runs, x = defaultdict(Char, {len(row): _NEVER_DRAWN}), 0
+    for style, cells in groupby(row, _STYLE):
+        runs[x] = run = _Run(list(map(_TEXT, cells)), style)
+        x += run.width
+    return runs
 
 
 def _has_new_unsure(row: list[Char], before: list[Char]) -> bool:

@@ -33,6 +33,10 @@ class Drawable(Protocol):
     holds_mouse: bool
 
     @property
+    def closed(self) -> bool:
+        """It is about to go, and what it showed may have gone already."""
+
+    @property
     def shares_a_server(self) -> bool:
         """Whether suspending the game would leave others waiting, or lose the player's seat."""
 
@@ -62,6 +66,7 @@ class TerminalApp:
         self.suspend: Callable[[], None] | None = None  # What Ctrl-Z does, where there is a shell to go back to.
         self._modes = TerminalModes(output)
         self._first_drawn_at: float | None = None
+        self._frame: Canvas | None = None
         self._ending = False
         self._paused = self._missed = False
         self._keys: deque[str | Paste | Click] = deque()
@@ -181,9 +186,17 @@ class TerminalApp:
             self._first_drawn_at = asyncio.get_running_loop().time()
             if not self.styles.theme.ascii:
                 self._modes.measure_symbols()
+        if any(screen.closed for screen in self._showing()):
+            blank = Canvas(width, height, self.styles)
+            return (self._frame if self._frame and self._frame.area == blank.area else blank).rows
         if self.screens:
             self._modes.hold_mouse(self.screens[-1].holds_mouse)
-        return self.frame(width, height).rows
+        self._frame = self.frame(width, height)
+        return self._frame.rows
+
+    def _showing(self) -> list[Drawable]:
+        solid = max((depth for depth, screen in enumerate(self.screens) if not screen.see_through), default=0)
+        return self.screens[solid:]
 
     def _let_go_of_mouse(self) -> None:
         self._modes.hold_mouse(False)
@@ -203,8 +216,7 @@ class TerminalApp:
             sentence = "This terminal is too small: make it at least {}x{}, or press Ctrl-C to quit.".format(*SMALLEST)
             canvas.write(area, canvas.wrap([(sentence, self.styles.normal)], area.width))
             return
-        solid = max((depth for depth, screen in enumerate(self.screens) if not screen.see_through), default=0)
-        for screen in self.screens[solid:]:
+        for screen in self._showing():
             screen.draw(canvas)
 
     def _refresh_at(self, when: float) -> None:

@@ -1,6 +1,7 @@
 """The feed: what is happening in a race."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from mazerace.protocol.messages import News
 from mazerace.protocol.race_view import RaceView
@@ -27,8 +28,9 @@ def news_line(canvas: Canvas, view: RaceView, news: News) -> Line:
 
 
 def draw_feed(canvas: Canvas, area: Area, view: RaceView, feed: Sequence[tuple[int, News]]) -> None:
-    """The latest lines, newest last."""
-    canvas.write(area, [news_line(canvas, view, news) for _, news in feed[-area.height :]] if area.height else [])
+    """The latest lines, newest last. One that comes again and again shows once."""
+    latest = [news for news, _ in groupby(news for _, news in feed[-4 * area.height :])][-area.height :]
+    canvas.write(area, [news_line(canvas, view, news) for news in latest])
 
 
 def draw_headline(canvas: Canvas, area: Area, view: RaceView, feed: Sequence[tuple[int, News]], now: int) -> bool:

@@ -3,16 +3,7 @@
 from mazerace.game.form import RUNS
 from mazerace.protocol.messages import Form, Result, RoomState
 from mazerace_client.ui.drawing.canvas import Canvas, Line
-from mazerace_client.ui.drawing.result_table import match_order
-from mazerace_client.ui.drawing.widgets import fitting, racer_label
 from mazerace_client.wording import chart, clock, game_name, short
-
-
-def standings_line(canvas: Canvas, room: RoomState, width: int) -> Line:
-    styles = canvas.styles
-    leaders = match_order(room)[: width // 8]
-    scores = [[*racer_label(canvas, short(s.name), s.slot), (f" {s.points}", styles.strong)] for s in leaders]
-    return fitting(canvas, [[("Standings", styles.dim)], *scores], width)
 
 
 def award_lines(canvas: Canvas, room: RoomState) -> list[Line]:
@@ -29,7 +20,7 @@ def vote_lines(canvas: Canvas, room: RoomState, width: int) -> list[Line]:
     options: list[Line] = []
     for index, rules in enumerate(room.options):
         votes, arrow = sum(seat.vote == index for seat in room.seats), "←" if index == 0 else "→"
-        label = f" {arrow} {game_name(rules)}{f' ({votes})' * bool(votes)} "
+        label = f" {arrow} {f'({votes}) ' * bool(votes)}{game_name(rules)} "
         options.append([(label, styles.chosen if index == own else styles.accent)])
     if not options:
         return []

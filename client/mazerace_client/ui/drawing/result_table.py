@@ -26,12 +26,14 @@ def draw_results(
         elif outcome.score is None:
             row["time"] = [(f"{outcome.left} to go", styles.dim)]
         else:
-            row["time"] = [(result.note if result.note.isalpha() else "too late", styles.dim)]
+            row["time"] = [(result.note if result.note.isalpha() else "no finish", styles.dim)]
         if totals is not None or who.team is not None:
-            total = "" if totals is None else f" {totals.get(who.name, '-'):>2}"
-            row["points"] = [(f"+{result.points}", styles.dim), (total, styles.accent)]
+            row["points"] = [(f"+{result.points}", styles.normal)]
+        if totals is not None:
+            row["total"] = [(str(totals.get(who.name, "-")), styles.accent)]
         row["steps"] = [(str(outcome.steps), styles.normal), (f"/{len(results.way)}" * bool(results.way), styles.dim)]
-        row["hints"] = [(str(outcome.hints), styles.normal)]
+        if any(other.outcome.hints for other in results.racers):
+            row["hints"] = [(str(outcome.hints), styles.normal)]
         cells.append(row)
     columns = [Column(title.strip(), int(title != " "), title == " ") for title in cells[0]]
     rows = [[row.get(title, []) for title in cells[0]] for row in cells]
@@ -53,5 +55,7 @@ def draw_match_table(canvas: Canvas, area: Area, room: RoomState, cursor: int) -
         ]
         for place, seat in zip(places([seat.points for seat in seats]), seats, strict=True)
     ]
-    columns = Column(align=1), Column(stretchy=True), Column("points", 1), Column("evening", 1)
+    columns = [Column(align=1), Column(stretchy=True), Column("points", 1), Column("evening", 1)]
+    if all(seat.evening == seat.points for seat in seats):  # It is the evening's first match.
+        columns, rows = columns[:-1], [row[:-1] for row in rows]
     draw_table(canvas, area, columns, rows, cursor, 0.5, pointer=len(rows) >= area.height)

@@ -29,17 +29,18 @@ def draw_standings(canvas: Canvas, area: Area, view: RaceView, align: float = 0)
     order = leading(view)
     columns = max(min(-(-len(order) // max(area.height, 1)), area.width // _COLUMN_WIDTH), 1)
     shown = sorted(index for index, _ in zip(_by_interest(order, view.you), range(columns * area.height), strict=False))
-    rows = [_row(canvas, view, order[index]) for index in shown]
-    each, width = -(-len(rows) // columns), area.width // columns
+    each, width = -(-len(shown) // columns), area.width // columns
+    bar = CLOSENESS * max((width - _COLUMN_WIDTH) // (2 * CLOSENESS), 1)
+    rows = [_row(canvas, view, order[index], bar) for index in shown]
     for column in range(columns):
         part = Area(area.x + column * width, area.y, width - 2 * (columns > 1), area.height)
         draw_table(canvas, part, _COLUMNS, rows[column * each : (column + 1) * each], align=align)
 
 
-def _row(canvas: Canvas, view: RaceView, racer: int) -> list[Line]:
+def _row(canvas: Canvas, view: RaceView, racer: int, bar: int) -> list[Line]:
     who, standing = view.entrants[racer], view.standings[racer]
     label = racer_label(canvas, who.name, who.slot, racer == view.you, who.team)
-    return [[(str(standing.place or ""), canvas.styles.dim)], label, _progress(canvas, view, standing, who.slot, 1)]
+    return [[(str(standing.place or ""), canvas.styles.dim)], label, _progress(canvas, view, standing, who.slot, bar)]
 
 
 def draw_standings_line(canvas: Canvas, area: Area, view: RaceView) -> None:
@@ -49,7 +50,7 @@ def draw_standings_line(canvas: Canvas, area: Area, view: RaceView) -> None:
         who, standing = view.entrants[racer], view.standings[racer]
         place = f"{ordinal(standing.place)} " if standing.place else ""
         label = racer_label(canvas, "you" if racer == view.you else short(who.name), who.slot, team=who.team)
-        progress = _progress(canvas, view, standing, who.slot, 2 if len(order) > 3 else 1)
+        progress = _progress(canvas, view, standing, who.slot, CLOSENESS // 2 if len(order) > 3 else CLOSENESS)
         item = [(place, canvas.styles.dim), *label, (" ", canvas.styles.dim), *progress]
         if (room := room - canvas.width(item) - 2) < 0:
             break
@@ -57,7 +58,7 @@ def draw_standings_line(canvas: Canvas, area: Area, view: RaceView) -> None:
     canvas.write(area, [fitting(canvas, [items[index] for index in sorted(items)], area.width)])
 
 
-def _progress(canvas: Canvas, view: RaceView, standing: Standing, slot: int, squeeze: int) -> Line:
+def _progress(canvas: Canvas, view: RaceView, standing: Standing, slot: int, bar: int) -> Line:
     styles = canvas.styles
     if standing.status == "finished":
         return [(f"{standing.note} ✓".strip() if view.terms.time_limit else clock(standing.time or 0), styles.good)]
@@ -65,5 +66,5 @@ def _progress(canvas: Canvas, view: RaceView, standing: Standing, slot: int, squ
         return [(standing.status, styles.bad if standing.status == "away" else styles.dim)]
     if standing.note or view.terms.time_limit:
         return [(standing.note, styles.normal)]
-    full = standing.closeness // squeeze
-    return [("▰" * full, styles.racer(slot)), ("▱" * (CLOSENESS // squeeze - full), styles.dim)]
+    full = standing.closeness * bar // CLOSENESS
+    return [("▰" * full, styles.racer(slot)), ("▱" * (bar - full), styles.dim)]

@@ -13,7 +13,8 @@ Style = str
 Cells = tuple[Char, ...]
 
 _CUBE = (0, 95, 135, 175, 215, 255)
-_FILLED = {Tile.UNSEEN, Tile.WALL, Tile.WALL_LIT, Tile.BUMP, Tile.EDGE, Tile.EDGE_GOOD, Tile.EDGE_BAD}
+_FILLED: set[int] = {Tile.UNSEEN, Tile.WALL, Tile.WALL_LIT, Tile.BUMP, Tile.EDGE, Tile.EDGE_GOOD, Tile.EDGE_BAD}
+_FILLED |= {*range(Tile.TRACK, Tile.FOOTPRINT)}
 _ON_COLOUR = {Tile.EXIT, Tile.SHUT, Tile.KEY, Tile.GEM, *range(Tile.HUNTER, Tile.YOU)}
 _SKIN_TONES = range(0x1F3FB, 0x1F400)
 _FLAG_LETTERS = range(0x1F1E6, 0x1F200)
@@ -56,6 +57,7 @@ class Styles:
         self.bad = self.style(colours.bad, bold=True)
         self.hint = self.style(colours.hint, bold=True)
         self.chosen = f"{self.accent} reverse"
+        self._grounds = (colours.wall, colours.floor), (colours.wall, colours.background)
         self._bar = "" if colours.bar is None else f" bg:{_hex(colours.bar)}"
         # Equal characters are one object, so that comparing two rows is quick.
         self._char = lru_cache(4096)(self._make_char)
@@ -116,7 +118,12 @@ class Styles:
     def _pixel_char(self, upper: int, lower: int) -> Char:
         if not self.theme.half_blocks:
             return self._tile(Tile.WALL_LIT if upper in (Tile.WALL, Tile.EDGE) else upper)[0]
-        return self._char("▀", self.style(self._pixel_colour(upper), self._pixel_colour(lower)))
+        above, below = self._pixel_colour(upper), self._pixel_colour(lower)
+        # Walls and floor share one style, so that a row of them is written with no change of colour.
+        for wall, floor in self._grounds:
+            if {above, below} <= {wall, floor}:
+                return self._char(" ▄▀█"[2 * (above == wall) + (below == wall)], self.style(wall, floor))
+        return self._char("▀", self.style(above, below))
 
     def _pixel_colour(self, tile: int) -> int | None:
         text, foreground, background = self.theme.tiles[tile]

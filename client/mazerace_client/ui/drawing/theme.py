@@ -1,6 +1,7 @@
 """How each kind of square and each kind of text looks. Colours are numbers from the xterm 256-colour table."""
 
 import unicodedata
+from collections.abc import Collection
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -56,6 +57,15 @@ THING_TILES = {
 }
 
 
+_LEGEND = {
+    things.KEY: "a key",
+    things.COIN: "a coin",
+    things.GEM: "a gem",
+    things.BOX: "a box",
+    things.FOOTPRINT: "footprints",
+    things.SOUND: "a runner, heard",
+}
+
 LIT = Tile.FLOOR_LIT - Tile.FLOOR
 
 
@@ -88,20 +98,20 @@ class Palette(NamedTuple):
 PALETTES = {
     "dark": Palette(
         background=233, foreground=253, dim=245, bar=236, accent=215, good=84, bad=203, hint=226,
-        floor=235, floor_lit=238, wall=60, wall_lit=180, trail=74, gold=220, gem=201,
+        floor=236, floor_lit=239, wall=60, wall_lit=180, trail=74, gold=220, gem=201,
         racers=(45, 213, 208, 119, 141, 203, 229, 37, 218, 33, 178, 158, 170, 250, 106, 216),
     ),
     "light": Palette(
         background=253, foreground=234, dim=241, bar=251, accent=130, good=28, bad=160, hint=166,
         floor=231, floor_lit=229, wall=103, wall_lit=94, trail=25, gold=136, gem=163,
-        racers=(26, 162, 28, 91, 30, 238, 58, 125, 18, 22, 55, 64, 88, 24, 97, 65),
+        racers=(26, 162, 91, 30, 238, 124, 18, 125, 55, 22, 31, 88, 24, 97, 64, 65),
     ),
     # The terminal's own colours: for NO_COLOR, and for terminals with too few colours to shade the fog.
     "plain": Palette(),
 }
 # fmt: on
 
-_GLYPHS = "●◆▲■★▼✚◐♠♣♥◉✿♪§¤"
+_GLYPHS = "●◆▲■Ω▼✚◐♠♣♥◉✿♪§¤"
 
 # Every symbol that the game draws, with the one ASCII character that stands in for it. A new symbol is an entry here.
 # fmt: off
@@ -109,11 +119,14 @@ SYMBOLS = {
     "█": "#", "▓": "+", "░": ":", "▀": "#", "▄": "#", "·": ".", "⚑": "E", "○": "S",
     "←": "<", "↑": "^", "↓": "v", "→": ">", "↖": "\\", "↗": "/", "↙": "/", "↘": "\\",
     "│": "|", "─": "-", "╭": "+", "╮": "+", "╰": "+", "╯": "+",
-    "▰": "=", "▱": "-", "▸": ">", "◂": "<", "…": "~", "✓": "*", "×": "x",
+    "▰": "=", "▱": "-", "▸": ">", "◂": "<", "…": "~", "✓": "*", "★": "*", "×": "x",
     "▁": "_", "▂": ".", "▃": "-", "▅": "=", "▆": "*", "▇": "#",
-    **dict(zip(_GLYPHS, "@&$%ABCDFGHJKLMN", strict=True)),
+    **dict(zip(_GLYPHS, "@&Y%ABCDFGHJKLMN", strict=True)),
 }
 # fmt: on
+
+
+_ARROW_KEYS = {"←↑↓→": "arrows", "↑↓": "up/down", "←→": "left/right"}  # Their stand-ins would read as other keys.
 
 
 def may_be_wide(letter: str) -> bool:
@@ -136,7 +149,11 @@ class Theme:
 
     def spell(self, text: str) -> str:
         """`text` with the game's own symbols as this theme can show them."""
-        return text.translate(self._stand_ins) if self._stand_ins else text
+        if not self._stand_ins:
+            return text
+        for arrows, words in _ARROW_KEYS.items():
+            text = text.replace(arrows, words)
+        return text.translate(self._stand_ins)
 
     def shows(self, symbols: str) -> bool:
         return self.spell(symbols) == symbols
@@ -146,12 +163,17 @@ class Theme:
         lap, shape = divmod(slot, len(_GLYPHS))
         return self.spell(_GLYPHS[shape]) + (str(lap + 1) if lap else "")
 
+    def legend(self, kinds: Collection[str]) -> str:
+        """What the flag looks like, and these kinds of thing."""
+        signs = {Tile.EXIT: "the flag"} | {THING_TILES[kind]: name for kind, name in _LEGEND.items() if kind in kinds}
+        return "   ".join(f"{self.tiles[tile].text.strip()} {name}" for tile, name in signs.items())
+
     def colour(self, slot: int) -> int | None:
         return self.palette.racers[slot % len(self.palette.racers)]
 
     def _as_shown(self, look: Look) -> Look:
         # In many terminals a block does not quite fill its cell, and its stand-in never does.
-        solid = look.text == "██" and not self.ascii
+        solid = look.text == "██"
         return Look(self.spell(look.text), look.foreground, look.foreground if solid else look.background)
 
     def _tiles(self) -> dict[int, Look]:
@@ -189,6 +211,6 @@ class Theme:
             tiles[Tile.HUNTER + slot] = Look(glyph[0] + "!", p.background, p.bad)
             tiles[Tile.YOU + slot] = Look(glyph.ljust(2) if self.coloured else glyph[0] + "◂", p.background, colour)
         for slot in range(COLOURS):
-            tiles[Tile.TRACK + slot] = Look("· ", self.colour(slot), p.floor)
+            tiles[Tile.TRACK + slot] = Look("░░" if self.coloured else "· ", self.colour(slot), p.floor)
             tiles[Tile.FOOTPRINT + slot] = Look(",,", self.colour(slot), p.floor_lit)
         return tiles

@@ -7,7 +7,7 @@ from mazerace.protocol.messages import SeatInfo
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line, Span
 from mazerace_client.wording import team_name
 
-_NARROWEST_NAME = 8
+_NARROWEST_NAME = 11
 _ROOMY = 70  # A table this wide cuts its text sooner than crowd its columns.
 
 
@@ -34,13 +34,16 @@ class Scroll:
 
 
 def fitting(canvas: Canvas, items: Sequence[Line], width: int, keep_last: int = 0) -> Line:
-    """As many of `items` as fit on a line. The last `keep_last` stay, whatever else must go."""
-    items = list(items)
-    widths = [canvas.width(item) for item in items]
-    while sum(widths) + 2 * (len(items) - 1) > width and len(items) > keep_last + 1:
-        del items[-keep_last - 1], widths[-keep_last - 1]
-    gap = "   " if sum(widths) + 3 * (len(items) - 1) <= width else "  "
-    return [span for item in items for span in ((gap, item[0][1]), *item)][1:]
+    """Those of `items` that fit on a line, taken in order. The first and the last `keep_last` always stay."""
+    optional, kept = items[: len(items) - keep_last], items[len(items) - keep_last :]
+    room, chosen = width + 2 - sum(canvas.width(item) + 2 for item in kept), list[Line]()
+    for item in optional:
+        if (needed := canvas.width(item) + 2) <= room or not chosen:
+            chosen.append(item)
+            room -= needed
+    chosen += kept
+    gap = "   " if room >= len(chosen) - 1 else "  "
+    return [span for item in chosen for span in ((gap, item[0][1]), *item)][1:]
 
 
 def draw_bar(canvas: Canvas, y: int, items: Sequence[Line], keep_last: int = 0) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from mazerace.errors import Cancelled
+from mazerace.errors import Cancelled, MazeraceError
 from mazerace.work import Slices, Work
 from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.app.keymap import is_of_another_layout, is_text
@@ -29,6 +29,7 @@ class Dialog(Screen[T]):
     def draw_dialog(self, canvas: Canvas, keys: dict[str, str], *more: Line) -> None:
         styles, width = canvas.styles, min(self._WIDTH, canvas.area.width)
         lines = [*canvas.wrap([(self._text, styles.normal)], width - 4), *more]
+        canvas.fill(canvas.area.middle(canvas.area.width, len(lines) + 2), styles.normal)
         canvas.write(draw_box(canvas, canvas.area.middle(width, len(lines) + 2)), lines)
         draw_bar(canvas, canvas.area.height - 1, [key_hint(canvas, *hint) for hint in keys.items()])
 
@@ -39,7 +40,7 @@ class Confirm(Dialog[bool]):
     def press(self, key: str) -> None:
         keys = self.context.keys
         yes = key in ("y", "Y") or keys.means_while_typing(key, "accept")
-        if yes or key in ("n", "N") or keys.means_while_typing(key, "leave"):
+        if yes or key in ("n", "N") or keys.means(key, "leave") or keys.means_while_typing(key, "leave"):
             self.close(yes)
         elif is_of_another_layout(key):
             self._yes, self._no = keys.shown_while_typing("accept"), keys.shown_while_typing("leave")
@@ -69,6 +70,20 @@ class Prompt(Dialog[str]):
         super().__init__(context, text)
         self._replace, self._complete = replace, complete
         self._secret, self._answer = secret, LineEditor(longest, answer)
+        self._longest = longest
+
+    async def until_taken(self, take: Callable[[str], Awaitable[object]], may_be_empty: bool = False) -> None:
+        """Ask until `take` accepts an answer or the player gives up. Its error is shown over what they typed."""
+        prompt = self
+        while (answer := await prompt.show()) is not None and (answer.strip() or may_be_empty):
+            try:
+                await take(answer.strip())
+                return
+            except Cancelled:
+                question = self._text
+            except MazeraceError as error:
+                question = f"{error} {self._text}"
+            prompt = Prompt(self.context, question, self._longest, answer=answer, complete=self._complete)
 
     def press(self, key: str) -> None:
         if self.context.keys.means_while_typing(key, "accept"):

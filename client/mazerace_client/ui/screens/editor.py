@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from functools import partial
+from itertools import count
 from pathlib import PurePath
 from typing import Any
 
-from mazerace.errors import BadInput
+from mazerace.errors import BadInput, Cancelled
 from mazerace.game.building import raceable
 from mazerace.game.course import MazeSource
 from mazerace.game.rules import DEFAULT
@@ -147,18 +148,22 @@ class Editor(Screen[MazeSource]):
         self._draft.change(await waiting(self.context, "Making a maze…", making))
 
     async def _resize(self) -> None:
-        size = f"{self._draft.maze.rows}x{self._draft.maze.cols}"
-        if answer := await Prompt(self.context, "The size, as ROWSxCOLS:", 20, answer=size, replace=True).show():
-            self._draft.resize(*parse_size(answer))
+        async def take(size: str) -> None:
+            self._draft.resize(*parse_size(size))
             self._keep_cursor_inside()
 
+        size = f"{self._draft.maze.rows}x{self._draft.maze.cols}"
+        await Prompt(self.context, "The size, as ROWSxCOLS:", 20, answer=size, replace=True).until_taken(take)
+
     async def _open_file(self) -> None:
-        if path := await self._ask_path("The path of a maze file:"):
+        async def take(path: str) -> None:
             maze = await waiting(self.context, "Reading…", self._machine.load_maze(path))
             draft = Draft(maze, path)
             self._keep_unsaved()
             self._draft = self.context.draft = draft
             self._cursor = self._focus = maze.start
+
+        await self._path_prompt("The path of a maze file:").until_taken(take)
 
     async def _try(self) -> None:
         await self.context.go.play_alone(DEFAULT, raceable(self._draft.maze))
@@ -168,20 +173,32 @@ class Editor(Screen[MazeSource]):
 
     async def _save(self) -> None:
         draft, maze = self._draft, self._draft.maze
-        old = PurePath(draft.path)
-        is_original = draft.was_opened and not draft.was_saved
-        offered = str(old.parent / f"{old.stem}-edited.txt") if is_original else draft.path or "maze.txt"
-        if not (path := await self._ask_path("Save it as text (.txt) or a picture (.png):", offered)):
-            return
-        is_own = draft.was_saved and path == draft.path
-        if is_own or not self._machine.has_file(path) or await Confirm(self.context, f"Replace {path}?").show():
+
+        async def take(path: str) -> None:
+            is_own = draft.was_saved and path == draft.path
+            if (
+                not is_own
+                and self._machine.has_file(path)
+                and not await Confirm(self.context, f"Replace {path}?").show()
+            ):
+                raise Cancelled("Cancelled.")
             await self._machine.save_maze(maze, path)
             draft.note_saved(maze, path)
             self.notify(f"Saved {path}.", good=True)
 
-    async def _ask_path(self, question: str, answer: str = "") -> str:
-        prompt = Prompt(self.context, question, _LONGEST_PATH, False, answer, True, self._machine.complete_path)
-        return (await prompt.show() or "").strip()
+        offered = draft.path if draft.was_saved else self._free_path()
+        await self._path_prompt("Save it as text (.txt) or a picture (.png):", offered).until_taken(take)
+
+    def _free_path(self) -> str:
+        old = PurePath(self._draft.path or "maze.txt")
+        if not (self._draft.was_opened or self._machine.has_file(str(old))):
+            return str(old)
+        stem = f"{old.stem}-edited" if self._draft.was_opened else old.stem
+        paths = (str(old.parent / f"{stem}{f'-{number}' * (number > 1)}.txt") for number in count(1))
+        return next(path for path in paths if not self._machine.has_file(path))
+
+    def _path_prompt(self, question: str, answer: str = "") -> Prompt:
+        return Prompt(self.context, question, _LONGEST_PATH, False, answer, True, self._machine.complete_path)
 
     def _keep_unsaved(self) -> None:
         if not self._draft.is_unsaved:

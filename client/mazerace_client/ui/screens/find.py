@@ -17,7 +17,7 @@ from mazerace_client.wording import counted
 if TYPE_CHECKING:
     from mazerace_client.net.discovery import Found
 
-_SEARCH_TIME = 1200
+_SEARCH_TIME = 2500
 
 
 class FindScreen(ListScreen[None]):

@@ -13,6 +13,7 @@ from mazerace.protocol import messages as m
 from mazerace_client.player import Player
 from mazerace_client.ui.screens.dialogs import Confirm, Prompt, waiting
 from mazerace_client.ui.screens.screen import Action, Screen
+from mazerace_client.wording import some_names
 
 
 class HostActions:
@@ -25,7 +26,7 @@ class HostActions:
             return []
         actions = [Action("rules", "rules", partial(open, self._change_rules))]
         if not room.alone:
-            actions.insert(0, Action("start_now", "start", partial(send, m.StartNow())))
+            actions.insert(0, Action("start_now", "start", partial(open, self._start_now)))
             if 0 < room.round < room.rules.rounds:
                 pause = Action("pause", "go on" if room.paused else "pause", partial(send, m.Pause(not room.paused)))
                 actions.insert(0, pause)
@@ -41,6 +42,14 @@ class HostActions:
         mute = partial(self._player.send, m.Mute(seat.seat, not seat.muted))
         can_mute = seat.is_remote and seat.seat != self._room.you
         return [remove, Action("mute", "unmute" if seat.muted else "mute", mute)] if can_mute else [remove]
+
+    async def _start_now(self) -> None:
+        """A host who only watches starts the race for everyone."""
+        room, own = self._room, self._player.seat
+        late = [s.name for s in room.seats if s.is_remote and s.slot is not None and not s.ready and s != own]
+        is_racing = own is not None and own.slot is not None
+        if not (late and is_racing) or await Confirm(self._context, f"Start without {some_names(late)}?").show():
+            self._player.send(m.StartNow())
 
     async def _remove(self, seat: m.SeatInfo) -> None:
         if seat.seat == self._room.you:
@@ -74,10 +83,13 @@ class HostActions:
     async def _own_maze(self) -> None:
         if not ((machine := self._context.machine) and await self._may_change()):
             return
-        question = "The path of a maze file, or nothing for fresh mazes:"
-        if (path := await Prompt(self._context, question, 500, complete=machine.complete_path).show()) is not None:
-            maze = await waiting(self._context, "Reading…", machine.load_maze(path)) if path.strip() else None
+
+        async def take(path: str) -> None:
+            maze = await waiting(self._context, "Reading…", machine.load_maze(path)) if path else None
             self._player.send(m.SetMaze(await asyncio.to_thread(raceable, maze) if maze else MazeSource()))
+
+        question = "The path of a maze file, or nothing for fresh mazes:"
+        await Prompt(self._context, question, 500, complete=machine.complete_path).until_taken(take, may_be_empty=True)
 
     async def _draw_maze(self) -> None:
         if await self._may_change() and (source := await self._context.go.edit(offers=True)):

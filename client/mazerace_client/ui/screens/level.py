@@ -47,6 +47,8 @@ class LevelRace(_InLevel, RaceScreen):
     def instruction(self) -> str:
         level, keys = self.attempt.level, self.context.keys
         tips = [tip for steps, tip in level.tips if steps <= self.steering.steps]
+        if tips and "{hint}" in tips[-1] and self.view.hints:
+            return ""
         if not tips:
             return "" if self.steering.steps else level.idea
         names = {action: keys.shown(action) for action in ("always_run", "hint", "item", "map", "retry")}
@@ -61,32 +63,23 @@ class LevelRace(_InLevel, RaceScreen):
         ghost = self.attempt.ghost
         reached = bisect_right(ghost, self.player.elapsed, key=lambda step: step[0])
         tile = Tile.RIVAL + len(self.view.entrants) % MAX_RACERS
-        return {square: tile for _, square in ghost[:reached][-1:]} | super().marks(sight)
+        return ({ghost[reached - 1][1]: tile} if reached else {}) | super().marks(sight)
 
 
 class LevelResults(_InLevel, ResultsScreen):
-    @property
-    def _leads_on(self) -> bool:
-        level = self.attempt.level
-        return self.attempt.has_next and bool(level.medal(self.outcome) or level.medal(self.attempt.best))
-
     def actions(self) -> list[Action]:
-        onward = Action(
-            "accept", "next level" * self._leads_on, partial(self.go_on, "next" if self._leads_on else "again")
-        )
-        looking = ("map", "zoom", "pan_up", "pan_down", "pan_left", "pan_right", "up", "down", "left", "right", "save")
-        kept = [action for action in super().actions() if action.name in (*looking, "help", "leave")]
-        return [onward, self.retry_action(), *kept]
+        onward = [Action("accept", "next level", partial(self.go_on, "next"))] if self.attempt.has_next else []
+        return [*onward, self.retry_action(), *self.map_actions(), self.save_action(), *RoomScreen.actions(self)]
 
     def notes(self, canvas: Canvas, width: int) -> list[Line]:
         styles, level, keys = canvas.styles, self.attempt.level, self.context.keys
         targets, value, former = level.targets, level.measure(self.outcome), level.measure(self.attempt.best)
         notes = [medal_line(canvas, targets, value), targets_line(canvas, targets)]
         if former is not None:
-            is_best = value is not None and (value > former if targets.by_score else value < former)
+            is_best = targets.is_better(value, former)
             text = (
                 f"{'A new best! Before, it was' if is_best else 'Your best is'} {measured(former, targets.by_score)}."
             )
             notes.append([(text, styles.good if is_best else styles.dim)])
-        onward = f"{keys.shown('accept')} for the next level, or " * self._leads_on
+        onward = f"{keys.shown('accept')} for the next level, or " * self.attempt.has_next
         return [*notes, [(f"Press {onward}{keys.shown('retry')} to try again.", styles.normal)]]

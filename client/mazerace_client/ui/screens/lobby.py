@@ -49,7 +49,9 @@ class Lobby(RoomScreen):
     def _host_actions(self) -> list[Action]:
         if not self.is_host:
             return []
-        return [*self.hosting.actions(), *self.cursor_actions(), *self.hosting.actions_on(self.room.seats[self.cursor])]
+        seat = self.room.seats[self.cursor]
+        on_room, on_seat = [*self.hosting.actions(), *self.cursor_actions()], self.hosting.actions_on(seat)
+        return [*on_room, *on_seat] if seat.seat == self.room.you else [*on_seat, *on_room]
 
     async def _rename(self) -> None:
         before = self.context.name, self.context.name_is_a_guess

@@ -56,7 +56,7 @@ class MazeScreen(RoomScreen):
         elif deadline is not None:
             style = styles.bad if deadline - elapsed < _URGENT else styles.hint
             items.append([(f"{clock(deadline - elapsed + 999, 0)} left", style)])
-            if reason := self.player.deadline_reason:
+            if (reason := self.player.deadline_reason) and self.view.running:
                 items.append([(reason, styles.dim)])
         return items
 
@@ -95,15 +95,23 @@ class MazeScreen(RoomScreen):
             self.draw_title_card(canvas)
             return
         if elapsed < 0:
-            draw_sign(canvas, area, str(-(elapsed // 1000)), styles.accent)
+            draw_sign(canvas, self._clear_of_racer(area), str(-(elapsed // 1000)), styles.accent)
         elif elapsed < _GO_TIME and len(view.entrants) > 1 and not self.steering.steps:
-            draw_sign(canvas, area, "GO", styles.good)
-        if not draw_headline(canvas, area, view, self.player.news, now()) and (line := self.instruction()):
+            draw_sign(canvas, self._clear_of_racer(area), "GO", styles.good)
+        spare = max(canvas.area.height - 1 - area.y - area.height, 0)  # Text covers the maze only if it must.
+        headline = area._replace(height=area.height + min(spare, 1))
+        if not draw_headline(canvas, headline, view, self.player.news, now()) and (line := self.instruction()):
             lines = canvas.wrap([(f" {line} ", styles.strong)], canvas.area.width)
-            below = Area(0, area.y + area.height - len(lines), canvas.area.width, len(lines))
+            below = Area(0, area.y + area.height + min(spare - len(lines), 0), canvas.area.width, len(lines))
             canvas.write(
                 below if canvas.width(lines[0]) > area.width else below._replace(x=area.x, width=area.width), lines, 0.5
             )
+
+    def _clear_of_racer(self, area: Area) -> Area:
+        """The left part of the maze, if a sign in the middle would hide where the racer starts."""
+        cols = self.view.known.cols
+        across = (self.steering.square % cols - self.camera.left) / min(cols + 2, max(area.width // 2, 1))
+        return area._replace(width=area.width // 3) if self.view.you is not None and 0.3 < across < 0.7 else area
 
     def instruction(self) -> str:
         if self.player.elapsed > _COUNTED or self.steering.steps:

@@ -82,7 +82,7 @@ class Difficulty(Menu):
 
     async def _own_rules(self) -> None:
         prefilled = self.context.rules if self._rules == DEFAULT else self._rules
-        if rules := await self.context.go.choose_rules(prefilled, "play"):
+        if rules := await self.context.go.choose_rules(prefilled, "play", fixed=("open_view",)):
             await self._play(rules)
 
 

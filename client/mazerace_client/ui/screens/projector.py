@@ -57,6 +57,6 @@ class ProjectorLobby(RoomScreen):
         for index, seat in enumerate(seats):
             column, line = divmod(index, area.height)
             pointer = ("▸" if first + index == self.cursor > 0 else " ", styles.accent)
-            ready = " ✓" if seat.ready or not seat.is_remote else ""
+            ready = " host" if seat.seat == self.room.host else " ✓" * (seat.ready or not seat.is_remote)
             label = [pointer, *racer_label(canvas, short(seat.name), seat.slot, team=seat.team), (ready, styles.good)]
             canvas.write(Area(area.x + column * _SEAT_WIDTH, area.y + line, _SEAT_WIDTH, 1), [label])

@@ -5,8 +5,11 @@ from functools import cached_property, partial
 from math import atan2, pi
 
 from mazerace.clock import now
+from mazerace.game.items.boxes import ITEMS
+from mazerace.game.modes import MODES
 from mazerace.game.placing import apart
-from mazerace.game.things import KEY
+from mazerace.game.task import MOST_DANGER
+from mazerace.game.things import BOX, FOOTPRINT, KEY
 from mazerace.maze import DIRECTIONS, Direction
 from mazerace.protocol import messages as m
 from mazerace_client.ui.drawing.board import Scene, draw_board
@@ -23,24 +26,26 @@ from mazerace_client.ui.screens.screen import Action
 from mazerace_client.wording import counted
 
 _COMPASS = "→↘↓↙←↖↑↗"
-_ITEMS = (
-    "A box [] holds an item. A flare lights a wide circle, a drill opens the wall that you push against, "
-    "and smoke blinds those ahead of you. Those behind draw better."
-)
+_COMPASS_WORDS = ("E", "SE", "S", "SW", "W", "NW", "N", "NE")
 _BUMP_TIME = 250
+_ROOMY = 70  # columns. In fewer, the status line puts what matters most first.
 _STEERING = [(direction, direction.name.lower(), f"run_{direction.name.lower()}") for direction in DIRECTIONS]
 
 
 class RaceScreen(MazeScreen):
     @property
     def about(self) -> Sequence[str]:
-        keys = self.context.keys
+        keys, rules, mode = self.context.keys, self.view.rules, MODES[self.view.rules.mode]
+        kinds = (*mode.things, *[BOX] * rules.items, *[FOOTPRINT] * (len(self.view.entrants) > 1))
+        items = " ".join(item.sentence for item in ITEMS.values())
+        boxes = f"A box holds an item, which {keys.shown('item')} uses. Those behind draw better. {items}"
         moves = ", ".join(f"{name} {keys.shown(name, every=True)}" for _, name, _ in _STEERING)
         return (
-            self.sentence,
-            f"Keys: {moves}. Running follows the corridor until a fork or your next key.",
+            f"{mode.sentence} {mode.details}",
+            self.context.app.styles.theme.legend(kinds),
+            *[boxes] * rules.items,
+            f"To move: {moves}. Running follows the corridor until a fork or your next key.",
             "A run with a hint does not rank. With others each racer has two, and each holds you still for a moment.",
-            *[_ITEMS] * self.view.rules.items,
         )
 
     def actions_while_typing(self) -> list[Action]:
@@ -119,18 +124,17 @@ class RaceScreen(MazeScreen):
 
     def _draw_status(self, canvas: Canvas) -> None:
         styles, view, steering, task = canvas.styles, self.view, self.steering, self.view.task
+        position: Line = [("at ", styles.dim), ("{},{}".format(*view.known.position(steering.square)), styles.normal)]
         time, *limit = self.clock_items(canvas)
-        items: list[Line] = [
-            time,
-            [("at ", styles.dim), ("{},{}".format(*view.known.position(steering.square)), styles.normal)],
-        ]
+        items: list[Line] = [time, *limit[:1]]
         if task.text:
-            items.append([(task.text, styles.accent), (" " * bool(task.danger) + "!" * task.danger, styles.bad)])
-        if task.goals:
-            items.append(self._bearing(canvas))
+            danger = f" {'!' * task.danger:{MOST_DANGER}}" * bool(task.avoid)
+            items.append([(task.text, styles.accent), (danger, styles.bad)])
         if view.item:
             items.append([(view.item + f" ×{view.uses}" * (view.uses > 1), styles.hint)])
-        items += limit
+        bearing = [self._bearing(canvas)] if task.goals else []
+        items += [position, *bearing] if canvas.area.width >= _ROOMY else [*bearing, position]
+        items += limit[1:]
         if (held := steering.held_until - now()) > 0:
             items.append([(f"hint: wait {held / 1000:.1f}", styles.hint)])
         else:
@@ -142,7 +146,7 @@ class RaceScreen(MazeScreen):
         if self.player.zero is None:
             items.append([("your first move starts the clock", styles.dim)])
         if label := self.round_label():
-            items.insert(0 if canvas.area.width >= 70 else len(items), [(label, styles.accent)])
+            items.insert(0 if canvas.area.width >= _ROOMY else len(items), [(label, styles.accent)])
         draw_bar(canvas, 0, items)
 
     def _bearing(self, canvas: Canvas) -> Line:
@@ -150,9 +154,10 @@ class RaceScreen(MazeScreen):
         known, here, styles = self.view.known, self.steering.square, canvas.styles
         goal = min(self.view.task.goals, key=lambda goal: apart(known.cols, here, goal))
         (row, col), (goal_row, goal_col) = known.position(here), known.position(goal)
-        arrow = _COMPASS[round(atan2(goal_row - row, goal_col - col) / (pi / 4)) % 8]
+        compass = _COMPASS if canvas.theme.shows(_COMPASS) else _COMPASS_WORDS
+        arrow = compass[round(atan2(goal_row - row, goal_col - col) / (pi / 4)) % 8]
         name = "key" if known.things.get(goal) == KEY else "exit"
-        bearing = f" {arrow}" if canvas.theme.shows(_COMPASS) and goal != here else ""
+        bearing = f" {arrow}" if goal != here else ""
         return [(f"{name} ", styles.dim), (f"{goal_row},{goal_col}", styles.normal), (bearing, styles.good)]
 
     def _move(self, direction: Direction, run: bool) -> None:

@@ -18,7 +18,7 @@ from mazerace_client.ui.drawing.widgets import draw_bar, fitting, racer_label
 from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.saving import save_replay
 from mazerace_client.ui.screens.screen import Action, Screen
-from mazerace_client.wording import clock
+from mazerace_client.wording import clock, counted
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 64)
 _SEEKING_A_FRAME = 30  # milliseconds. A longer seek is spread over frames, so keys are never held up.
@@ -117,7 +117,7 @@ class ReplayScreen(Screen[None]):
         racers = []
         for index in self._order[: canvas.area.width // 8]:
             who, racer = self._replay.entrants[index], self._playback.race.racers[index]
-            note = self._playback.race.mode.note(racer) or racer.steps
+            note = self._playback.race.mode.note(racer) or counted(racer.steps, "step")
             state = (f" {note}", styles.dim) if racer.time is None else (f" {clock(racer.time)}", styles.good)
             racers.append([*racer_label(canvas, who.name, who.slot), state])
         canvas.write(canvas.area.trim(top=1, left=1, right=1), [fitting(canvas, racers, canvas.area.width - 2)])

@@ -8,7 +8,6 @@ from mazerace.clock import now
 from mazerace.game.medals import Targets
 from mazerace.game.racer import Outcome
 from mazerace.protocol import messages as m
-from mazerace.protocol.race_view import RaceView
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.drawing.board import Scene, largest_scale
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
@@ -17,7 +16,7 @@ from mazerace_client.ui.drawing.letters import draw_title
 from mazerace_client.ui.drawing.map_view import MapView, small_size
 from mazerace_client.ui.drawing.medals import medal_line
 from mazerace_client.ui.drawing.podium import PODIUM_HEIGHT, draw_podium
-from mazerace_client.ui.drawing.result_notes import award_lines, standings_line, verdict_lines, vote_lines
+from mazerace_client.ui.drawing.result_notes import award_lines, verdict_lines, vote_lines
 from mazerace_client.ui.drawing.result_table import draw_match_table, draw_results, match_order
 from mazerace_client.ui.drawing.theme import THING_TILES, Tile
 from mazerace_client.ui.drawing.trails import lifting, with_trails
@@ -27,12 +26,13 @@ from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.saving import save_replay
 from mazerace_client.ui.screens.screen import Action
-from mazerace_client.wording import clock, daily_line, ordinal, short
+from mazerace_client.wording import clock, daily_line, ordinal, places, short, team_name
 
 _LIFT_TIME = 700
 _LARGEST_LIFTED = 10_000  # squares. Beyond this each frame of the lifting would take too long.
 _TABLE_WIDTH = 39
 _BANNER_HEIGHT = 4
+_LEAST_PICTURE = 11  # lines. Less of a maze than this tells nothing, and the map shows it whole.
 
 
 class ResultsScreen(MazeScreen):
@@ -40,12 +40,12 @@ class ResultsScreen(MazeScreen):
     about = (
         "The bright line is a shortest way, and steps are shown against it.",
         "Par is how long reference bots take over this maze. Gold is 0.8 of it, silver 1.1 and bronze 1.5.",
-        "In a match you score a point for each racer that you beat, and one for finishing.",
+        "In a match you get a point for each racer that you beat, and one for finishing.",
+        "Of those with the same score, the first out comes first.",
     )
 
     def __init__(self, session: ServerSession, room: m.RoomState) -> None:
         super().__init__(session, room)
-        self._view = self.steering.view
         assert self.view.results
         self._results = self.view.results
         self._order = sorted(range(len(self.view.entrants)), key=lambda i: self._results.racers[i].outcome.place)
@@ -58,11 +58,6 @@ class ResultsScreen(MazeScreen):
             self._share = daily_line(self._results, self._mine)
             if not any(line.startswith(self._share.partition(":")[0]) for line in self.context.farewell):
                 self.context.farewell.append(self._share)  # The first attempt is the one to share.
-
-    @property
-    def view(self) -> RaceView:
-        """A link that comes back brings a new view with no results yet, and this screen may be drawn once more."""
-        return self._view
 
     @property
     def row_count(self) -> int:
@@ -85,20 +80,29 @@ class ResultsScreen(MazeScreen):
     def actions(self) -> list[Action]:
         again = "rematch" if self.match_over else "next round" if self.is_match else "again"
         hosting = [a._replace(in_footer=a.name in self._shown_to_host()) for a in self.hosting.actions()]
-        toggle = Action("map", "table" if self.map else "maze", self.toggle_map)
-        looking = [toggle, *map_actions(self.map, with_arrows=True)] if self.map else self._vote_actions()
+        looking = self.map_actions() if self.map else self._vote_actions()
         actions = [*self.ready_action(again), *looking, *[a for a in hosting if a.name != "rules"], *self.chat_action()]
-        actions += [Action("replay", "replay", lambda: self.open(self._replay)), *([] if self.map else [toggle])]
+        actions += [
+            Action("replay", "replay", lambda: self.open(self._replay)),
+            *([] if self.map else self.map_actions()),
+        ]
         if not self.room.alone:
             actions.append(Action("lobby", "lobby", lambda: self.open(self._lobby)))
         if self.context.machine:
             actions += [Action("ghost", "ghost", lambda: self.open(self._ghost))] * can_have_ghost(self.view.rules)
-            actions.append(Action("save", "save", lambda: self.open(self._save)))
+            actions.append(self.save_action())
         actions += [
             *[a for a in hosting if a.name == "rules"],
             *self.cursor_actions("" if self.map else "choose" if self._on_podium else "trails"),
         ]
         return [*actions, *self.between_races(), *super().actions()]
+
+    def map_actions(self) -> list[Action]:
+        toggle = Action("map", "table" if self.map else "maze", self.toggle_map)
+        return [toggle, *map_actions(self.map, with_arrows=True)] if self.map else [toggle]
+
+    def save_action(self) -> Action:
+        return Action("save", "save", lambda: self.open(self._save))
 
     def _shown_to_host(self) -> tuple[str, ...]:
         return ("pause" if self.mid_match else "rules", *["start_now"] * self.session.projector)
@@ -165,13 +169,15 @@ class ResultsScreen(MazeScreen):
         if not self._on_podium:
             scale = largest_scale(known.rows, known.cols, area._replace(height=spare - banner))
             height = max(height, scale * (known.rows + 2))
-        height = min(height, spare)
+        whole, height = height, min(height, spare)
+        if height < min(whole, _LEAST_PICTURE):
+            height = 0
         gap = int(spare - height - banner >= 2)
         area = area.trim(top=bool(banner)).middle(area.width, banner + height + rest + 2 * gap)
         if banner:
             draw_title(canvas, area.trim(bottom=area.height - banner + 1), "ESCAPED", canvas.styles.good)
         area = area.trim(top=banner)
-        if height >= 4:
+        if height:
             self._draw_picture(canvas, area.trim(bottom=area.height - height))
         self._draw_table(canvas, area.trim(top=height + gap, left=1, right=1), notes)
 
@@ -205,13 +211,13 @@ class ResultsScreen(MazeScreen):
         styles, mine = canvas.styles, self._mine
         items: list[Line] = []
         if self._on_podium and (seat := self.player.seat) and seat.slot is not None:
-            rank = 1 + sum(other.points > seat.points for other in self.room.seats)
+            rank = places([each.points for each in self.room.seats])[self.room.seats.index(seat)]
             items.append([(f"You came {ordinal(rank)} in the match", styles.good if rank == 1 else styles.strong)])
         elif mine:
             outcome = mine.outcome
             place = f" {ordinal(outcome.place)}" * (len(self._order) > 1)
             if outcome.score is not None:
-                text = f"You came{place}, with {outcome.score}" if place else f"You scored {outcome.score}"
+                text = f"You came{place}, with a score of {outcome.score}" if place else f"You scored {outcome.score}"
                 items.append([(text, styles.good if outcome.place == 1 else styles.strong)])
             elif outcome.time is None:
                 items.append([("You did not get out", styles.bad)])
@@ -222,17 +228,24 @@ class ResultsScreen(MazeScreen):
         if label := self.round_label():
             items.append([("Match over" if self.match_over else label, styles.normal)])
         first = self._results.racers[self._order[0]].outcome
-        if self._order[0] != self.view.you and (first.time is not None or first.score) and not self.match_over:
+        if not self.match_over and (teams := self._winning_teams()):
+            items.insert(
+                bool(mine), [(f"Team {teams[0]} wins" if len(teams) == 1 else "The teams are level", styles.hint)]
+            )
+        elif self._order[0] != self.view.you and (first.time is not None or first.score) and not self.match_over:
             who = self.view.entrants[self._order[0]]
             items.append([(f"{short(who.name)} was first", styles.racer(who.slot))])
-        if self._results.seed is not None and not self._results.day:
+        if self._results.seed is not None and not (self._results.day or self.is_match):
             items.append([(f"seed {self._results.seed}", styles.dim)])
         return items
 
+    def _winning_teams(self) -> list[str]:
+        most = max(result.points for result in self._results.racers)
+        pairs = zip(self.view.entrants, self._results.racers, strict=True)
+        return sorted({team_name(who.team) for who, result in pairs if result.points == most and who.team is not None})
+
     def notes(self, canvas: Canvas, width: int) -> list[Line]:
         notes = award_lines(canvas, self.room)
-        if self.mid_match and len(self._order) > 1:
-            notes.append(standings_line(canvas, self.room, width))
         if (par := self._results.par) and self.outcome and self.outcome.time is not None and not self.is_match:
             line = medal_line(canvas, Targets.from_par(par), self.outcome.time)
             notes.append([*line, (f"  par {clock(par)}", canvas.styles.dim)])

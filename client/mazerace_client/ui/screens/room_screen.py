@@ -13,6 +13,7 @@ from mazerace_client.ui.screens.changing_rooms import go_back, play_alone_here
 from mazerace_client.ui.screens.dialogs import Confirm, waiting
 from mazerace_client.ui.screens.host_actions import HostActions
 from mazerace_client.ui.screens.screen import NOTICE_TIME, Action, ListScreen
+from mazerace_client.wording import some_names
 
 HOST_LEAVING = "You are the host, so leaving stops the game for everyone. Leave?"
 _JUST_BEFORE = 300  # A line that came this soon before a screen did has not been read yet.
@@ -86,7 +87,7 @@ class RoomScreen(ListScreen[bool]):
     def between_races(self) -> list[Action]:
         """What can be done by someone who is not running."""
         records = Action("records", "records", lambda: self.open(self._records))
-        if self.session.private:
+        if self.session.private or self.session.projector:
             return [records]
         alone = [] if self.room.alone else [Action("alone", "play alone here", lambda: self.open(self._play_alone))]
         return [*alone, Action("rooms", "rooms", lambda: self.open(self._rooms)), records]
@@ -172,12 +173,7 @@ class RoomScreen(ListScreen[bool]):
         """Who the next race is waiting for."""
         styles, seat = canvas.styles, self.player.seat
         others = [s.name for s in self.room.seats if s.is_remote and s.slot is not None and (s.away or not s.ready)]
-        line = [
-            (
-                f"Waiting for {f'{len(others)} racers' if len(others) > 3 else ', '.join(others) or 'racers'}.",
-                styles.dim,
-            )
-        ]
+        line = [(f"Waiting for {some_names(others) or 'racers'}.", styles.dim)]
         if self.room.phase == "race":
             line = [("Making the maze…", styles.dim)]
         elif seat and seat.slot is not None and not seat.ready:

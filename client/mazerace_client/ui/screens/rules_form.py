@@ -72,7 +72,8 @@ class RulesForm(ListScreen[Rules]):
         styles, area = canvas.styles, self.draw_header(canvas, "Rules")
         rows: list[list[Line]] = []
         for index, rule in enumerate(self._rows):
-            value, chosen = rule_value(getattr(self._rules, rule.name)).center(11), index == self._cursor
+            value, chosen = getattr(self._rules, rule.name), index == self._cursor
+            value = ("none" if rule.kind is int and not value else rule_value(value)).center(11)
             label = [(rule.name.replace("_", " ").capitalize(), styles.strong if chosen else styles.normal)]
             rows.append([label, [(f"◂ {value} ▸", styles.accent) if chosen else (f"  {value}  ", styles.normal)]])
         area = area.middle(area.width - 2, len(rows) + 3)
@@ -104,5 +105,7 @@ class RulesForm(ListScreen[Rules]):
         )
 
     async def _type_size(self) -> None:
-        if text := await Prompt(self.context, RULES["size"].help, 12).show():
+        async def take(text: str) -> None:
             self._rules = replace(self._rules, size=parse_size(text))
+
+        await Prompt(self.context, RULES["size"].help, 12).until_taken(take)

@@ -164,6 +164,7 @@ class Help(Screen[None]):
         styles, width = canvas.styles, min(canvas.area.width, 64)
         keymap = self.context.keys
         keys = [keymap.shown_together(*a.group) if a.group else keymap.shown(a.name, every=True) for a in self._listed]
+        keys = [canvas.theme.spell(key) for key in keys]
         indent = max(canvas.width([(key, styles.strong)]) for key in keys) + 2
         lines: list[Line] = [
             [(key.ljust(indent), styles.strong), (action.label, styles.normal)]

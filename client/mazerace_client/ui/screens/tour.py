@@ -52,7 +52,7 @@ class TourScreen(ListScreen[None]):
         area = self.draw_header(canvas, "Tour", won, chapter.name).trim(left=1, right=1)
         area = area.middle(min(area.width, 72), len(self._levels) + 3)
         rows = [self._row(canvas, index, level) for index, level in enumerate(self._levels)]
-        columns = Column(align=1), Column(stretchy=True), Column(), Column(align=1), Column()
+        columns = Column(stretchy=True), Column(align=1), Column(), Column(), Column(align=1)
         self.draw_list(canvas, area.trim(bottom=3), columns, rows)
         missing = self._missing(self.cursor)
         locked: Line = [(f"Opens with {counted(missing, 'more medal')}.", styles.hint)]
@@ -62,12 +62,12 @@ class TourScreen(ListScreen[None]):
 
     def _row(self, canvas: Canvas, index: int, level: Level) -> list[Line]:
         styles, chapter, best = canvas.styles, self._chapters[index], self._bests.get(level.name)
-        style = styles.accent if index == self.cursor else styles.dim if self._missing(index) > 0 else styles.normal
-        value = level.measure(best)
+        is_locked, value = self._missing(index) > 0, level.measure(best)
+        style = styles.accent if index == self.cursor else styles.dim if is_locked else styles.normal
         return [
+            [(chapter.name * (level is chapter.levels[0]), styles.strong)],
             [(str(index + 1), styles.dim)],
             [(level.name, style)],
             medal_label(canvas, level.medal(best)),
-            [("" if value is None else measured(value, level.targets.by_score), styles.dim)],
-            [(chapter.name * (level is chapter.levels[0]), styles.strong)],
+            [("locked" * is_locked if value is None else measured(value, level.targets.by_score), styles.dim)],
         ]

@@ -5,6 +5,7 @@ from functools import partial
 from mazerace.protocol import messages as m
 from mazerace_client.ui.drawing.board import Scene, draw_board
 from mazerace_client.ui.drawing.canvas import Canvas, Line
+from mazerace_client.ui.drawing.letters import draw_largest
 from mazerace_client.ui.drawing.map_view import MapView
 from mazerace_client.ui.drawing.marks import marks_of, rival_marks
 from mazerace_client.ui.drawing.standings import leading
@@ -14,6 +15,8 @@ from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.screen import Action
 from mazerace_client.wording import clock, ordinal
+
+_CLOCK_HEIGHT = 12
 
 
 class WatchScreen(MazeScreen):
@@ -81,11 +84,17 @@ class WatchScreen(MazeScreen):
             text = "You are out of this race. The maze is shown when it ends."
         elif seat and seat.slot is not None:
             text = "A race is on. You are in the next one."
-        area = canvas.area.trim(1, 1, 1, 1).middle(canvas.area.width, len(view.entrants) + 14).trim(top=1)
+        area = canvas.area.trim(1, 1, 1, 1)
+        if self.session.projector and area.height >= len(view.entrants) + 2 * _CLOCK_HEIGHT:
+            draw_largest(
+                canvas, area._replace(height=_CLOCK_HEIGHT), clock(self.player.elapsed, 0), canvas.styles.accent
+            )
+            area = area.trim(top=_CLOCK_HEIGHT)
+        area = area.middle(area.width, len(view.entrants) + 14).trim(top=1)
         lines = canvas.wrap([(text, canvas.styles.strong)], area.width)
         canvas.write(area, lines, 0.5)
         self.draw_panel(canvas, area.trim(top=len(lines) + 1), 0.5)
-        if self.player.elapsed < 0:
+        if self.player.elapsed < 0 and self.session.watch:
             self.draw_over_maze(canvas, area)
         self.draw_foot(canvas, chat_shown=True)
 

@@ -8,6 +8,8 @@ MOST_USES = 4
 
 
 class Drill(Item):
+    sentence = "A drill opens the wall that you push against."
+
     def odds(self, behind: float) -> float:
         return 6 * behind**4
 

@@ -8,6 +8,8 @@ BURNS_FOR = 2000
 
 
 class Flare(Item):
+    sentence = "A flare lights a wide circle."
+
     def odds(self, behind: float) -> float:
         return 0 if self.race.rules.fog == "off" else 1 - behind
 

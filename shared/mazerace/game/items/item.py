@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import partial
+from typing import ClassVar
 
 from mazerace.game.events import Event, TaskChanged
 from mazerace.game.race_state import RaceState
@@ -10,6 +11,8 @@ from mazerace.game.racer import Racer
 
 class Item(ABC):
     """No item may close a way, or take the controls from anyone. `behind` is 0 for the leader and 1 for the last."""
+
+    sentence: ClassVar[str]
 
     def __init__(self, race: RaceState) -> None:
         self.race = race

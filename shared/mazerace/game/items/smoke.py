@@ -8,6 +8,8 @@ HANGS_FOR = 3000
 
 
 class Smoke(Item):
+    sentence = "Smoke blinds those ahead of you."
+
     def odds(self, behind: float) -> float:
         return (
             0 if self.race.rules.fog in ("off", "hard") or len(self.race.racers) == 1 else 2 * behind * (1.2 - behind)

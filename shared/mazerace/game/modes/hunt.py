@@ -10,7 +10,7 @@ from mazerace.game.modes.mode import LARGEST_CHANGING, Mode
 from mazerace.game.race_state import RaceState
 from mazerace.game.racer import Racer
 from mazerace.game.task import MOST_DANGER, Task
-from mazerace.game.things import FLAG, Layout
+from mazerace.game.things import FLAG, SOUND, Layout
 from mazerace.maze import Maze
 from mazerace.work import Work
 
@@ -26,6 +26,11 @@ _SQUARES_A_DANGER = 3
 
 class Hunt(Mode):
     sentence = "Escape before the minotaur catches you."
+    details = (
+        "The flags are grey until they open. The nearer a hunter, the more ! marks show, and then the edge turns red. "
+        "Hunters hear the runners every few seconds, and whoever is caught hunts too."
+    )
+    things = (SOUND,)
     size, loops = (19, 37), 0.65
     smallest, largest = 11, LARGEST_CHANGING
     fewest_racers = 2

@@ -41,6 +41,7 @@ def _best_order(
 
 class Keys(Mode):
     sentence = "Fetch your three keys, in any order, then reach the flag."
+    things = (KEY,)
     size, loops = (17, 31), 0.3
     grace = GRACE
 

@@ -23,6 +23,8 @@ class Mode(ABC):
     """Every racer begins on the maze's start, unless `__init__` moves it."""
 
     sentence: ClassVar[str]
+    details: ClassVar[str] = ""  # The rest of its rules, for the help.
+    things: ClassVar[tuple[str, ...]] = ()  # The kinds that it puts in the maze.
     size: ClassVar[tuple[int, int]] = DEFAULT_SIZE
     loops: ClassVar[float] = DEFAULT_LOOPS
     smallest: ClassVar[int] = MIN_SIDE

@@ -25,6 +25,8 @@ _HINT_STEP_TIME, _HINT_MARGIN = 250, 5000  # A hint leads home once the way woul
 
 class Treasure(Mode):
     sentence = "Grab coins, and be back at the flag in time."
+    details = f"A gem is worth {WORTH[GEM]} coins. Whoever is not back when time runs out keeps only half."
+    things = COIN, GEM
     size, loops = (19, 37), 0.3
     smallest, largest = 11, LARGEST_CHANGING
     places_ends = True
