@@ -119,6 +119,11 @@ def test_both_commands_write_what_loads_again(tmp_path, ending):
     assert mazerace.load(made) == mazerace.load(solved) == mazerace.generate((6, 8), "scatter", 0, 7)
 
 
+def test_solving_never_replaces_the_maze_itself(file):
+    done = run("solve", file, "--output", file.parent / "." / file.name)
+    assert (done.returncode, file.read_text()) == (2, MAZE) and "another name" in done.stderr
+
+
 def test_generate_tells_the_seed_that_it_chose():
     first = run("generate")
     assert run("generate", "--seed", first.stderr.split()[-1].rstrip(".")).stdout == first.stdout

@@ -20,12 +20,6 @@ from mazerace_client.draft import Draft
 from mazerace_client.ui.app.context import AppContext, Attempt, ServerSession
 from mazerace_client.ui.room_screens import show_room_screens
 from mazerace_client.ui.screens.dialogs import Prompt, in_slices, waiting
-from mazerace_client.ui.screens.find import FindScreen
-from mazerace_client.ui.screens.lobby import LobbyFromResults
-from mazerace_client.ui.screens.records import RecordsScreen
-from mazerace_client.ui.screens.replay import ReplayScreen
-from mazerace_client.ui.screens.rooms import RoomsScreen
-from mazerace_client.ui.screens.rules_form import RulesForm
 
 
 class Navigation:
@@ -112,16 +106,24 @@ class Navigation:
             await show_room_screens(ServerSession(context, player, watch=watch), notice)
 
     async def find_game(self, room: str = m.MAIN_ROOM, password: str = "", watch: bool = False) -> None:
+        from mazerace_client.ui.screens.find import FindScreen
+
         await FindScreen(self._context, room, password, watch).show()
 
     async def choose_rules(self, rules: Rules, verb: str, fixed: tuple[str, ...] = ()) -> Rules | None:
+        from mazerace_client.ui.screens.rules_form import RulesForm
+
         return await RulesForm(self._context, rules, verb, fixed).show()
 
     async def records(self, page: m.RecordsPage, local: bool, leaders_first: bool = False) -> None:
+        from mazerace_client.ui.screens.records import RecordsScreen
+
         await RecordsScreen(self._context, page, self._context.machine if local else None, leaders_first).show()
 
     async def replay(self, file: bytes) -> None:
         """Raises BadReplay."""
+        from mazerace_client.ui.screens.replay import ReplayScreen
+
         await ReplayScreen(self._context, await self._verified(file), file).show()
 
     async def race_ghost(self, file: bytes, racer: int) -> None:
@@ -132,9 +134,13 @@ class Navigation:
         await self.play_alone(rules, MazeSource(maze=replay.maze, layout=replay.layout), run)
 
     async def rooms(self, session: ServerSession) -> None:
+        from mazerace_client.ui.screens.rooms import RoomsScreen
+
         await RoomsScreen(session).show()
 
     async def lobby(self, session: ServerSession) -> None:
+        from mazerace_client.ui.screens.lobby import LobbyFromResults
+
         if room := session.player.room:
             await LobbyFromResults(session, room).show()
 

@@ -176,7 +176,7 @@ class Round:
             race.limit(race.terms.time_limit or now - self._zero + NO_FINISHER_LIMIT)
         time = now - self._zero
         self._run_bots(time, now)
-        if on_par := not self._par.is_settled and self._outbox.take_spare_time(now):
+        if on_par := not (self._par.is_settled or race.over) and self._outbox.take_spare_time(now):
             self._par.work(1, partial(self._outbox.is_turn_over, now))
         self._show(race.advance(time))
         if regular := now >= self._standings_due:

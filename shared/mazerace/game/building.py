@@ -1,5 +1,7 @@
 """Build the course for a round: make or take a maze, let the mode lay it out, and measure it."""
 
+from weakref import WeakValueDictionary
+
 from msgspec.structs import replace
 
 from mazerace.errors import BadMaze, NoWayOut
@@ -12,10 +14,12 @@ from mazerace.game.rules import DEFAULT, Rules
 from mazerace.game.things import Layout
 from mazerace.generation.generators import fresh_seed, generate_in_slices
 from mazerace.maze import Maze
-from mazerace.solving.solvers import measure_distances
+from mazerace.solving.solvers import DistanceField, measure_distances
 from mazerace.work import Work, finish
 
 _BARE = Layout()
+# A replay, a ghost race or another round often follows on a maze whose course is still about.
+_fields = WeakValueDictionary[PackedMaze, DistanceField]()
 
 
 def build_course(source: MazeSource, rules: Rules, round_number: int = 1, day: str = "") -> Work[Course]:
@@ -48,7 +52,7 @@ def build_course(source: MazeSource, rules: Rules, round_number: int = 1, day: s
 def measure_course(maze: Maze, rules: Rules = DEFAULT, layout: Layout = _BARE) -> Work[Course]:
     """Raises BadMaze or NoWayOut if the maze cannot be raced as it is laid out."""
     packed, mode = PackedMaze.of(maze), MODES[rules.mode]
-    field = yield from measure_distances(maze)
+    field = _fields[packed] = _fields.get(packed) or (yield from measure_distances(maze))
     if field.at(packed.start) < 0:
         raise NoWayOut("This maze has no way out, so nobody could finish a race on it.")
     squares = *(thing.square for thing in layout.things), *filter(None, [layout.second_start])

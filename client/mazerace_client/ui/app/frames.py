@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter, is_not
 
@@ -21,8 +22,11 @@ class _Run(Char):
 
     __slots__ = ()
 
-    def __init__(self, texts: list[str], style: str) -> None:
+    def __init__(self, texts: tuple[str, ...], style: str) -> None:
         self.char, self.style, self.width = "".join(texts), style, len(texts)
+
+
+_run = lru_cache(2048)(_Run)
 
 
 class Frames(Window):
@@ -72,7 +76,7 @@ def _as_runs(row: list[Char]) -> defaultdict[int, Char]:
     # prompt_toolkit stops at the start of the last character that is not blank, so one is put beyond the edge.
     runs, x = defaultdict(Char, {len(row): _NEVER_DRAWN}), 0
     for style, cells in groupby(row, _STYLE):
-        runs[x] = run = _Run(list(map(_TEXT, cells)), style)
+        runs[x] = run = _run(tuple(map(_TEXT, cells)), style)
         x += run.width
     return runs
 

@@ -107,6 +107,9 @@ class Styles:
     def _large_cells(self, tile: int, scale: int, line: int) -> Cells:
         """One line of a square that is drawn `scale` times as large. A sign stays its own size, in the middle."""
         cells = self._tile(tile)
+        _, foreground, background = self.theme.tiles[tile]
+        if background and foreground == background:  # Blanks look the same, and take half the bytes.
+            return self.cells(" ", f"bg:{_hex(background)}") * (2 * scale)
         if tile in _FILLED:
             return cells * scale
         blank = self.cells(" ", cells[0].style)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate
 
-from mazerace.game.terrain import Terrain
+from mazerace.maze import OFFSETS
 from mazerace.protocol.race_view import RaceView
 from mazerace_client.ui.drawing.marks import track_tile
 from mazerace_client.ui.drawing.theme import Tile
@@ -22,8 +23,9 @@ def with_trails(view: RaceView, racers: Iterable[int]) -> bytes:
             for bit in _BITS[eight[0][0]]:
                 if (square := 8 * eight.start() + bit) < len(tiles):
                     tiles[square] = tile
-    for square in Terrain(view.known.rows, view.known.cols, view.open_maze).follow(view.start, view.results.way):
-        tiles[square] = Tile.HINT
+    strides = [down * view.known.cols + right for down, right in OFFSETS]
+    for square in accumulate((strides[step % len(strides)] for step in view.results.way), initial=view.start):
+        tiles[square % len(tiles)] = Tile.HINT
     return bytes(tiles)
 
 
