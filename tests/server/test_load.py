@@ -14,26 +14,35 @@ CORRIDOR = "S..........E"
 def levels(*shares, moves=5000, late=0):
     gauge, found = LoadGauge(), []
     for share in shares:
-        gauge.moves = moves
+        for move in range(moves):
+            gauge.count_move(move)
         gauge.read(500, 500 * share, late)
         found.append(gauge.load.name)
     return " ".join(found)
 
 
 def test_a_level_lasts_until_the_work_has_fallen_well_below_where_it_began():
-    assert levels(0.3, 0.5, 0.3, 0.85, 0.6, 0.3, 0.1) == "QUIET BUSY BUSY PRESSED PRESSED BUSY QUIET"
+    assert levels(0.3, 0.5, 0.3, 0.75, 0.6, 0.3, 0.1) == "QUIET BUSY BUSY STRETCHED STRETCHED BUSY QUIET"
 
 
-def test_one_slow_moment_turns_nobody_away():
-    assert levels(1, 0.5, 1, 0.85, 0.7) == "PRESSED PRESSED FULL FULL PRESSED"
+def test_no_answer_is_held_and_nobody_is_turned_away_until_lesser_savings_have_failed():
+    assert levels(1, 0.6, 1, 0.8, 1, 0.85, 0.75) == "STRETCHED STRETCHED PRESSED PRESSED FULL FULL PRESSED"
 
 
 def test_a_server_that_shares_its_core_goes_by_how_late_it_runs():
-    assert levels(0.3, 0.3, late=40) == "PRESSED FULL"
+    assert levels(0.3, 0.3, 0.3, late=40) == "STRETCHED PRESSED FULL"
 
 
 def test_work_that_is_not_moves_is_no_load():
     assert levels(1, 1, 1, moves=100, late=400) == "QUIET QUIET QUIET"
+
+
+@pytest.mark.parametrize(("a_second", "load"), [(4000, Load.QUIET), (6000, Load.STRETCHED)])
+def test_a_surge_of_moves_counts_before_the_next_reading(a_second, load):
+    gauge = LoadGauge()
+    for move in range(a_second // 10):
+        gauge.count_move(1000 * move // a_second)
+    assert gauge.load is load
 
 
 def racing(load, *names, picture=CORRIDOR):

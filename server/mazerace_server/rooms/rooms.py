@@ -140,7 +140,7 @@ class Rooms:
     def hear(self, session: Session, command: m.Command | Unknown, now: int) -> None:
         try:
             if type(command) is m.Move:
-                self.gauge.moves += 1
+                self.gauge.count_move(now)
             elif not self._request(session, command, now):
                 return
             if session.place:
@@ -226,7 +226,7 @@ class Rooms:
         return room
 
     def _take_spare_time(self, now: int) -> bool:
-        return self.gauge.load < Load.PRESSED and self._spare_time.take(now)
+        return self.gauge.load < Load.STRETCHED and self._spare_time.take(now)
 
     def _seat(self, session: Session, room: Room, watch: bool, now: int) -> None:
         """A refusal leaves the person where they were."""
