@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from websockets.frames import Frame, Opcode
 
-_PATIENCE = 10  # seconds, as all times here
+_PATIENCE = 30  # seconds, as all times here
 _WORTH_SLEEPING = 0.0001
 _EACH_ADDRESS = 256  # Mazerace limits the connections and the rooms of one address.
 _UPGRADE = (
