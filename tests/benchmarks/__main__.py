@@ -4,7 +4,19 @@ import argparse
 import subprocess
 import sys
 
-PARTS = ("server", "bursts", "distance", "arena", "client", "library", "commands", "records", "guests", "tuning")
+PARTS = (
+    "server",
+    "bursts",
+    "distance",
+    "arena",
+    "client",
+    "library",
+    "commands",
+    "pictures",
+    "records",
+    "guests",
+    "tuning",
+)
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))

@@ -24,8 +24,8 @@ def photo(maze):
 
 def main(argv=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=7, help="the fastest run counts")
-    repeats = parser.parse_args(argv).repeats
+    parser.add_argument("--quick", action="store_true", help="one run of each, and not the fastest of seven")
+    repeats = 1 if parser.parse_args(argv).quick else 7
     maze = walled_maze(30, 40, seed=7)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "photo.jpg"

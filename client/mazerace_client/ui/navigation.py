@@ -5,12 +5,10 @@ Screens that a race does not need are imported when they are opened, to keep the
 
 from contextlib import AsyncExitStack, suppress
 
-from msgspec.structs import replace
-
 from mazerace.bots.ghost import Run, track
 from mazerace.errors import BadReplay, RecordsError, Refusal
 from mazerace.game.course import MazeSource
-from mazerace.game.rules import Rules
+from mazerace.game.rules import Rules, for_one
 from mazerace.protocol import messages as m
 from mazerace.replays.file import from_bytes
 from mazerace.replays.verify import VerifiedReplay, verify_replay
@@ -111,7 +109,6 @@ class Navigation:
         await FindScreen(self._context, room, password, watch).show()
 
     async def choose_rules(self, rules: Rules, verb: str, fixed: tuple[str, ...] = ()) -> Rules | None:
-        from mazerace_client.ui.screens.rules_form import RulesForm
 
         return await RulesForm(self._context, rules, verb, fixed).show()
 
@@ -130,8 +127,7 @@ class Navigation:
         verified = await self._verified(file)
         replay = verified.replay
         run = Run.of(verified, min(racer, len(replay.entrants) - 1))
-        rules = replace(replay.rules, bots=0, rounds=1, teams=0, party=False)
-        await self.play_alone(rules, MazeSource(maze=replay.maze, layout=replay.layout), run)
+        await self.play_alone(for_one(replay.rules), MazeSource(maze=replay.maze, layout=replay.layout), run)
 
     async def rooms(self, session: ServerSession) -> None:
         from mazerace_client.ui.screens.rooms import RoomsScreen

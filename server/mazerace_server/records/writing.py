@@ -6,10 +6,10 @@ import sqlite3
 import msgspec
 
 from mazerace.game.match import round_points
+from mazerace.game.modes import MODES
 from mazerace.game.rules import in_full
 from mazerace.protocol.messages import Verdict
 from mazerace.replays.replay import Replay
-from mazerace.tour.level import is_by_score
 from mazerace_server.records import progress, ranking
 from mazerace_server.records.backlog import StoredRace
 
@@ -75,7 +75,7 @@ def _write_results(
             ratio = outcome.time / race.par if race.par and outcome.time is not None and not marks else None
             form = progress.add_run(db, board, who.name, number, ratio)
         if marks == ["tour"] and over:
-            progress.add_to_tour(db, race.level, number, outcome, is_by_score(replay.rules))
+            progress.add_to_tour(db, race.level, number, outcome, MODES[replay.rules.mode].medals_by_score)
         streak = progress.streak(db, who.name, replay.day) if replay.day and over else 0
         verdicts.append(Verdict(marks, best, former, form, streak))
     return verdicts

@@ -1,5 +1,6 @@
 """A ghost: a recorded run that races again."""
 
+from collections.abc import Iterator
 from typing import Self
 
 from msgspec import Struct
@@ -24,10 +25,7 @@ class Run(Struct, frozen=True):
 
     @classmethod
     def of(cls, verified: VerifiedReplay, racer: int) -> Self:
-        race, moves = verified.new_race(), []
-        for time, index, action in verified.replay.log.entries():
-            events = race.apply(race.racers[index], action, time)
-            moves += [(e.at, action) for e in events if index == racer and isinstance(e, Stepped | Bumped)]
+        moves = [(move.at, action) for move, action in _moves(verified, racer)]
         return cls(verified.replay.entrants[racer].name, moves)
 
 
@@ -48,10 +46,14 @@ class Ghost:
 
 def track(verified: VerifiedReplay) -> list[tuple[int, int]]:
     """When the first person in a race came to each square."""
+    racer = [who.kind for who in verified.replay.entrants].index("person")
+    steps = [(move.at, move.square) for move, _ in _moves(verified, racer) if isinstance(move, Stepped)]
+    return [(0, verified.new_race().racers[racer].square), *steps]
+
+
+def _moves(verified: VerifiedReplay, racer: int) -> Iterator[tuple[Stepped | Bumped, int]]:
+    """Each move of one racer, with its direction."""
     race = verified.new_race()
-    racer = next(racer for racer, who in zip(race.racers, race.entrants, strict=True) if who.kind == "person")
-    squares = [(0, racer.square)]
     for time, index, action in verified.replay.log.entries():
         events = race.apply(race.racers[index], action, time)
-        squares += [(e.at, e.square) for e in events if isinstance(e, Stepped) and e.racer is racer]
-    return squares
+        yield from ((event, action) for event in events if index == racer and isinstance(event, Stepped | Bumped))

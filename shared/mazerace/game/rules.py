@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from msgspec import Meta, Struct, ValidationError, convert
-from msgspec.structs import asdict, force_setattr
+from msgspec.structs import asdict, force_setattr, replace
 
 from mazerace.generation.options import DEFAULT_LOOPS, DEFAULT_SIZE, DEFAULT_STYLE, MIN_SIDE, MazeStyle
 from mazerace.maze import MAX_RACE_SIDE
@@ -89,6 +89,11 @@ def are_new_rules(rules: object) -> bool:
     except ValidationError:
         return isinstance(rules, dict)
     return False
+
+
+def for_one(rules: Rules) -> Rules:
+    """The same game, as a single race with nobody else in it."""
+    return replace(rules, bots=0, rounds=1, teams=0, party=False)
 
 
 def in_full(rules: Rules) -> dict[str, Any]:

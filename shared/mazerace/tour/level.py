@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from mazerace.game.building import build_course
 from mazerace.game.course import MazeSource
 from mazerace.game.medals import Medal, Targets
+from mazerace.game.modes import MODES
 from mazerace.game.packed_maze import PackedMaze
 from mazerace.game.racer import Outcome
 from mazerace.game.rules import Rules
@@ -22,11 +23,6 @@ class BestRun(NamedTuple):
     race: int
     time: int | None
     score: int | None
-
-
-def is_by_score(rules: Rules) -> bool:
-    """In every other game, the hunt too, a level is about getting out soonest."""
-    return rules.mode == "treasure"
 
 
 def read_picture(picture: str) -> tuple[Maze, Layout]:
@@ -56,11 +52,11 @@ class Level(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def targets(self) -> Targets:
-        by_score = is_by_score(self.rules)
+        by_score = MODES[self.rules.mode].medals_by_score
         return Targets(tuple(value * (1 if by_score else 1000) for value in self.medals), by_score)
 
     def measure(self, run: BestRun | Outcome | None) -> int | None:
-        return None if not run else run.score if is_by_score(self.rules) else run.time
+        return None if not run else run.score if self.targets.by_score else run.time
 
     def medal(self, run: BestRun | Outcome | None) -> Medal | None:
         return self.targets.medal(self.measure(run))

@@ -1,9 +1,7 @@
 """Move from one room of a server to another."""
 
-from msgspec.structs import replace
-
 from mazerace.errors import Refusal
-from mazerace.game.rules import DEFAULT
+from mazerace.game.rules import DEFAULT, for_one
 from mazerace.protocol.messages import MAIN_ROOM
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.screens.dialogs import Confirm, waiting
@@ -15,11 +13,8 @@ async def may_change_room(session: ServerSession) -> bool:
     if not room or room.alone or not seat or seat.slot is None:
         return True
     if room.rules.rounds > 1 and room.round > 0 and (room.round < room.rules.rounds or room.phase == "race"):
-        return bool(
-            await Confirm(
-                session.context, "Leave this match? You keep your points if you come back before it ends."
-            ).show()
-        )
+        question = "Leave this match? You keep your points if you come back before it ends."
+        return bool(await Confirm(session.context, question).show())
     if room.host == room.you and sum(other.is_remote for other in room.seats) > 1:
         return bool(await Confirm(session.context, "Leave this room? Someone else will become its host.").show())
     return True
@@ -35,7 +30,7 @@ async def play_alone_here(session: ServerSession) -> None:
     else:
         stays_open = room and sum(seat.is_remote for seat in room.seats) > 1
         session.way_back = room.code if room and stays_open else MAIN_ROOM
-    rules = replace(room.rules, bots=0, rounds=1, teams=0, party=False) if room else DEFAULT
+    rules = for_one(room.rules) if room else DEFAULT
     await waiting(session.context, "Making a room…", session.player.create(rules, "alone"))
 
 

@@ -116,7 +116,7 @@ class MazeScreen(RoomScreen):
     def instruction(self) -> str:
         if self.player.elapsed > _COUNTED or self.steering.steps:
             return ""
-        return "You are the minotaur. Catch them before they escape." if self.view.task.chase else self.sentence
+        return MODES[self.view.rules.mode].chaser_sentence if self.view.task.chase else self.sentence
 
     def draw_title_card(self, canvas: Canvas) -> None:
         styles, rules, room = canvas.styles, self.view.rules, self.room

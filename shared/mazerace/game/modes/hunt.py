@@ -26,6 +26,7 @@ _SQUARES_A_DANGER = 3
 
 class Hunt(Mode):
     sentence = "Escape before the minotaur catches you."
+    chaser_sentence = "You are the minotaur. Catch them before they escape."
     details = (
         "The flags are grey until they open. The nearer a hunter, the more ! marks show, and then the edge turns red. "
         "Hunters hear the runners every few seconds, and whoever is caught hunts too."

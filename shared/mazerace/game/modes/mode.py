@@ -23,6 +23,7 @@ class Mode(ABC):
     """Every racer begins on the maze's start, unless `__init__` moves it."""
 
     sentence: ClassVar[str]
+    chaser_sentence: ClassVar[str] = ""  # For a racer who starts out with others to catch.
     details: ClassVar[str] = ""  # The rest of its rules, for the help.
     things: ClassVar[tuple[str, ...]] = ()  # The kinds that it puts in the maze.
     size: ClassVar[tuple[int, int]] = DEFAULT_SIZE
@@ -34,6 +35,7 @@ class Mode(ABC):
     places_ends: ClassVar[bool] = False
     shows_exits: ClassVar[bool] = True
     is_timed: ClassVar[bool] = True  # The first to finish wins, and racers do not affect each other.
+    medals_by_score: ClassVar[bool] = False  # Otherwise a level of the tour is about getting out soonest.
 
     # These become the race's terms, which is where a mode reads them.
     grace: ClassVar[int | None] = None

@@ -30,7 +30,7 @@ class Treasure(Mode):
     size, loops = (19, 37), 0.3
     smallest, largest = 11, LARGEST_CHANGING
     places_ends = True
-    is_timed = False
+    is_timed, medals_by_score = False, True
     opens_at, time_limit = 40_000, 60_000
 
     def __init__(self, race: RaceState) -> None:
