@@ -110,6 +110,8 @@ class Navigation:
 
     async def choose_rules(self, rules: Rules, verb: str, fixed: tuple[str, ...] = ()) -> Rules | None:
 
+        from mazerace_client.ui.screens.rules_form import RulesForm
+
         return await RulesForm(self._context, rules, verb, fixed).show()
 
     async def records(self, page: m.RecordsPage, local: bool, leaders_first: bool = False) -> None:

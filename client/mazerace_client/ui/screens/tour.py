@@ -5,7 +5,7 @@ from mazerace.tour.level import BestRun, Level
 from mazerace_client.ui.app.context import AppContext, LocalMachine
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.medals import medal_label, targets_line
-from mazerace_client.ui.drawing.widgets import Column
+from mazerace_client.ui.drawing.widgets import Column, draw_table
 from mazerace_client.ui.screens.screen import Action, ListScreen
 from mazerace_client.wording import counted, measured
 
@@ -53,7 +53,7 @@ class TourScreen(ListScreen[None]):
         area = area.middle(min(area.width, 72), len(self._levels) + 3)
         rows = [self._row(canvas, index, level) for index, level in enumerate(self._levels)]
         columns = Column(stretchy=True), Column(align=1), Column(), Column(), Column(align=1)
-        self.draw_list(canvas, area.trim(bottom=3), columns, rows)
+        draw_table(canvas, area.trim(bottom=3), columns, rows, self.cursor, 0.5, pointer=False)
         missing = self._missing(self.cursor)
         locked: Line = [(f"Opens with {counted(missing, 'more medal')}.", styles.hint)]
         below = [[(chosen.idea, styles.normal)], locked if missing > 0 else targets_line(canvas, chosen.targets)]
@@ -66,7 +66,7 @@ class TourScreen(ListScreen[None]):
         style = styles.accent if index == self.cursor else styles.dim if is_locked else styles.normal
         return [
             [(chapter.name * (level is chapter.levels[0]), styles.strong)],
-            [(str(index + 1), styles.dim)],
+            [("▸" if index == self.cursor else " ", styles.accent), (f"{index + 1:>3}", styles.dim)],
             [(level.name, style)],
             medal_label(canvas, level.medal(best)),
             [("locked" * is_locked if value is None else measured(value, level.targets.by_score), styles.dim)],
