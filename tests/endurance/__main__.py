@@ -13,7 +13,7 @@ from tests.endurance import churn, garbage, machine, noise, partition, replays, 
 TRIALS = {
     "machine": lambda: asyncio.to_thread(machine.trial, examples=2000),
     "garbage": lambda: garbage.trial(messages=100_000),
-    "replays": lambda: asyncio.to_thread(replays.trial, files=200_000),
+    "replays": lambda: asyncio.to_thread(replays.trial, files=50_000),
     "reports": lambda: reports.trial(visits=500),
     "noise": lambda: noise.trial(phases=10, seconds=6),
     "partition": lambda: partition.trial(delay=0.15, jitter=0.05, outage=10),

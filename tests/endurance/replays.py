@@ -44,7 +44,8 @@ def trial(files):
     originals = [
         to_bytes(raced(**rules)) for rules in ({}, {"fog": "torch", "bots": 1}, {"fog": "off", "hints": "map"})
     ]
-    originals.append((Path(__file__).parents[1] / "fixtures" / "race-v1.mazerace").read_bytes())
+    fixtures = "race-v1", "keys-v2", "treasure-v2", "hunt-v2"
+    originals += [(Path(__file__).parents[1] / "fixtures" / f"{name}.mazerace").read_bytes() for name in fixtures]
     for _ in range(files):
         file = random.choice(originals)
         if random.random() < 0.2:

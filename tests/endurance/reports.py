@@ -65,6 +65,7 @@ async def visit(reports, random, tally):
 async def trial(visits):
     tally = Counter()
     transcripts = [transcript(), transcript(fog="hard", hints="map"), transcript(fog="torch", rounds=2)]
+    transcripts += [transcript(mode=mode, size=(11, 11), items=True) for mode in ("keys", "treasure", "hunt")]
     for seed in range(visits):
         await visit(transcripts[seed % len(transcripts)], Random(seed), tally)
     ended = tally.total() - tally["reports"]

@@ -22,14 +22,20 @@ def framed(*reports):
 
 def transcript(**rules):
     """All that a real server tells a host, from the welcome through a race to the results."""
-    world = World(seed=1, size=(7, 7), **rules)
+    world = World(seed=1, **{"size": (7, 7)} | rules)
     mei, sam = world.start("Mei", "Sam")
     sam.do(m.Say("good luck"))
     sam.walk("RD")
     mei.do(m.AskHint())
     world.wait(mei.view.terms.hold)
-    mei.escape()
-    sam.escape()
+    if "mode" in rules:
+        for racer in (mei, sam) * 25:
+            racer.play(every=100)
+        for racer in (mei, sam):
+            racer.do(m.GiveUp())
+    else:
+        mei.escape()
+        sam.escape()
     return mei.heard
 
 

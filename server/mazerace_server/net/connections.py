@@ -30,8 +30,6 @@ class OpenSocket(Protocol):
 
 
 def frame_together(reports: list[m.Report]) -> bytes:
-    if len(reports) > wire.MOST_TOGETHER:
-        return frame_together(reports[: wire.MOST_TOGETHER]) + frame_together(reports[wire.MOST_TOGETHER :])
     data = wire.encode_together(reports)
     return _header(len(data)) + data
 

@@ -6,6 +6,7 @@ from typing import Protocol
 from mazerace.clock import NEVER
 from mazerace.errors import Refusal
 from mazerace.protocol import messages as m
+from mazerace.protocol.wire import MOST_TOGETHER
 from mazerace_server import limits
 from mazerace_server.limits import Bucket
 from mazerace_server.rooms.room import Room
@@ -53,7 +54,7 @@ class Session:
             self.peer.send(report)
 
     def send_held(self) -> None:
-        if held := self.held:
-            self.held = []
+        while held := self.held[:MOST_TOGETHER]:
+            del self.held[:MOST_TOGETHER]
             if self.peer:
                 self.peer.send_together(held)

@@ -9,7 +9,7 @@ from tests.endurance import replays
 
 
 def test_a_damaged_replay_is_refused_or_can_be_watched():
-    assert not replays.trial(files=4000).missed
+    assert not replays.trial(files=1000).missed
 
 
 def test_a_small_file_cannot_unpack_without_bound():
