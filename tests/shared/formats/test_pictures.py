@@ -58,6 +58,11 @@ DECEIVING = {
     "blends as the two colours": (50399, True),
     "hairlines in a thumbnail": (62039, True),
     "a caption as a wall of doors": (41306, True),
+    "doors as stubs outside the other colour's maze": (400551, True),
+    "a line lost between even cells": (401033, True),
+    "lines lost in shrinking, then blurred": (403287, True),
+    "a slanted wall between its line and a cell": (401224, True),
+    "a spot walled in by its own blur": (403375, True),
 }
 
 

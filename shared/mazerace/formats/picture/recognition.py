@@ -183,7 +183,7 @@ def _outlined_fit(pixels: Image.Image, colours: Colours) -> Fit | None:
         is_plain = min(squares.rows, squares.cols) >= _SMALLEST_WALLED and squares.doors() <= 2
         # Blocks that run on beyond the wall belong to the maze.
         if squares.is_thin or (
-            is_plain and not ((more := within(drawn)) and more is not walled and more.squares.is_exact)
+            is_plain and not ((more := within(drawn)) and more is not walled and not more.squares.marked)
         ):
             return walled
     has_margin = min(*drawn[:2], whole[2] - drawn[2], whole[3] - drawn[3]) > 0

@@ -8,16 +8,19 @@ from PIL import Image
 from mazerace.errors import BadMaze
 from mazerace.formats.picture.colours import Colour, Colours, components, lightness
 from mazerace.formats.picture.squares import Squares, shares
-from mazerace.maze import OPEN, WALL
+from mazerace.maze import OPEN, WALL, Maze
+from mazerace.solving.solvers import measure_distances
+from mazerace.work import finish
 
 _PLAIN = 18  # Of 255. Compression alone seldom moves a square's colour this far.
 _SMALLEST_SOFT_CELL, _SMALLEST_SOFT_BLOCK = 6, 2  # Pixels. Within fewer, a soft wall and its neighbours run together.
 _LEAST_SOFT_CONTRAST = 100
 _SHARP_SHADES = 16
+_SMEARED_CORRIDOR = 16  # Pixels. Blur or compression can smear a colour right across a narrower one.
 _TOO_SOFT = "The picture is too small or too blurred to be sure of every wall: use a larger, sharper one."
 _ODD_WALL = (
-    "A wall in the picture is not the colour of the rest, so it may be a blurred spot or route: use a sharper "
-    "picture, or one with nothing drawn in it."
+    "What looks like a wall in the picture may be a blurred spot or route: use a sharper picture, or one with "
+    "nothing drawn in it."
 )
 
 
@@ -32,10 +35,14 @@ def check_shades(squares: Squares, image: Image.Image, colours: Colours) -> bool
         return False
     bands = [shares(band, squares.xs, squares.ys).tobytes() for band in components(image, colours)]
     walls, floors = (_shades(squares, bands, kind) for kind in (WALL, OPEN))
-    usual_wall = _usual(walls)
-    if _has_odd_hue(walls) or any(dist(floor, usual_wall) < 2 * _PLAIN for floor in floors):
+    usual_wall, tints = _usual(walls), _tints(floors)
+    if (
+        _has_odd_one(_tints(walls))
+        or any(dist(floor, usual_wall) < 2 * _PLAIN for floor in floors.values())
+        or (squares.corridor < _SMEARED_CORRIDOR and _are_parted(squares, tints))
+    ):
         raise BadMaze(_ODD_WALL)
-    return _has_odd_hue(floors)
+    return _has_odd_one(tints)
 
 
 def _is_washed_out(image: Image.Image, colours: Colours) -> bool:
@@ -45,20 +52,34 @@ def _is_washed_out(image: Image.Image, colours: Colours) -> bool:
     return 8 * (sum(counts[: max(dark - reach, 0)]) + sum(counts[light + reach :])) > sum(counts)
 
 
-def _shades(squares: Squares, bands: list[bytes], kind: int) -> list[Colour]:
-    """The colours of one kind of square. Posts, and gaps in thin walls, are too small to have their own."""
-    return [
-        shade
+def _shades(squares: Squares, bands: list[bytes], kind: int) -> dict[int, Colour]:
+    """The colour of each square of one kind. Posts, and gaps in thin walls, are too small to have their own."""
+    return {
+        at: shade
         for at, (square, shade) in enumerate(zip(squares.walls, zip(*bands, strict=True), strict=True))
         if square == kind and (not squares.is_thin or at % 2 == (kind == WALL))
-    ]
+    }
 
 
-def _usual(shades: list[Colour]) -> Colour:
-    return tuple(median_low(part) for part in zip(*shades, strict=True))
+def _usual(shades: dict[int, Colour]) -> Colour:
+    return tuple(median_low(part) for part in zip(*shades.values(), strict=True))
 
 
-def _has_odd_hue(shades: list[Colour]) -> bool:
+def _tints(shades: dict[int, Colour]) -> dict[int, float]:
+    """How far the hue of each square is from the usual one."""
     usual = _usual(shades)[1:]
-    distances = sorted(dist(shade[1:], usual) for shade in shades)
-    return bool(distances) and distances[-1] > max(_PLAIN, 2 * distances[len(distances) * 9 // 10])
+    return {at: dist(shade[1:], usual) for at, shade in shades.items()}
+
+
+def _has_odd_one(tints: dict[int, float]) -> bool:
+    rising = sorted(tints.values())
+    return bool(rising) and rising[-1] > max(_PLAIN, 2 * rising[len(rising) * 9 // 10])
+
+
+def _are_parted(squares: Squares, tints: dict[int, float]) -> bool:
+    """Whether walls cut a route in two, or one spot off from the other. Their own smears may be those walls."""
+    if not (tinted := [at for at, tint in tints.items() if tint > _PLAIN]):
+        return False
+    first = divmod(tinted[0], squares.cols)
+    distances = finish(measure_distances(Maze(squares.rows, squares.cols, squares.walls, first, (first,))))
+    return any(distances.at(square) < 0 for square in tinted)

@@ -1,5 +1,6 @@
 """Read each square of a lattice, and check the reading by laying it back over the picture."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,7 +10,6 @@ from PIL import Image, ImageChops, ImageFilter
 
 from mazerace.formats.picture.colours import FAINT, GREEN, OTHER, RED, only
 from mazerace.formats.picture.lattice import Lattice, Span, bands
-from mazerace.formats.picture.outline import edges
 from mazerace.maze import OPEN, WALL, check_size
 
 _EMPTY, _FULL = 70, 190  # Of 255. A square with a share of ink between these is neither floor nor wall.
@@ -156,13 +156,14 @@ def _thin_walls(pixels: Image.Image, ink: Image.Image, lattice: Lattice) -> Squa
         or marked > 4 + _count(cells, 255) // 50
         or ImageChops.darker(_widened_crosswise(solid), gaps).getbbox()
         or 5 * _count(ImageChops.darker(walls, posts), 255) < 4 * _count(posts, 255)
-        or (marked and _has_wall_off_its_line(ink, xs, ys, in_cells, walls))
+        or _has_wall_off_its_line(ink, xs, ys, gaps)
+        or _lacks_a_line(_as_squares(walls), len(xs), lattice)
         or _has_other_walls(pixels, xs, ys, stray, gaps, cells)
     ):
         return None
     walls = ImageChops.lighter(ImageChops.lighter(ImageChops.darker(walls, between), solid), posts)
     squares = Squares(xs, ys, _as_squares(walls), corridor, is_thin=True, marked=marked)
-    return squares if squares.is_walled() and not _lacks_a_line(squares, lattice) else None
+    return squares if squares.is_walled() else None
 
 
 def _gridded_blocks(inked: Image.Image, xs: list[Span], ys: list[Span], side: float) -> Squares | None:
@@ -191,29 +192,38 @@ def _has_other_walls(
     return lines > 0 and _count(closed.crop(inner), 255) < 0.9 * _count(gaps.crop(inner), 255)
 
 
-def _has_wall_off_its_line(
-    ink: Image.Image, xs: list[Span], ys: list[Span], in_cells: Image.Image, walls: Image.Image
-) -> bool:
-    """Whether a line runs right along the side of a cell that was read as open there, as in a slanted picture."""
-    cols, is_wall = len(xs), walls.tobytes()
-    for at, share in enumerate(in_cells.tobytes()):
-        if 8 <= share < 245:
-            (left, right), (top, bottom) = xs[at % cols], ys[at // cols]
-            sides = zip(edges(ink.crop((left, top, right, bottom))), (-cols, cols, -1, 1), strict=True)
-            if any(0 not in edge and not is_wall[at + step] for edge, step in sides):
-                return True
+def _has_wall_off_its_line(ink: Image.Image, xs: list[Span], ys: list[Span], gaps: Image.Image) -> bool:
+    """Whether a line runs right along a gap, anywhere between its two cells, as in a slanted picture."""
+    xs, ys, cols = _lines_widened_to_cells(xs), _lines_widened_to_cells(ys), len(xs)
+    for inked in re.finditer(b"[^\0]", ImageChops.darker(shares(ink, xs, ys), gaps).tobytes()):
+        row, col = divmod(inked.start(), cols)
+        gap = ink.crop((xs[col][0], ys[row][0], xs[col][1], ys[row][1]))
+        if 255 in gap.reduce((1, gap.height) if row % 2 else (gap.width, 1)).tobytes():
+            return True
     return False
 
 
-def _lacks_a_line(squares: Squares, lattice: Lattice) -> bool:
+def _lines_widened_to_cells(spans: list[Span]) -> list[Span]:
+    """Each line, from the last pixel of the cell before it to the first of the cell after it."""
+    wide = spans.copy()
+    for line in range(0, len(spans), 2):
+        wide[line] = spans[max(line - 1, 0)][1] - 1, spans[min(line + 1, len(spans) - 1)][0] + 1
+    return wide
+
+
+def _lacks_a_line(inked_walls: bytes, cols: int, lattice: Lattice) -> bool:
     """Shrinking a picture can drop a row of pixels, and with it every wall on a line."""
     pitches = ({round(b - a) for a, b in pairwise(lines)} for lines in (lattice.xs, lattice.ys))
-    # A short line may be open by chance, but uneven cells between hairlines show that pixels were dropped.
-    shortest = 3 if lattice.wall < 1.5 and any(len(some) > 1 for some in pitches) else 12
-    cols, walls = squares.cols, squares.walls
-    level = (walls[at + 1 : at + cols : 2] for at in range(0, len(walls), 2 * cols))
-    upright = (walls[cols + col :: 2 * cols] for col in range(0, cols, 2))
-    return any(len(line) >= shortest and WALL not in line for lines in (level, upright) for line in lines)
+    is_uneven = lattice.wall < 1.5 and any(len(some) > 1 for some in pitches)
+    level = (inked_walls[at : at + cols] for at in range(0, len(inked_walls), 2 * cols))
+    upright = (inked_walls[col::cols] for col in range(0, cols, 2))
+    for line in (*level, *upright):
+        between, posts = line[1::2], line[::2]
+        # A short line may be open by chance, but uneven cells or a lost post show that pixels were dropped.
+        shortest = 3 if is_uneven or (lattice.wall < 4 and OPEN in posts) else 12
+        if len(between) >= shortest and WALL not in between:
+            return True
+    return False
 
 
 def _lines_and_cells(lines: Sequence[float], inset: float, length: int) -> list[Span]:
