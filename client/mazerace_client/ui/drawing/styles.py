@@ -108,12 +108,13 @@ class Styles:
         """One line of a square that is drawn `scale` times as large. A sign stays its own size, in the middle."""
         cells = self._tile(tile)
         _, foreground, background = self.theme.tiles[tile]
-        if background and foreground == background:  # Blanks look the same, and take half the bytes.
-            return self.cells(" ", f"bg:{_hex(background)}") * (2 * scale)
-        if tile in _FILLED:
+        is_solid = background and foreground == background  # Blanks look the same, and take half the bytes.
+        if tile in _FILLED and not is_solid:
             return cells * scale
-        blank = self.cells(" ", cells[0].style)
-        return blank * (scale - 1) + cells + blank * (scale - 1) if line == (scale - 1) // 2 else blank * (2 * scale)
+        if is_solid or line != (scale - 1) // 2:
+            return self.cells(" ", f"bg:{_hex(background)}" if background else self.normal) * (2 * scale)
+        beside = self.cells(" ", cells[0].style) * (scale - 1)
+        return beside + cells + beside
 
     def _large_row(self, tiles: bytes, scale: int, line: int) -> Cells:
         return tuple(chain.from_iterable(self._large(tile, scale, line) for tile in tiles))
