@@ -24,8 +24,7 @@ class Steering:
     """It reads the view and never changes it. `square`, `steps`, `hint` and `hinted_maze` count unanswered moves."""
 
     def __init__(self, view: RaceView, numbers: Iterator[int], round_trip: int = 0) -> None:
-        # The clock reaches a distant player late, and their moves reach the server late. Starting early evens that out.
-        self._lead = min(round_trip, ALLOWANCE)
+        self._round_trip = round_trip
         self.view = view
         self._pace = Pace(view.rules.pace)
         self.square, self.steps = view.square, view.steps
@@ -123,11 +122,14 @@ class Steering:
             if self.view.fog == "hard" and report.walls:
                 self.bump = report.walls[0], now
         elif isinstance(report, m.Clock) and report.elapsed is not None:
-            self._pace.due = max(self._pace.due, now - report.elapsed - self._lead)
+            # A distant player hears the clock late, and their moves arrive late. Starting early evens that out.
+            self._pace.due = max(self._pace.due, now - report.elapsed - min(self._round_trip, ALLOWANCE))
         elif isinstance(report, m.Hinted):
             self.hint, self.hinted_maze = self.view.hint.copy(), self.view.hinted_maze
+            if self._hints_asked:
+                self._hold_from_answer(now)
         elif isinstance(report, m.Refused) and report.command == "hint?":
-            self._hints_asked, self._moved_since_hint = self.view.hints, True
+            self._hints_asked, self._moved_since_hint = 0, True
         self._predict()
 
     def resume(self, view: RaceView) -> None:
@@ -140,6 +142,11 @@ class Steering:
         self.hint, self.hinted_maze = [], None
         self._run_key = None
         self._predict()
+
+    def _hold_from_answer(self, now: int) -> None:
+        """A request for a hint that is delayed starts the server's hold late, and a move within that is not made."""
+        self.held_until = max(self.held_until, now + self.view.terms.hold - max(self._round_trip, ALLOWANCE))
+        self._pace.due, self._hints_asked = max(self._pace.due, self.held_until), 0
 
     def _predict(self) -> None:
         view, known = self.view, self.view.known

@@ -23,9 +23,9 @@ BENDS = """
 
 
 class Driver:
-    def __init__(self, picture, **rules):
+    def __init__(self, picture, *rivals, **rules):
         self.world = World(picture, **rules)
-        (self.person,) = self.world.start("Mei")
+        self.person, *_ = self.world.start("Mei", *rivals)
         self.steering = Steering(RaceView(self.person.last(m.Start)), count(100))
         del self.person.heard[: self.person.heard.index(self.person.last(m.Start)) + 1]
         self.sent = []
@@ -122,6 +122,19 @@ def test_asking_twice_on_one_square_costs_one_hint_and_the_map_lasts_until_the_n
     assert steering.view.hints == 1 and steering.hinted_maze and len(steering.hint) == 12
     driver.press(RIGHT)
     assert not steering.hinted_maze and not steering.hint and not steering.view.known.squares[-1]
+
+
+@pytest.mark.parametrize("delay", [0, 200, 900])
+def test_a_move_after_a_hint_that_was_held_up_on_its_way_is_made(delay):
+    driver = Driver(BENDS, "Ada", hints="map")
+    driver.wait(4000)
+    driver.steering.want_hint()
+    request = driver.steering.next_command(driver.world.now)
+    driver.wait(delay)
+    driver.person.do(request)
+    driver.wait(1)
+    driver.press(RIGHT, then=driver.steering.view.terms.hold + 1)
+    assert driver.at == (0, 1) and driver.steering.settled
 
 
 @pytest.mark.parametrize("seed", range(5))
