@@ -1,6 +1,7 @@
 """Where a step leads. The race asks this of the true maze, and a client's prediction of the part that it knows."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from mazerace.maze import DIRECTIONS, Direction, Position, neighbour
 
@@ -14,15 +15,24 @@ def all_known(walls: bytes) -> bytearray:
     return bytearray(walls.translate(_FROM_WALLS))
 
 
-@lru_cache(2**14)  # These do not depend on the walls, so all mazes of one size share them.
-def _neighbours(square: int, rows: int, cols: int) -> tuple[int | None, ...]:
-    return tuple(neighbour(square, direction, rows, cols) for direction in DIRECTIONS)
+class _Steps(NamedTuple):
+    """What each direction adds to a square, whatever the walls. It differs only along the edges and at the corners."""
+
+    kinds: bytes  # Which of those nine places each square is in.
+    offsets: dict[int, tuple[int | None, ...]]  # For each kind. None leaves the maze.
+    inside: dict[int, tuple[tuple[Direction, int], ...]]  # Those that do not.
 
 
-@lru_cache(2**14)
-def _ways(square: int, rows: int, cols: int) -> tuple[tuple[Direction, int], ...]:
-    pairs = zip(DIRECTIONS, _neighbours(square, rows, cols), strict=True)
-    return tuple((direction, target) for direction, target in pairs if target is not None)
+@lru_cache(32)  # A cache by square would fill a large maze's worth of objects, and stall the garbage collector.
+def _steps(rows: int, cols: int) -> _Steps:
+    top, middle, bottom = (bytes([first, *[first + 1] * (cols - 2), first + 2])[:cols] for first in (0, 3, 6))
+    steps = _Steps((top + middle * (rows - 2) + bottom)[: rows * cols], {}, {})
+    for kind in range(9):
+        if (square := steps.kinds.find(kind)) >= 0:
+            targets = {direction: neighbour(square, direction, rows, cols) for direction in DIRECTIONS}
+            offsets = {direction: target - square for direction, target in targets.items() if target is not None}
+            steps.offsets[kind], steps.inside[kind] = tuple(map(offsets.get, DIRECTIONS)), tuple(offsets.items())
+    return steps
 
 
 class Terrain:
@@ -32,18 +42,20 @@ class Terrain:
         self.rows = rows
         self.cols = cols
         self.squares = squares
+        self._kinds, self._offsets, self._inside = _steps(rows, cols)
 
     def step(self, square: int, direction: int) -> tuple[int, int | None]:
         """Where a move from `square` ends, and the wall that it bumps into, if any. An unseen square may be open."""
-        target = _neighbours(square, self.rows, self.cols)[direction]
+        offset = self._offsets[self._kinds[square]][direction]
+        target = None if offset is None else square + offset
         if target is None or self.squares[target] == KNOWN_WALL:
             return square, target
         return target, None
 
     def ways(self, square: int) -> list[tuple[Direction, int]]:
         """Each direction from `square` that is not known to be blocked, with the square that it leads to."""
-        squares = self.squares
-        return [way for way in _ways(square, self.rows, self.cols) if squares[way[1]] != KNOWN_WALL]
+        squares, steps = self.squares, self._inside[self._kinds[square]]
+        return [(direction, square + by) for direction, by in steps if squares[square + by] != KNOWN_WALL]
 
     def follow(self, square: int, way: bytes) -> list[int]:
         """The squares that the directions in `way` lead through, until one is blocked."""
