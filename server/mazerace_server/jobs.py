@@ -1,4 +1,4 @@
-"""The rooms' slow work, on the event loop: timers, making mazes, and the records."""
+"""The rooms' slow work, on the event loop: timers, making mazes, par, and the records."""
 
 import asyncio
 import logging
@@ -8,20 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from mazerace import clock
+from mazerace.bots.par import Par
 from mazerace.errors import MazeraceError
 from mazerace.game.course import Course
 from mazerace.protocol.messages import MAIN_ROOM
 from mazerace.work import Work
 from mazerace_server import limits
+from mazerace_server.load import Load
 from mazerace_server.records.recorder import Recorder
 from mazerace_server.records.saving import SaveRace, SaveResult
-from mazerace_server.rooms.outbox import BuildMaze
+from mazerace_server.rooms.outbox import BuildMaze, SlowJob
 from mazerace_server.rooms.room import Room
 from mazerace_server.rooms.rooms import Rooms
 from mazerace_server.rooms.session import Session
 
 _TURN = 0.0002  # Seconds spent on a maze before the rooms are served again.
-_RECORDS_PAUSE = 0.02
+_PAR_TURN = 0.001
+_PAUSE = 0.02  # Seconds between looks at whether work that is put off can go on.
 _ROOM_SHARE = 0.2  # Of a core. A room whose bots think hard is woken less often, which slows its hurrying.
 _LONGEST_REST = 100
 
@@ -34,6 +37,7 @@ class JobRunner:
         self._timers: dict[Room, asyncio.TimerHandle] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._small_mazes, self._large_mazes = asyncio.Lock(), asyncio.Lock()
+        self._spare_time = asyncio.Lock()
         self._unstored = 0
         self._reading: set[Session] = set()
 
@@ -50,10 +54,14 @@ class JobRunner:
     def is_turn_over(self, began: int) -> bool:
         return clock.now() - began >= limits.LONGEST_TURN
 
-    def run(self, room: Room, job: BuildMaze | SaveRace) -> None:
-        self._spawn(
-            self._build(room, job) if isinstance(job, BuildMaze) else self._save(room, job, self.recorder.save(job))
-        )
+    def run(self, room: Room, job: SlowJob) -> None:
+        match job:
+            case BuildMaze():
+                self._spawn(self._build(room, job))
+            case SaveRace():
+                self._spawn(self._save(room, job, self.recorder.save(job)))
+            case Par():
+                self._spawn(self._work_out(room, job))
 
     def send_records(self, session: Session) -> None:
         if session not in self._reading:
@@ -95,7 +103,7 @@ class JobRunner:
         async with self._large_mazes if job.squares > limits.LARGE_MAZE else self._small_mazes:
             # Races that began faster than they could be stored would pile up, and every finish would wait behind them.
             while job.wanted and self._unstored >= limits.UNSTORED:
-                await asyncio.sleep(_RECORDS_PAUSE)
+                await asyncio.sleep(_PAUSE)
             while job.wanted and (outcome := _take_turn(job.work)) is None:
                 await asyncio.sleep(0)
 
@@ -107,6 +115,14 @@ class JobRunner:
 
         if job.wanted:
             self.rooms.act(room, clock.now(), deliver)
+
+    async def _work_out(self, room: Room, par: Par) -> None:
+        """Rooms take turns, and all rest after each, so no number of large mazes takes more than par's share."""
+        while True:
+            async with self._spare_time:
+                if par.is_settled or self.rooms.by_code.get(room.code) is not room:
+                    return
+                await asyncio.sleep(_take_par_turn(par) if self.rooms.gauge.load < Load.STRETCHED else _PAUSE)
 
     async def _save(self, room: Room, job: SaveRace, storing: asyncio.Future[SaveResult]) -> None:
         self._unstored += 1
@@ -139,3 +155,10 @@ def _take_turn(work: Work[Course]) -> Course | Exception | None:
     except Exception as error:
         return error
     return None
+
+
+def _take_par_turn(par: Par) -> float:
+    """Returns the seconds to rest for."""
+    began = time.perf_counter()
+    par.work(1, lambda: time.perf_counter() > began + _PAR_TURN)
+    return (time.perf_counter() - began) * (100 / limits.PAR_SHARE - 1)

@@ -25,6 +25,7 @@ LARGE_MAZE = 10_000  # squares
 UNSTORED = 64  # writes waiting for the records
 WATCHERS = 48  # in a room
 FULL_AT = 92  # percent of a core
+PAR_SHARE = 20  # percent of a core, for all rooms together
 FEW_MOVES = 1000  # a second. With fewer, the server never counts as loaded.
 SSH_GUESTS = 128
 SSH_GUESTS_EACH = 48
@@ -34,7 +35,6 @@ GUESSING = Rate(0.5, 40)
 FRAMES = Rate(100, 200)
 REQUESTS = Rate(10, 40)
 CHATTING = Rate(1, 6)
-SPARE_SLICES = Rate(200, 10)  # Of working out par, for all rooms together.
 
 HELLO_TIME = 5000
 SSH_LOGIN_TIME = 60_000

@@ -146,13 +146,3 @@ def test_bots_that_think_hard_are_hurried_less_and_run_the_same_race():
 
     (quick_wait, quick_outcomes), (slow_wait, slow_outcomes) = race(False), race(True)
     assert slow_outcomes == quick_outcomes and slow_wait > 2 * quick_wait
-
-
-@pytest.mark.parametrize(("load", "has_par"), [(Load.BUSY, True), (Load.PRESSED, False)])
-def test_par_is_worked_out_only_in_spare_time(load, has_par):
-    world = World(seed=3)
-    world.rooms.gauge.load = load
-    (mei,) = world.start("Mei")
-    mei.walk(mei.way_out(20))
-    mei.do(m.GiveUp())
-    assert (mei.view.results.par is not None) == has_par

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from mazerace.bots import Action
 from mazerace.bots.built_in import Hard
+from mazerace.bots.par import Par
 from mazerace.clock import NEVER
 from mazerace.errors import MazeraceError
 from mazerace.game.building import measure_course
@@ -29,6 +30,7 @@ from mazerace_server.rooms.setup import Setup
 
 LETTERS = "UDRL"
 OWNER_KEY = b"key"
+PAR_EVERY = 5  # A real server works out a slice about this often.
 
 
 def drawn(picture):
@@ -62,7 +64,7 @@ class World:
     def __init__(self, picture=None, *, seed=None, password="", records=None, setup=None, luck=0, **rules):
         source = source_of(picture) if picture else MazeSource(seed=seed)
         self.now = 1_000_000
-        self.jobs, self.alarms, self.kept = [], {}, []
+        self.jobs, self.alarms, self.kept, self.pars = [], {}, [], []
         self.courses, self.saves = WeakKeyDictionary(), WeakKeyDictionary()
         self.stalled = False
         self.audits = {}  # What each racer has earned, and where it began, for the fog auditor.
@@ -91,7 +93,10 @@ class World:
         return self.is_slow
 
     def run(self, room, job):
-        self.jobs.append((room, job))
+        if isinstance(job, Par):
+            self.pars.append(job)
+        else:
+            self.jobs.append((room, job))
 
     def send_records(self, session):
         session.send(m.RecordsPage([], [], "", []))
@@ -116,6 +121,9 @@ class World:
 
     def wait(self, milliseconds):
         end = self.now + milliseconds
+        for par in self.pars:
+            par.work(end // PAR_EVERY - self.now // PAR_EVERY)
+        self.pars = [par for par in self.pars if not par.is_settled]
         while self.alarms and min(self.alarms.values()) <= end:
             room = min(self.alarms, key=self.alarms.get)
             self.now = max(self.now, self.alarms.pop(room))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct, field
 
+from mazerace.bots.par import Par
 from mazerace.errors import MazeraceError
 from mazerace.game.course import Course
 from mazerace.protocol.messages import Report
@@ -26,16 +27,13 @@ class Evict(Struct):
     text: str
 
 
-Job = BuildMaze | SaveRace | Evict
+SlowJob = BuildMaze | SaveRace | Par
+Job = SlowJob | Evict
 
 
 class Outbox(Struct):
-    """`is_turn_over(began)` says whether work that began then has kept other rooms waiting long enough.
+    """`is_turn_over(began)` says whether work that began then has kept other rooms waiting long enough."""
 
-    `take_spare_time(now)` says whether the room may do a slice of work that nobody is waiting for.
-    """
-
-    take_spare_time: Callable[[int], bool] = lambda now: True
     is_turn_over: Callable[[int], bool] = lambda began: False
     reports: list[tuple[Seat, Report]] = field(default_factory=list)
     jobs: list[Job] = field(default_factory=list)

@@ -17,11 +17,10 @@ from mazerace.protocol.credentials import proves_owner
 from mazerace.protocol.wire import Unknown, tag_of
 from mazerace.text import checked_name, tidy
 from mazerace_server import limits
-from mazerace_server.limits import Bucket, Buckets, Quota
+from mazerace_server.limits import Buckets, Quota
 from mazerace_server.load import Load, LoadGauge
-from mazerace_server.records.saving import SaveRace
 from mazerace_server.rooms.delivery import Delivery
-from mazerace_server.rooms.outbox import BuildMaze, Evict
+from mazerace_server.rooms.outbox import Evict, Job, SlowJob
 from mazerace_server.rooms.room import Room
 from mazerace_server.rooms.room_commands import handle
 from mazerace_server.rooms.seating import Person, Seat
@@ -40,7 +39,7 @@ class Jobs(Protocol):
 
     def wake(self, room: Room, at: int) -> None: ...
 
-    def run(self, room: Room, job: BuildMaze | SaveRace) -> None: ...
+    def run(self, room: Room, job: SlowJob) -> None: ...
 
     def send_records(self, session: Session) -> None: ...
 
@@ -69,7 +68,6 @@ class Rooms:
         self._room_quota = Quota("rooms", limits.ROOMS, limits.ROOMS_EACH)
         self._bot_quota = Quota("bots", limits.BOTS, limits.BOTS_EACH)
         self._large_quota = Quota("large mazes", limits.LARGE_ROOMS, limits.LARGE_ROOMS_EACH)
-        self._spare_time = Bucket(limits.SPARE_SLICES)
         self._guesses = Buckets(limits.GUESSING)
 
     # Sessions
@@ -222,11 +220,8 @@ class Rooms:
 
     def _new_room(self, code: str, setup: Setup) -> Room:
         room = Room(code, setup, self._random)
-        room.outbox.is_turn_over, room.outbox.take_spare_time = self._jobs.is_turn_over, self._take_spare_time
+        room.outbox.is_turn_over = self._jobs.is_turn_over
         return room
-
-    def _take_spare_time(self, now: int) -> bool:
-        return self.gauge.load < Load.STRETCHED and self._spare_time.take(now)
 
     def _seat(self, session: Session, room: Room, watch: bool, now: int) -> None:
         """A refusal leaves the person where they were."""
@@ -278,7 +273,7 @@ class Rooms:
         if method == room.leave and not room.seats.people:
             self._delete(room)
 
-    def _carry_out(self, room: Room, job: BuildMaze | SaveRace | Evict, now: int) -> None:
+    def _carry_out(self, room: Room, job: Job, now: int) -> None:
         if not isinstance(job, Evict):
             self._jobs.run(room, job)
         elif session := self._seated.get(job.seat):

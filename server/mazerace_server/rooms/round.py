@@ -31,7 +31,7 @@ TITLE_CARD = 4000  # Before the countdown, in a party.
 NO_FINISHER_LIMIT = 120_000  # The least time that a race with no finisher gets once someone is waiting.
 _STANDINGS_EVERY = 500
 _HURRY_EVERY, _HURRY_BY = 10, 240  # With only bots left, the clock jumps ahead this often, and this far.
-_PAR_EVERY, _PAR_AT_THE_END = 5, 30  # A slice of par is worked out this often, and this many more for a finisher.
+_PAR_AT_THE_END = 30  # This many more slices of par are worked out for a finisher.
 _PAR_OVERTIME = 35  # By this much those last slices may overrun a turn.
 _IDLE_WARNING = f"Others are waiting: move within {WARNING // 1000} seconds, or you are out of this race."
 
@@ -96,6 +96,7 @@ class Round:
         self._zero = now + countdown
         self.due = now
         self._save(now)
+        self._outbox.jobs.append(self._par)
 
     def end(self, now: int) -> None:
         """Stop the race where it stands, and store it. Nobody hears any more of it."""
@@ -176,8 +177,6 @@ class Round:
             race.limit(race.terms.time_limit or now - self._zero + NO_FINISHER_LIMIT)
         time = now - self._zero
         self._run_bots(time, now)
-        if on_par := not (self._par.is_settled or race.over) and self._outbox.take_spare_time(now):
-            self._par.work(1, partial(self._outbox.is_turn_over, now))
         self._show(race.advance(time))
         if regular := now >= self._standings_due:
             self._standings_due = now + _STANDINGS_EVERY
@@ -192,8 +191,7 @@ class Round:
         if not self._over:
             next_move = NEVER if self._drivers.due is None else self._drivers.due
             soonest = now + _HURRY_EVERY if hurried else self._zero + min(next_move, race.due)
-            soonest = min(soonest, self._standings_due, now + _PAR_EVERY if on_par else NEVER)
-            self.due = max(soonest, now + 1)
+            self.due = max(min(soonest, self._standings_due), now + 1)
 
     def _run_bots(self, until: int, now: int) -> int:
         """Returns the race time that they have got to. Bots that think too long make their other moves late."""
@@ -262,6 +260,7 @@ class Round:
             self.due = NEVER
             must_stop = partial(self._outbox.is_turn_over, now + _PAR_OVERTIME)
             self._par.work(_PAR_AT_THE_END * self._race.has_finisher, must_stop)
+            self._par.stop()
         done, self._unstored = partial(self._stored, self._unstored, self._over), []
         replay, seed, par = Replay.of(self._race), self._race.course.seed, self._par.time if self._over else None
         self._outbox.jobs.append(SaveRace(self._record_id, replay, seed, self._watched, self._over, done, par, stopped))

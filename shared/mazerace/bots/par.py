@@ -36,12 +36,16 @@ class Par:
         self._work = iter(self._slices)
 
     def work(self, slices: int, must_stop: Callable[[], bool] = lambda: False) -> None:
-        """A slice takes about a millisecond, but fifty on a large maze with keys."""
+        """A slice is a few moves. Most take microseconds, but one far into a large maze may take milliseconds."""
         for _ in range(0 if self.is_settled else slices * _MOVES_A_SLICE):
             if next(self._work, None) is None:
                 self.time, self.is_settled = self._slices.result, True
             if self.is_settled or must_stop():
                 return
+
+    def stop(self) -> None:
+        """Leave `time` as it is for good."""
+        self.is_settled = True
 
 
 def measure_par(course: Course, rules: Rules) -> Work[int]:
