@@ -1,4 +1,4 @@
-"""Hand prompt_toolkit each frame: only the rows that changed, since it goes through all that it is given by cells."""
+"""Hand prompt_toolkit each frame: only what changed, in runs, since it goes through all that it is given one by one."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -56,29 +56,37 @@ class Frames(Window):
             before = self._rows[y] if last else [_NEVER_DRAWN] * len(row)
             if last and row == before:
                 continue
-            is_unsure = UnsureChar in map(type, row)
-            if not is_unsure and sum(map(is_not, row, before)) > len(row) * _MUCH_CHANGED:
-                screen.data_buffer[y] = _as_runs(row)
-                if last:
-                    last.data_buffer[y] = defaultdict(lambda: _NEVER_DRAWN)
-                continue
-            screen.data_buffer[y] = defaultdict(Char, enumerate(row))
-            if self._escapes and is_unsure and _has_new_unsure(row, before):
-                _fix_columns(screen, y, row)
-                before = [_NEVER_DRAWN] * len(row)  # A character that comes out too wide covers its neighbours.
+            if UnsureChar not in map(type, row):
+                screen.data_buffer[y], kept = _as_runs(row, before)
+            else:
+                screen.data_buffer[y] = defaultdict(Char, enumerate(row))
+                if self._escapes and _has_new_unsure(row, before):
+                    _fix_columns(screen, y, row)
+                    before = [_NEVER_DRAWN] * len(row)  # A character that comes out too wide covers its neighbours.
+                kept = dict(enumerate(before))
             if last:
-                last.data_buffer[y] = defaultdict(Char, enumerate(before))
+                last.data_buffer[y] = defaultdict(lambda: _NEVER_DRAWN, kept)
         self._rows = rows
         screen.height = len(rows)
 
 
-def _as_runs(row: list[Char]) -> defaultdict[int, Char]:
+def _as_runs(row: list[Char], before: list[Char]) -> tuple[defaultdict[int, Char], dict[int, Char]]:
+    """The row's runs by column, and those among them that stand for cells that are on the screen already."""
+    changes = list(map(is_not, row, before))
+    if sum(changes) > len(row) * _MUCH_CHANGED:
+        changes = [True] * len(row)
     # prompt_toolkit stops at the start of the last character that is not blank, so one is put beyond the edge.
     runs, x = defaultdict(Char, {len(row): _NEVER_DRAWN}), 0
-    for style, cells in groupby(row, _STYLE):
-        runs[x] = run = _run(tuple(map(_TEXT, cells)), style)
-        x += run.width
-    return runs
+    kept: dict[int, Char] = {}
+    for is_changed, stretch in groupby(changes):
+        end = x + len(list(stretch))
+        if not is_changed:
+            runs[x] = kept[x] = _run((" ",) * (end - x), "")
+            x = end
+        for style, cells in groupby(row[x:end], _STYLE):
+            runs[x] = run = _run(tuple(map(_TEXT, cells)), style)
+            x += run.width
+    return runs, kept
 
 
 def _has_new_unsure(row: list[Char], before: list[Char]) -> bool:
