@@ -68,9 +68,11 @@ def main(argv=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sides", type=int, nargs="+", default=SIDES, help="the first is the baseline")
     parser.add_argument("--repeats", type=int, default=3, help="the fastest run counts")
+    parser.add_argument("--quick", action="store_true", help="the first two sides, once each")
     options = parser.parse_args(argv)
-    costs = {side: measure(side, options.repeats) for side in options.sides}
-    tiny, *large = options.sides
+    sides, repeats = (options.sides[:2], 1) if options.quick else (options.sides, options.repeats)
+    costs = {side: measure(side, repeats) for side in sides}
+    tiny, *large = sides
 
     print_table(
         ["seconds / peak MB", *(f"{side}x{side}" for side in costs)],
