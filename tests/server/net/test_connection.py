@@ -223,19 +223,19 @@ async def test_someone_whose_arrival_sets_off_a_fault_is_told(monkeypatch):
         assert list(server.rooms.by_code) == [m.MAIN_ROOM]
 
 
-async def test_others_are_served_in_the_middle_of_a_costly_burst(monkeypatch):
+async def test_other_work_is_done_in_the_middle_of_a_costly_burst(monkeypatch):
     def noting(rooms, session, command, now):
         order.append(session.person.name)
         if order == ["Imp"]:
-            mei.send(m.AskRooms())
+            # Not a message on another socket, since a busy kernel may deliver that only after the whole burst.
+            asyncio.get_running_loop().call_soon(order.append, "other work")
         hear(rooms, session, command, now)
 
     order, hear = [], Rooms.hear
-    async with local_server() as server, RawClient(server.port) as imp, RawClient(server.port) as mei:
+    async with local_server() as server, RawClient(server.port) as imp:
         await imp.hello("Imp")
-        await mei.hello("Mei")
         monkeypatch.setattr(limits, "LONGEST_TURN", 0)  # Every command counts as costly.
         monkeypatch.setattr(Rooms, "hear", noting)
         imp.send(*[m.AskRooms()] * 38)
         await eventually(lambda: len(order) == 39)
-    assert order[-1] == "Imp"
+    assert order[1] == "other work"
