@@ -1,7 +1,6 @@
 """Where a step leads. The race asks this of the true maze, and a client's prediction of the part that it knows."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from mazerace.maze import DIRECTIONS, Direction, Position, neighbour
 
@@ -15,24 +14,19 @@ def all_known(walls: bytes) -> bytearray:
     return bytearray(walls.translate(_FROM_WALLS))
 
 
-class _Steps(NamedTuple):
-    """What each direction adds to a square, whatever the walls. It differs only along the edges and at the corners."""
-
-    kinds: bytes  # Which of those nine places each square is in.
-    offsets: dict[int, tuple[int | None, ...]]  # For each kind. None leaves the maze.
-    inside: dict[int, tuple[tuple[Direction, int], ...]]  # Those that do not.
-
-
 @lru_cache(32)  # A cache by square would fill a large maze's worth of objects, and stall the garbage collector.
-def _steps(rows: int, cols: int) -> _Steps:
+def _steps(rows: int, cols: int) -> tuple[bytes, dict[int, dict[Direction, int]]]:
+    """The kind of each square, and for each kind what the directions that stay in the maze add to a square.
+
+    There are nine kinds: the four corners, the four edges, and the rest.
+    """
     top, middle, bottom = (bytes([first, *[first + 1] * (cols - 2), first + 2])[:cols] for first in (0, 3, 6))
-    steps = _Steps((top + middle * (rows - 2) + bottom)[: rows * cols], {}, {})
+    kinds, offsets = (top + middle * (rows - 2) + bottom)[: rows * cols], {}
     for kind in range(9):
-        if (square := steps.kinds.find(kind)) >= 0:
+        if (square := kinds.find(kind)) >= 0:
             targets = {direction: neighbour(square, direction, rows, cols) for direction in DIRECTIONS}
-            offsets = {direction: target - square for direction, target in targets.items() if target is not None}
-            steps.offsets[kind], steps.inside[kind] = tuple(map(offsets.get, DIRECTIONS)), tuple(offsets.items())
-    return steps
+            offsets[kind] = {direction: target - square for direction, target in targets.items() if target is not None}
+    return kinds, offsets
 
 
 class Terrain:
@@ -42,11 +36,11 @@ class Terrain:
         self.rows = rows
         self.cols = cols
         self.squares = squares
-        self._kinds, self._offsets, self._inside = _steps(rows, cols)
+        self._kinds, self._offsets = _steps(rows, cols)
 
     def step(self, square: int, direction: int) -> tuple[int, int | None]:
         """Where a move from `square` ends, and the wall that it bumps into, if any. An unseen square may be open."""
-        offset = self._offsets[self._kinds[square]][direction]
+        offset = self._offsets[self._kinds[square]].get(DIRECTIONS[direction])
         target = None if offset is None else square + offset
         if target is None or self.squares[target] == KNOWN_WALL:
             return square, target
@@ -54,7 +48,7 @@ class Terrain:
 
     def ways(self, square: int) -> list[tuple[Direction, int]]:
         """Each direction from `square` that is not known to be blocked, with the square that it leads to."""
-        squares, steps = self.squares, self._inside[self._kinds[square]]
+        squares, steps = self.squares, self._offsets[self._kinds[square]].items()
         return [(direction, square + by) for direction, by in steps if squares[square + by] != KNOWN_WALL]
 
     def follow(self, square: int, way: bytes) -> list[int]:
