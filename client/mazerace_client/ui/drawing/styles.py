@@ -98,7 +98,7 @@ class Styles:
         stands_out = tile == Tile.EXIT or Tile.SHUT <= tile <= Tile.UNKNOWN or Tile.HUNTER <= tile < Tile.TRACK
         style = self.style(foreground, background, bold=stands_out or tile == Tile.HINT)
         if background and text.isspace():
-            style = f"bg:{_hex(background)}"  # Naming no text colour halves what a floor costs to write.
+            style = self.style(None, background)  # Naming no text colour halves what a floor costs to write.
         return self.cells(text, style)
 
     def _tile_row(self, tiles: bytes) -> Cells:
@@ -112,7 +112,7 @@ class Styles:
         if tile in _FILLED and not is_solid:
             return cells * scale
         if is_solid or line != (scale - 1) // 2:
-            return self.cells(" ", f"bg:{_hex(background)}" if background else self.normal) * (2 * scale)
+            return self.cells(" ", self.style(None, background) if background else self.normal) * (2 * scale)
         beside = self.cells(" ", cells[0].style) * (scale - 1)
         return beside + cells + beside
 
