@@ -1,5 +1,6 @@
 """Terminals that disagree with the game about widths, encodings and what they can do."""
 
+import asyncio
 import unicodedata
 from contextlib import AsyncExitStack
 
@@ -56,7 +57,7 @@ async def test_a_name_or_a_chat_line_moves_nothing_but_itself(start, monkeypatch
         async with AsyncExitStack() as stack:
             friends = [await stack.enter_async_context(join(server.url, name)) for name in NAMES]
             await friends[0].ask(m.Say(" ".join(NAMES) + " end"), m.Chat)
-            mei.wait_for(" end")
+            await asyncio.to_thread(mei.wait_for, " end")  # The friends must go on answering pings.
             rows = [[row[x].data for x in range(80)] for row in map(mei.screen.buffer.get, range(24)) if row]
             seats = [row for row in rows if "not ready" in "".join(row)]
             assert len(seats) == 1 + len(NAMES)

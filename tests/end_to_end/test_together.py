@@ -65,8 +65,7 @@ def test_a_three_round_match_with_a_bot_and_a_watcher(start, tmp_path):
             sam.wait_for("Press Enter")
             for racer in (mei, sam):
                 racer.send(ENTER)
-            mei.await_start()
-            assert f"Round {number}/3" in mei.text and "█" not in eye.wait_for("maze stays hidden")
+            assert f"Round {number}/3" in mei.await_start() and "█" not in eye.wait_for("maze stays hidden")
             for racer in (mei, sam):
                 racer.walk(route(number))
             for terminal in (mei, sam, eye):

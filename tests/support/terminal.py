@@ -10,6 +10,7 @@ import sysconfig
 import time
 from itertools import pairwise
 from pathlib import Path
+from typing import ClassVar
 
 import pyte
 import pytest
@@ -52,6 +53,8 @@ OPENSSH += ("-o", "PubkeyAuthentication=no", "-o", "IdentityAgent=none")
 
 
 class Terminal:
+    _open: ClassVar[dict] = {}  # By the pty's master. A game whose output nobody takes stops, and is soon "away".
+
     def __init__(self, *args, size=(80, 24), env=None, program=MAZERACE):
         if sys.platform == "win32":
             pytest.skip("Windows has no pty")
@@ -62,6 +65,7 @@ class Terminal:
         self.whole_frames = True  # Turn it off where a shell or Wine draws too.
         self._fed = 0
         self.master, self.slave = pty.openpty()
+        self._open[self.master] = self
         self.resize(*size)
         self.modes_before = termios.tcgetattr(self.slave)
         inherited = {name: value for name, value in os.environ.items() if name not in ("NO_COLOR", "COLUMNS", "LINES")}
@@ -84,11 +88,13 @@ class Terminal:
     def close(self):
         self.process.kill()
         self.process.wait()
+        self._open.pop(self.master, None)
         os.close(self.master)
         os.close(self.slave)
 
     def hang_up(self):
         """As when the window is closed."""
+        del self._open[self.master]
         with Path(os.devnull).open() as nothing:
             os.dup2(nothing.fileno(), self.master)
 
@@ -104,33 +110,53 @@ class Terminal:
         if not self.echoes:
             self.send(report)
 
-    def read(self, seconds=0.0):
-        """Take in what has been written, waiting up to `seconds` for the first of it."""
-        while select.select([self.master], [], [], seconds)[0]:
-            self.raw += os.read(self.master, 65536)
+    def _take_output(self, seconds=0.0):
+        """Take what every open terminal has been sent, waiting up to `seconds` for the first of it."""
+        while ready := select.select(self._open, [], [], seconds)[0]:
+            for master in ready:
+                self._open[master].raw += os.read(master, 65536)
             seconds = 0
-        end = len(self.raw)
-        # A frame comes in pieces, and no test should see half of one. Only the game's screens ask for bracketed paste.
+
+    def _show_frames(self):
+        """Put each new frame on the screen in turn. A frame comes in pieces, and no test should see half of one."""
+        self._take_output()
+        ends = [len(self.raw)]
+        # Only the game's screens ask for bracketed paste.
         if self.whole_frames and self.raw.rfind(b"\x1b[?2004h") > self.raw.rfind(b"\x1b[?2004l"):
-            end = max((frame.end() for frame in FRAME_END.finditer(self.raw, self._fed)), default=self._fed)
-        self.stream.feed(self.raw[self._fed : end])
-        self._fed = end
+            ends = [frame.end() for frame in FRAME_END.finditer(self.raw, self._fed)]
+        for end in ends:
+            self.stream.feed(self.raw[self._fed : end])
+            self._fed = end
+            yield
+
+    def read(self, seconds=0.0):
+        """Bring the screen up to date, waiting up to `seconds` for something to be written."""
+        self._take_output(seconds)
+        for _ in self._show_frames():
+            pass
+
+    def _shown(self):
+        rows = (self.screen.buffer[y] for y in range(self.screen.lines))
+        return "\n".join("".join(row[x].data for x in range(self.screen.columns)).rstrip() for row in rows)
 
     @property
     def text(self):
         self.read()
-        rows = (self.screen.buffer[y] for y in range(self.screen.lines))
-        return "\n".join("".join(row[x].data for x in range(self.screen.columns)).rstrip() for row in rows)
+        return self._shown()
 
     def wait_for(self, wanted, seconds=TIMEOUT):
-        """Wait until the screen holds the text `wanted`, or until `wanted(text)` is true."""
+        """Wait until the screen holds the text `wanted`, or until `wanted(text)` is true, and return that screen.
+
+        Every frame since the last look counts, so a test that looks late does not miss what shows only for a while.
+        """
         deadline = time.monotonic() + seconds
         while True:
-            text = self.text
-            if wanted(text) if callable(wanted) else wanted in text:
-                return text
-            assert time.monotonic() < deadline, f"never saw {wanted!r} on:\n{text}"
-            self.read(0.05)
+            frames = [self._shown() for _ in self._show_frames()] or [self._shown()]
+            for text in reversed(frames):
+                if wanted(text) if callable(wanted) else wanted in text:
+                    return text
+            assert time.monotonic() < deadline, f"never saw {wanted!r} on:\n{frames[-1]}"
+            self._take_output(0.05)
 
     def wait_exit(self, seconds=TIMEOUT):
         self.wait_for(lambda _: self.process.poll() is not None, seconds)
@@ -154,5 +180,5 @@ class Terminal:
             self.wait_for(lambda text, at=f"at {next_row},{next_col} ": at in text or "Finished" in text)
 
     def await_start(self):
-        """Wait for a race with others to appear, and for its countdown to end."""
-        self.wait_for(lambda text: re.search(r"(?<!0:00\.0)(?<=\d\.\d) +at 0,0", text))
+        """Wait until the countdown of a race with others has ended, however long ago and whoever has finished since."""
+        return self.wait_for(lambda text: re.match(r".*(?<!0:00\.0)(?<=\d:\d\d\.\d) .* at 0,0", text))
