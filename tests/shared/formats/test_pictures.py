@@ -63,6 +63,8 @@ DECEIVING = {
     "lines lost in shrinking, then blurred": (403287, True),
     "a slanted wall between its line and a cell": (401224, True),
     "a spot walled in by its own blur": (403375, True),
+    "a faded outer wall as doors": (501224, True),
+    "a route as wall, with a way round": (404558, True),
 }
 
 

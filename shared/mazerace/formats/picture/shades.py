@@ -17,6 +17,7 @@ _SMALLEST_SOFT_CELL, _SMALLEST_SOFT_BLOCK = 6, 2  # Pixels. Within fewer, a soft
 _LEAST_SOFT_CONTRAST = 100
 _SHARP_SHADES = 16
 _SMEARED_CORRIDOR = 16  # Pixels. Blur or compression can smear a colour right across a narrower one.
+_SHADED = 0.4  # Of the way from the usual gap to the usual wall. Real gaps stay under half of this.
 _TOO_SOFT = "The picture is too small or too blurred to be sure of every wall: use a larger, sharper one."
 _ODD_WALL = (
     "What looks like a wall in the picture may be a blurred spot or route: use a sharper picture, or one with "
@@ -35,13 +36,16 @@ def check_shades(squares: Squares, image: Image.Image, colours: Colours) -> bool
         return False
     bands = [shares(band, squares.xs, squares.ys).tobytes() for band in components(image, colours)]
     walls, floors = (_shades(squares, bands, kind) for kind in (WALL, OPEN))
-    usual_wall, tints = _usual(walls), _tints(floors)
+    usual_wall, tints = _usual(walls), _tints(floors, _usual(floors))
+    tinted = {at for at, tint in tints.items() if tint > _PLAIN}
     if (
-        _has_odd_one(_tints(walls))
+        _has_odd_one(_tints(walls, usual_wall))
         or any(dist(floor, usual_wall) < 2 * _PLAIN for floor in floors.values())
-        or (squares.corridor < _SMEARED_CORRIDOR and _are_parted(squares, tints))
+        or (squares.corridor < _SMEARED_CORRIDOR and (_are_parted(squares, tinted) or _is_cut(squares, tinted)))
     ):
         raise BadMaze(_ODD_WALL)
+    if squares.is_thin and _has_shaded_gap(squares, bands, usual_wall):
+        raise BadMaze(_TOO_SOFT)
     return _has_odd_one(tints)
 
 
@@ -65,10 +69,9 @@ def _usual(shades: dict[int, Colour]) -> Colour:
     return tuple(median_low(part) for part in zip(*shades.values(), strict=True))
 
 
-def _tints(shades: dict[int, Colour]) -> dict[int, float]:
+def _tints(shades: dict[int, Colour], usual: Colour) -> dict[int, float]:
     """How far the hue of each square is from the usual one."""
-    usual = _usual(shades)[1:]
-    return {at: dist(shade[1:], usual) for at, shade in shades.items()}
+    return {at: dist(shade[1:], usual[1:]) for at, shade in shades.items()}
 
 
 def _has_odd_one(tints: dict[int, float]) -> bool:
@@ -76,10 +79,32 @@ def _has_odd_one(tints: dict[int, float]) -> bool:
     return bool(rising) and rising[-1] > max(_PLAIN, 2 * rising[len(rising) * 9 // 10])
 
 
-def _are_parted(squares: Squares, tints: dict[int, float]) -> bool:
+def _are_parted(squares: Squares, tinted: set[int]) -> bool:
     """Whether walls cut a route in two, or one spot off from the other. Their own smears may be those walls."""
-    if not (tinted := [at for at, tint in tints.items() if tint > _PLAIN]):
+    if not tinted:
         return False
-    first = divmod(tinted[0], squares.cols)
+    first = divmod(min(tinted), squares.cols)
     distances = finish(measure_distances(Maze(squares.rows, squares.cols, squares.walls, first, (first,))))
     return any(distances.at(square) < 0 for square in tinted)
+
+
+def _is_cut(squares: Squares, tinted: set[int]) -> bool:
+    """Whether a route stops at a wall and goes on behind it. Where there is a way round, nothing is parted."""
+    cols, walls, reach = squares.cols, squares.walls, 1 + squares.is_thin
+    ends = {
+        at
+        for at in tinted
+        if sum(at + reach * step in tinted and walls[at + step] == OPEN for step in (1, -1, cols, -cols)) == 1
+    }
+    return any(at + 2 * step in ends and walls[at + step] == WALL for at in ends for step in (1, cols))
+
+
+def _has_shaded_gap(squares: Squares, bands: list[bytes], wall: Colour) -> bool:
+    """Whether a gap between thin walls, unlike the others, is much like a wall that blur has weakened."""
+    gaps = [
+        shade
+        for at, (shade, *hue) in enumerate(zip(*bands, strict=True))
+        if at % 2 and squares.walls[at] == OPEN and dist(hue, wall[1:]) < _PLAIN
+    ]
+    usual = median_low(gaps or [0])
+    return any(shade - usual > _SHADED * (wall[0] - usual) for shade in gaps)
