@@ -65,6 +65,7 @@ DECEIVING = {
     "a spot walled in by its own blur": (403375, True),
     "a faded outer wall as doors": (501224, True),
     "a route as wall, with a way round": (404558, True),
+    "a faint caption as rows of floor": (805583, True),
 }
 
 

@@ -181,10 +181,7 @@ def _outlined_fit(pixels: Image.Image, colours: Colours) -> Fit | None:
     if walled and walled.squares.is_walled():
         squares = walled.squares
         is_plain = min(squares.rows, squares.cols) >= _SMALLEST_WALLED and squares.doors() <= 2
-        # Blocks that run on beyond the wall belong to the maze.
-        if squares.is_thin or (
-            is_plain and not ((more := within(drawn)) and more is not walled and not more.squares.marked)
-        ):
+        if squares.is_thin or (is_plain and not _has_more_blocks(within(drawn), squares)):
             return walled
     has_margin = min(*drawn[:2], whole[2] - drawn[2], whole[3] - drawn[3]) > 0
     cropped = within(drawn)
@@ -201,6 +198,11 @@ def _outlined_fit(pixels: Image.Image, colours: Colours) -> Fit | None:
         ):
             return None
     return fit
+
+
+def _has_more_blocks(whole: Fit | None, walled: Squares) -> bool:
+    """Blocks beyond the wall belong to the maze. A caption there is read as marks or, if it is faint, as floor."""
+    return whole is not None and not whole.squares.marked and whole.squares.walls.count(WALL) > walled.walls.count(WALL)
 
 
 def _is_edged_with_ink(ink: Image.Image) -> bool:
