@@ -66,6 +66,7 @@ DECEIVING = {
     "a faded outer wall as doors": (501224, True),
     "a route as wall, with a way round": (404558, True),
     "a faint caption as rows of floor": (805583, True),
+    "a soft block of two pixels as floor": (907425, True),
 }
 
 

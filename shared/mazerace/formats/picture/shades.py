@@ -13,7 +13,7 @@ from mazerace.solving.solvers import measure_distances
 from mazerace.work import finish
 
 _PLAIN = 18  # Of 255. Compression alone seldom moves a square's colour this far.
-_SMALLEST_SOFT_CELL, _SMALLEST_SOFT_BLOCK = 6, 2  # Pixels. Within fewer, a soft wall and its neighbours run together.
+_SMALLEST_SOFT_CELL, _SMALLEST_SOFT_BLOCK = 6, 3  # Pixels. Within fewer, a soft wall and its neighbours run together.
 _LEAST_SOFT_CONTRAST = 100
 _SHARP_SHADES = 16
 _SMEARED_CORRIDOR = 16  # Pixels. Blur or compression can smear a colour right across a narrower one.
