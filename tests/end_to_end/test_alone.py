@@ -104,7 +104,7 @@ def test_the_daily_maze_ends_with_a_line_to_paste(start):
     if today() != course.day:
         pytest.skip("midnight came as the game started")
     terminal.walk(mazerace.solve(course.maze))
-    assert "New personal best" in terminal.wait_for("100% direct (first try)")
+    assert "Your time to beat" in terminal.wait_for("100% direct (first try)")
     terminal.send("q")
     assert terminal.wait_exit() == 0
     assert f"Mazerace daily {course.day}: ".encode() in terminal.raw.rpartition(b"\x1b[?1049l")[2]

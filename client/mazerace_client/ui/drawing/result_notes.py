@@ -35,8 +35,8 @@ def verdict_lines(canvas: Canvas, result: Result) -> list[Line]:
         return []
     former, lines = verdict.former_best, list[Line]()
     if verdict.best and time is not None:
-        gain = "" if former is None else f" {(former - time) / 1000:.2f} s faster."
-        lines.append([(f"★ New personal best!{gain} ★", styles.hint)])
+        news = "Your time to beat" if former is None else f"New personal best! {(former - time) / 1000:.2f} s faster."
+        lines.append([(f"★ {news} ★", styles.hint)])
     elif verdict.marks and time is not None:
         lines.append([(f"Not ranked: {', '.join(verdict.marks)}.", styles.dim)])
     elif former is not None and not verdict.form:
