@@ -67,6 +67,8 @@ DECEIVING = {
     "a route as wall, with a way round": (404558, True),
     "a faint caption as rows of floor": (805583, True),
     "a soft block of two pixels as floor": (907425, True),
+    "a slanted outer wall as just two doors": (1001291, True),
+    "the fringes of blocks as thin walls": (1009652, True),
 }
 
 

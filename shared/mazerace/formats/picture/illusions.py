@@ -24,7 +24,7 @@ def is_illusion(squares: Squares, pixels: Image.Image, box: Box) -> bool:
 
 
 def is_part_of_more(squares: Squares, pixels: Image.Image, box: Box) -> bool:
-    return any(check(squares, pixels, box) for check in (_is_a_piece, _is_dwarfed, _runs_on))
+    return any(check(squares, pixels, box) for check in (_is_a_piece, _has_wall_as_door, _is_dwarfed, _runs_on))
 
 
 def _has_no_floor(pixels: Image.Image) -> bool:
@@ -86,8 +86,8 @@ def _runs_on(squares: Squares, pixels: Image.Image, box: Box) -> bool:
         return False
     wall = squares.xs[2][0] - squares.xs[0][0] - squares.corridor if squares.is_thin else squares.corridor
     reach = round(squares.corridor + wall / 2)
-    ink = only(pixels.crop((box[0] - reach, box[1] - reach, box[2] + reach, box[3] + reach)), INK)
-    return 0 < sum(edge[reach:-reach].count(255) > 0.9 * (len(edge) - 2 * reach) for edge in edges(ink)) < 4
+    beyond = _ink_beyond(pixels, box, reach)
+    return 0 < sum(edge[reach:-reach].count(255) > 0.9 * (len(edge) - 2 * reach) for edge in beyond) < 4
 
 
 def _is_blocks_as_cells(squares: Squares) -> bool:
@@ -103,8 +103,26 @@ def _is_a_piece(squares: Squares, pixels: Image.Image, box: Box) -> bool:
     """Whether walls run on beyond an outer wall that is already odd, in its doors, its thickness or its size."""
     if not squares.is_thin or (squares.doors() in (0, 2) and squares.has_narrow_walls() and not _is_small(squares)):
         return False
-    ink, reach = only(pixels, INK), max(2, round(squares.corridor / 2))
-    near, far = (edges(ink.crop((box[0] - by, box[1] - by, box[2] + by, box[3] + by))) for by in (1, reach))
-    # A slanted outer wall leaves the box, and what it leaves behind passes for doors.
-    is_slanted = squares.doors() not in (0, 2) and any(b"\xff" * 2 * reach in edge for edge in near)
-    return is_slanted or sum(edge.count(b"\xff\0") for edge in far) >= 2
+    reach = max(2, round(squares.corridor / 2))
+    return sum(edge.count(b"\xff\0") for edge in _ink_beyond(pixels, box, reach)) >= 2
+
+
+def _has_wall_as_door(squares: Squares, pixels: Image.Image, box: Box) -> bool:
+    """A slanted outer wall leaves the box, and what it leaves behind passes for doors."""
+    if not squares.is_thin:
+        return False
+    beyond = _ink_beyond(pixels, box, 1)
+    if squares.doors() not in (0, 2):
+        return any(b"\xff" * max(4, round(squares.corridor)) in edge for edge in beyond)
+    along = squares.xs, squares.xs, squares.ys, squares.ys
+    return any(
+        square == OPEN and 2 * edge[start + 1 : stop + 1].count(255) > stop - start
+        for side, spans, edge in zip(squares.sides(), along, beyond, strict=True)
+        for square, (start, stop) in zip(side, spans, strict=True)
+    )
+
+
+def _ink_beyond(pixels: Image.Image, box: Box, by: int) -> list[bytes]:
+    """The four lines of pixels that lie so far outside the box, with 255 for ink."""
+    beyond = edges(pixels.crop((box[0] - by, box[1] - by, box[2] + by, box[3] + by)))
+    return [bytes(255 * (pixel == INK) for pixel in edge) for edge in beyond]

@@ -41,6 +41,7 @@ def check_shades(squares: Squares, image: Image.Image, colours: Colours) -> bool
     if (
         _has_odd_one(_tints(walls, usual_wall))
         or any(dist(floor, usual_wall) < 2 * _PLAIN for floor in floors.values())
+        or (4 * len(tinted) > len(floors) and _are_parted(squares, tinted))  # The walls may be their fringes.
         or (squares.corridor < _SMEARED_CORRIDOR and (_are_parted(squares, tinted) or _is_cut(squares, tinted)))
     ):
         raise BadMaze(_ODD_WALL)
