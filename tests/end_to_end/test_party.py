@@ -55,3 +55,5 @@ def test_a_party_with_two_clients_a_guest_bots_and_the_projector(start, tmp_path
         text = terminal.wait_for("Longest wrong turn")
         points = [int(found) for found in re.findall(r"\d +\S (?:Ann|Bob|eve|Bot \d)(?: \(you\))? +(\d+)", text)]
         assert len(points) == 5 and points == sorted(points, reverse=True) and f"1st, {points[0]} points" in text
+    ann.send("r")
+    ann.wait_for("seek")

@@ -32,6 +32,7 @@ ANY_RULES = st.builds(
     lambda seed, **chosen: Rules(**random_rules(seed) | chosen),
     st.integers(0, 999),
     rounds=st.integers(1, 3),
+    party=st.sampled_from([False, False, True]),
     bots=st.sampled_from([0, 0, 0, 1, 2, 15]),
 )
 NONSENSE = st.sampled_from([Rules(teams=1), Rules(mode="hunt", teams=2), Rules(mode="treasure", size=(5, 5))])
@@ -53,6 +54,7 @@ class Suspect(Person):
     """Everything that this person is told is checked as it arrives."""
 
     def __init__(self, world, name, tally, **hello):
+        self.is_owner = hello["owner"]
         self._tally = tally
         self._audit = Auditor(self)
         self._steps = []
@@ -167,11 +169,27 @@ class Visitors(RuleBasedStateMachine):
             person.do(m.Ready())
         self.world.wait(then)
 
-    @rule(who=ANYONE, whom=ANYONE)
-    def remove(self, who, whom):
+    @rule(who=ANYONE, whom=ANYONE, command=st.sampled_from([m.Remove, m.Mute]))
+    def remove_or_mute(self, who, whom, command):
         for person in self.pick(who):
             if person.room:
-                person.do(m.Remove(person.room.seats[whom % len(person.room.seats)].seat))
+                person.do(command(person.room.seats[whom % len(person.room.seats)].seat))
+
+    @rule(who=ANYONE, command=st.builds(m.Vote, st.integers(0, 2)) | st.builds(m.Pause, st.booleans()))
+    def vote_or_pause(self, who, command):
+        self.tell(who, command)
+
+    @rule(who=ANYONE, name=NAMES)
+    def rename(self, who, name):
+        self.tell(who, m.Rename(name))
+
+    @rule(who=ANYONE, shown=st.booleans())
+    def show_the_maze(self, who, shown):
+        for person in self.pick(who):
+            if person.room and person.is_owner:
+                room, seat = person.session.place
+                self.world.shown[seat] = shown and self.world.courses.get(room)
+            person.do(m.ShowMaze(shown))
 
     @rule(who=ANYONE, text=st.text(max_size=8) | st.just("\ufb2c" * 200))
     def chat(self, who, text):
@@ -273,6 +291,7 @@ class Visitors(RuleBasedStateMachine):
                     self.world.wait(1000)
             assert person.room.phase != "race"
             before = person.view
+            person.do(m.Pause(False))
             for other in self.present():
                 if other.room and other.room.code == room.code:
                     other.do(m.Ready())

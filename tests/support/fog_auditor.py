@@ -81,7 +81,7 @@ class Auditor:
                 raise AssertionError(f"nobody has decided what {type(report).__name__} may hold")
 
     def _begin(self, start):
-        is_back = len(self._person.all(m.Welcome)) > 1
+        is_back = len(self._person.all(m.Welcome)) > 1 or self._person.course is self._course
         if self._person.course is not self._course or start.you is None:
             self._course, self._earned, self._sight = self._person.course, set(), set()
             self._first_square = start.square
@@ -176,6 +176,6 @@ class Auditor:
 
     def _may_see_all(self):
         if self._you is None:
-            return self._rules.open_view
+            return self._rules.open_view or self._person.world.shown.get(self._person.session.place[1]) is self._course
         stored, _ = self._person.stored
         return stored and stored.outcomes[self._you].time is not None

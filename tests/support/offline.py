@@ -68,6 +68,7 @@ class World:
         self.courses, self.saves = WeakKeyDictionary(), WeakKeyDictionary()
         self.stalled = False
         self.audits = {}  # What each racer has earned, and where it began, for the fog auditor.
+        self.shown = {}  # The course that each owner's seat has asked to see, for the fog auditor too.
         self.reminder = NEVER
         self.is_slow = False
         self.records = records

@@ -1,6 +1,7 @@
 """Run a replay through the engine, to check that its moves give its results."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mazerace.errors import BadInput, BadReplay, NoWayOut
 from mazerace.game.actions import Action
@@ -33,7 +34,7 @@ def verify_replay(replay: Replay) -> Work[VerifiedReplay]:
     if replay.rules.hints == "steps" and (reach is None or reach > _LONGEST_HINT):
         raise BadReplay("This replay is damaged: its hints break the rules.")
     try:
-        check_rules(replay.rules, replay.maze)
+        check_rules(replace(replay.rules, party=False), replay.maze)  # A party takes no maze but the ones it made.
         course = yield from measure_course(replay.maze.unpack(), replay.rules, replay.layout)
     except (BadInput, NoWayOut) as error:
         raise BadReplay("This replay is damaged: its maze cannot be raced.") from error

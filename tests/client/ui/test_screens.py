@@ -140,6 +140,14 @@ async def test_sharing_a_server(seed, caplog):
     assert not caplog.records
 
 
+async def test_a_party(monkeypatch, caplog):
+    monkeypatch.setattr(room, "TITLE_CARD", 50)
+    script = ("", "Lobby"), ("\r", "RaceScreen"), ("xy", "ResultsScreen"), ("r", "ReplayScreen")
+    async with local_server(party=True, rounds=3, pace=30, bots=1) as server:
+        await monkey(1, lambda context: context.go.join(server.url), *script)
+    assert not caplog.records
+
+
 async def test_keys_typed_ahead_wait_for_the_screen_that_is_coming_however_long_it_takes(monkeypatch):
     async def slow_records(self):
         await disk.wait()

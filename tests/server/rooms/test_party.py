@@ -16,6 +16,8 @@ from mazerace.game.party import ROUNDS
 from mazerace.game.rules import DEFAULT, MAX_RACERS, Rules
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
+from mazerace.replays.verify import verify_replay
+from mazerace.work import finish
 from mazerace_client import folders
 from mazerace_server import limits
 from mazerace_server.records.store import Records
@@ -50,6 +52,7 @@ def test_a_party_goes_through_every_mode_in_about_ten_minutes_and_the_last_round
     points = [results.racers[0].points for results in mei.all(m.Results)]
     assert mei.room.seats[0].points == sum(points) + points[-1] == mei.room.seats[0].evening
     assert {"Longest wrong turn", "Straightest run"} <= {award.title for award in mei.room.awards}
+    assert {finish(verify_replay(replay)).replay.rules.mode for replay in world.kept} == set(MODES)
 
 
 @pytest.mark.parametrize("option", [0, 1])
