@@ -46,9 +46,11 @@ class Recorder:
         return saving
 
     def page(self, name: str, rules: Rules, source: MazeSource) -> asyncio.Future[m.Report]:
+        custom = (source.maze.rows, source.maze.cols) if source.maze else None
+
         def read(records: "Records") -> m.Report:
             try:
-                page = records.page(name, board(rules, today() if source.daily else ""))
+                page = records.page(name, board(rules, today() if source.daily else "", custom))
             except RecordsError as error:
                 return m.Refused("records", self._report(error), command="records?")
             # A seed reaches a player only through the visibility of its own race.

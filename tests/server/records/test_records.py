@@ -25,7 +25,7 @@ from mazerace_server.records.backlog import Backlog
 from mazerace_server.records.store import Records, Wanted
 from mazerace_server.rooms.setup import Setup
 from tests.endurance.kills import kill_servers
-from tests.support.offline import World
+from tests.support.offline import World, source_of
 from tests.support.online import escape, eventually, local_server, serve_command
 from tests.support.terminal import MAZERACE, TIMEOUT
 
@@ -307,6 +307,12 @@ async def test_the_records_send_no_seed_to_a_player(records):
     verdict_of(records, seed=7)
     async with local_server() as server, join(server.url, "Mei") as player:
         assert [race.seed for race in (await player.ask(m.AskRecords(), m.RecordsPage)).history] == [None]
+
+
+async def test_a_room_with_its_own_maze_is_shown_that_mazes_board():
+    async with local_server() as server, join(server.url, "Mei") as player:
+        await player.ask(m.SetMaze(source_of("S..E")), m.RoomState, lambda room: room.origin == "custom")
+        assert (await player.ask(m.AskRecords(), m.RecordsPage)).board.startswith("1x4 custom")
 
 
 def test_an_old_file_that_cannot_be_written_is_still_read(home):
