@@ -37,6 +37,8 @@ def _wanted_screen(session: ServerSession) -> tuple[type[RoomScreen] | None, str
 
 def _match_points(room: m.RoomState | None, before: dict[str, int]) -> dict[str, int]:
     """Those who leave a match stay in its scores."""
+    if room and room.final:
+        return {seat.name: seat.points for seat in room.final}
     if not room or room.rules.rounds == 1 or not any(seat.points for seat in room.seats):
         return {}
     return before | {seat.name: seat.points for seat in room.seats if seat.slot is not None}

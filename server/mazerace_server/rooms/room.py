@@ -7,6 +7,8 @@ from itertools import count
 from math import prod
 from random import Random
 
+from msgspec.structs import replace
+
 from mazerace.bots.drivers import Driver
 from mazerace.bots.ghost import Ghost
 from mazerace.bots.human_pace import HumanPace
@@ -52,6 +54,7 @@ class Room:
         self.building: BuildMaze | None = None
         self.match = new_match(self.rules, random)
         self._awards, self._match_uid = Awards(), new_uid()
+        self._final: list[m.SeatInfo] = []
         self._races = count(1)
         self._random = random
         self._chosen_by_guest = self._ready_taken_back = False
@@ -124,6 +127,8 @@ class Room:
             self.mutes.lift_those_of(seat)
         if self.round:
             self.round.leave(seat, now)
+        if seat.is_owner and not self._chosen_by_guest:  # The owner may only be playing alone until friends come.
+            self.setup = replace(self.setup, rules=self.rules, source=self.source)
         if not self.seats.players:
             if not self.seats.host:
                 self.rules, self.source, self._chosen_by_guest = self.setup.rules, self.setup.source, False
@@ -193,7 +198,7 @@ class Room:
         starts_in = None if match.starts_at is None else max(match.starts_at - now, 0)
         race = self.rules, self.source.origin, self.size, match.round, self.setup.alone, starts_in
         awards = self._awards.winners() if match.rounds > 1 and not match.is_unfinished else []
-        more = now < match.paused_until, list(map(in_full, match.options)), awards
+        more = now < match.paused_until, list(map(in_full, match.options)), awards, self._final
         for seat in people:
             seat.tell(m.RoomState(self.code, self.phase, seat.id, host.id if host else None, seats, *race, *more))
 
@@ -216,6 +221,7 @@ class Room:
     def _to_lobby(self, keep: BuildMaze | None = None) -> None:
         self._set_building(keep)
         self.match, self._awards, self._match_uid = new_match(self.rules, self._random), Awards(), new_uid()
+        self._final = []
         self.seats.end_reservations()
         self._clear_round()
 
@@ -234,6 +240,7 @@ class Room:
     def begin(self, players: list[Seat], now: int) -> None:
         if not self.match.under_way:
             self._to_lobby()
+            self.seats.deal_teams(self.rules.teams, afresh=True)  # People may have left since the last results.
         self.match.begin_round()
         self.phase, self.round, self._ready_taken_back = "race", None, False
         self.build(self.source, partial(self._start_round, players))
@@ -288,11 +295,18 @@ class Room:
             self.match.score([seat.id for seat in round.seats], [result.points for result in round.results.racers])
             self._awards.add([seat.name for seat in round.seats], round.feats())
             if not self.match.is_unfinished:
-                points = self.match.points
-                self.evening.add_match({s: points[s.id] for s in self.seats.with_reserved() if s.id in points})
-                self.seats.end_reservations()
+                self._end_match()
             self.phase = "results"
             self.update(now)
+
+    def _end_match(self) -> None:
+        """The table is fixed now, whoever leaves or takes a new name afterwards."""
+        points = self.match.points
+        seats = sorted((s for s in self.seats.with_reserved() if s.id in points), key=lambda seat: -points[seat.id])
+        self.evening.add_match({seat: points[seat.id] for seat in seats})
+        if self.match.rounds > 1:
+            self._final = list(map(self._describe, seats[: m.MAX_SEATS]))
+        self.seats.end_reservations()
 
 
 def _featured(racers: list[Seat], race_number: int) -> int:

@@ -54,7 +54,6 @@ class Rooms:
         self, main: Setup, password: str, jobs: Jobs, random: Random | None = None, owner_key: bytes = b""
     ) -> None:
         self._owner_key = owner_key
-        self._main = main
         self._password = password.encode()
         self._jobs = jobs
         self._random = random or Random()
@@ -297,7 +296,7 @@ class Rooms:
             return
         self._jobs.wake(room, NEVER)
         if room.code == m.MAIN_ROOM:
-            self.by_code[room.code] = self._new_room(room.code, self._main)
+            self.by_code[room.code] = self._new_room(room.code, room.setup)
         else:
             del self.by_code[room.code]
             self._room_quota.release(self._makers.pop(room))

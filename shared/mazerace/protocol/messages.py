@@ -189,6 +189,7 @@ class RoomState(Report, tag="room"):
     paused: bool = False
     options: Annotated[list[AnyRules], Meta(max_length=4)] = []  # What the next round may be.
     awards: Annotated[list[Award], Meta(max_length=8)] = []
+    final: Annotated[list[SeatInfo], Meta(max_length=MAX_SEATS)] = []  # The table of a match that is over, best first.
 
 
 class RoomInfo(Struct, frozen=True):

@@ -34,6 +34,18 @@ def test_the_owner_hosts_any_room_that_they_are_in_and_cannot_be_removed(watch):
     assert pupil.room is None
 
 
+def test_the_main_room_keeps_the_owners_rules_and_maze_while_they_play_alone_and_guests_come_and_go():
+    world = World()
+    mei = world.join("Mei", owner=True)
+    for command in (m.SetRules(Rules(bots=1)), m.SetMaze(source_of("S..E")), m.Create(Rules(), "alone")):
+        mei.do(command)
+    guest = world.join("Sam")
+    guest.do(m.SetRules(Rules(fog="hard")))
+    guest.leave()
+    mei.do(m.Enter())
+    assert (mei.room.rules, mei.room.size) == (Rules(bots=1), (1, 4))
+
+
 def test_the_owner_cannot_remove_their_own_second_terminal():
     world = World()
     racing, projector = world.join("Mei", owner=True), world.join("Mei", watch=True, owner=True)

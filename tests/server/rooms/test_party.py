@@ -218,3 +218,29 @@ def test_bots_that_are_left_alone_run_to_the_end():
     mei.do(m.GiveUp())
     world.wait(10_000)
     assert min(result.outcome.time for result in mei.view.results.racers if result.outcome.time) > 30_000
+
+
+def test_the_table_of_a_match_stays_as_it_ended_whoever_leaves_or_takes_a_new_name():
+    world = World("S.E", rounds=2)
+    mei, sam, kit = people = world.start("Mei", "Sam", "Kit")
+    sam.escape()
+    kit.leave()
+    mei.do(m.GiveUp())
+    world.wait(BETWEEN_ROUNDS + COUNTDOWN)
+    assert not mei.room.final
+    give_up(people[:2])
+    mei.do(m.Rename("Ann"))
+    sam.leave()
+    assert [(seat.name, seat.points) for seat in mei.room.final] == [("Sam", 3), ("Mei", 0), ("Kit", 0)]
+    mei.do(m.Ready())
+    assert not mei.room.final
+
+
+def test_teams_are_dealt_again_for_a_rematch():
+    world = World("S.E", teams=2)
+    mei, sam, kit = people = world.start("Mei", "Sam", "Kit")
+    give_up(people)
+    sam.leave()
+    for person in (mei, kit):
+        person.do(m.Ready())
+    assert [who.team for who in mei.view.entrants] == [0, 1]

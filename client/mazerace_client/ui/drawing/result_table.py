@@ -1,6 +1,6 @@
 """The tables of results: of one round, and of a whole match."""
 
-from mazerace.protocol.messages import RoomState, SeatInfo
+from mazerace.protocol.messages import RoomState
 from mazerace.protocol.race_view import RaceView
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column, draw_table, racer_label
@@ -40,12 +40,8 @@ def draw_results(
     draw_table(canvas, area, columns, rows, cursor, 0.5, pointer=len(rows) > 1)
 
 
-def match_order(room: RoomState) -> list[SeatInfo]:
-    return sorted((seat for seat in room.seats if seat.slot is not None), key=lambda seat: -seat.points)
-
-
 def draw_match_table(canvas: Canvas, area: Area, room: RoomState, cursor: int) -> None:
-    styles, seats = canvas.styles, match_order(room)
+    styles, seats = canvas.styles, room.final
     rows: list[list[Line]] = [
         [
             [(str(place), styles.normal)],

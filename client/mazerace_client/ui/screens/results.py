@@ -17,7 +17,7 @@ from mazerace_client.ui.drawing.map_view import MapView, small_size
 from mazerace_client.ui.drawing.medals import medal_line
 from mazerace_client.ui.drawing.podium import PODIUM_HEIGHT, draw_podium
 from mazerace_client.ui.drawing.result_notes import award_lines, verdict_lines, vote_lines
-from mazerace_client.ui.drawing.result_table import draw_match_table, draw_results, match_order
+from mazerace_client.ui.drawing.result_table import draw_match_table, draw_results
 from mazerace_client.ui.drawing.theme import THING_TILES, Tile
 from mazerace_client.ui.drawing.trails import lifting, with_trails
 from mazerace_client.ui.drawing.widgets import draw_bar
@@ -61,7 +61,7 @@ class ResultsScreen(MazeScreen):
 
     @property
     def row_count(self) -> int:
-        return len(match_order(self.room)) if self._on_podium else len(self._order)
+        return len(self.room.final) if self._on_podium else len(self._order)
 
     @property
     def outcome(self) -> Outcome | None:
@@ -166,6 +166,8 @@ class ResultsScreen(MazeScreen):
         spare = max(area.height - rest, 0)
         escaped = self._mine is not None and self._mine.outcome.time is not None and not self.match_over
         banner = _BANNER_HEIGHT if escaped and spare - height >= _BANNER_HEIGHT + 2 else 0
+        if banner:
+            area, spare = area.trim(top=1), spare - 1
         if not self._on_podium:
             scale = largest_scale(known.rows, known.cols, area._replace(height=spare - banner))
             height = max(height, scale * (known.rows + 2))
@@ -173,7 +175,7 @@ class ResultsScreen(MazeScreen):
         if height < min(whole, _LEAST_PICTURE):
             height = 0
         gap = int(spare - height - banner >= 2)
-        area = area.trim(top=bool(banner)).middle(area.width, banner + height + rest + 2 * gap)
+        area = area.middle(area.width, banner + height + rest + 2 * gap)
         if banner:
             draw_title(canvas, area.trim(bottom=area.height - banner + 1), "ESCAPED", canvas.styles.good)
         area = area.trim(top=banner)
@@ -193,7 +195,7 @@ class ResultsScreen(MazeScreen):
 
     def _draw_picture(self, canvas: Canvas, area: Area) -> None:
         if self._on_podium:
-            draw_podium(canvas, area, match_order(self.room))
+            draw_podium(canvas, area, self.room.final)
             return
         view, chosen, maze = self.view, self._chosen, self._results.maze
         if not self._painted or self._painted[0] != chosen:
@@ -210,8 +212,9 @@ class ResultsScreen(MazeScreen):
     def _headlines(self, canvas: Canvas) -> list[Line]:
         styles, mine = canvas.styles, self._mine
         items: list[Line] = []
-        if self._on_podium and (seat := self.player.seat) and seat.slot is not None:
-            rank = places([each.points for each in self.room.seats])[self.room.seats.index(seat)]
+        final = self.room.final if self._on_podium else []
+        ranks = dict(zip((seat.seat for seat in final), places([seat.points for seat in final]), strict=True))
+        if rank := ranks.get(self.room.you):
             items.append([(f"You came {ordinal(rank)} in the match", styles.good if rank == 1 else styles.strong)])
         elif mine:
             outcome = mine.outcome
@@ -242,7 +245,9 @@ class ResultsScreen(MazeScreen):
     def _winning_teams(self) -> list[str]:
         most = max(result.points for result in self._results.racers)
         pairs = zip(self.view.entrants, self._results.racers, strict=True)
-        return sorted({team_name(who.team) for who, result in pairs if result.points == most and who.team is not None})
+        if not most or len({who.team for who in self.view.entrants}) < 2:
+            return []
+        return sorted({team_name(who.team) for who, result in pairs if result.points == most})
 
     def notes(self, canvas: Canvas, width: int) -> list[Line]:
         notes = award_lines(canvas, self.room)
