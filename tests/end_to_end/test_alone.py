@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -93,8 +94,38 @@ def test_replay_save_and_ghost(start, tmp_path, monkeypatch):
     friend.wait_for("left")
     friend.walk(ROUTE)
     assert "Mei's ghost" in friend.wait_for("Results") and "Finished 2nd" in friend.text
-    friend.send("q")
+    friend.send("?")
+    assert "rules" not in friend.wait_for("Any key")
+    friend.send("x", "q")
     friend.wait_for("open maze")
+
+
+def test_new_rules_start_a_race_unless_the_maze_does_not_suit_them(start, tmp_path):
+    (file := tmp_path / "maze.txt").write_text("S" + "." * 160 + "E\n")
+    terminal = start("play", "--maze", file)
+    terminal.wait_for("at 0,0")
+    terminal.send("x", "y")
+    terminal.wait_for("Results")
+    terminal.send("e", RIGHT, RIGHT, ENTER)
+    assert "Results" in terminal.wait_for("Treasure needs a maze of")
+    terminal.send("e", DOWN, DOWN, RIGHT, ENTER)
+    terminal.wait_for("at 0,0")
+
+
+def test_no_team_wins_a_race_that_everyone_gave_up(start):
+    terminal = start("host", "--host", "127.0.0.1", "--port", 0, "--teams", 2, "--name", "Mei")
+    terminal.wait_for("Lobby")
+    terminal.send(ENTER)
+    terminal.wait_for("at 0,0")
+    terminal.send("x", "y")
+    assert "wins" not in terminal.wait_for("Results")
+
+
+def test_the_banner_takes_no_line_from_the_table_when_the_maze_only_just_fits(start):
+    terminal = start("play", "--seed", 7, "--size", "19x5", "--pace", 30, "--bots", 1, size=(80, 32))
+    terminal.await_start()
+    terminal.walk(mazerace.solve(mazerace.generate((19, 5), seed=7)))
+    assert re.search(r"\d +◆ Bot 1", terminal.wait_for("to go again"))
 
 
 def test_the_daily_maze_ends_with_a_line_to_paste(start):

@@ -76,6 +76,11 @@ def test_a_three_round_match_with_a_bot_and_a_watcher(start, tmp_path):
                 sam.send("n")
         assert re.search(r"1st, \d points", eye.wait_for("Match over"))
         mei.wait_for("Enter rematch")
+        sam.send("q")
+        mei.send("i")
+        mei.wait_for("2 racers")
+        mei.send("q")
+        assert re.search(r"\d +\S Sam +\d", mei.wait_for("Match over"))
     assert all(word in log.read_text() for word in ("Sam joined", "round 3 starts with Mei", "results: 1."))
 
 
@@ -107,6 +112,35 @@ def test_the_host_runs_a_room_of_its_own(start, tmp_path):
         sam.wait_for("exit 18,36")
         sam.send("q")
         sam.wait_for("Lobby")
+
+
+def test_a_match_waits_while_its_host_chooses_new_rules(start):
+    mei = start("host", *HERE, *SMALL, "--rounds", 3, "--name", "Mei")
+    sam = start("join", invitation(mei), "--name", "Sam")
+    mei.wait_for("Sam")
+    for racer in (mei, sam):
+        racer.send(ENTER)
+    for racer in (mei, sam):
+        racer.await_start()
+        racer.send("x", "y")
+    mei.wait_for("Space pause")
+    mei.send("e", "y")
+    sam.wait_for("Paused by the host")
+    mei.send("q")
+    sam.wait_for("Starting in")
+    sam.send("q")
+    sam.wait_exit()
+    mei.send("i")
+    mei.wait_for("1 racer")
+    mei.send("p")
+    mei.wait_for("It ends, as nobody else is racing")
+
+
+def test_a_host_can_turn_from_the_daily_maze_to_others_under_the_same_rules(start):
+    mei = start("host", *HERE, "--daily", "--name", "Mei")
+    mei.wait_for("the daily")
+    mei.send("e", "y", ENTER)
+    mei.wait_for(lambda text: "Friends type" in text and "daily" not in text)
 
 
 def test_a_lost_link_is_shown_and_the_player_can_leave(start):

@@ -12,12 +12,18 @@ async def may_change_room(session: ServerSession) -> bool:
     room, seat = session.player.room, session.player.seat
     if not room or room.alone or not seat or seat.slot is None:
         return True
+    others = [other for other in room.seats if other.is_remote and other.seat != room.you]
     if room.rules.rounds > 1 and room.round > 0 and (room.round < room.rules.rounds or room.phase == "race"):
-        question = "Leave this match? You keep your points if you come back before it ends."
-        return bool(await Confirm(session.context, question).show())
-    if room.host == room.you and sum(other.is_remote for other in room.seats) > 1:
-        return bool(await Confirm(session.context, "Leave this room? Someone else will become its host.").show())
-    return True
+        question = "Leave this match? It ends, as nobody else is racing."
+        if any(other.slot is not None for other in others):
+            question = "Leave this match? You keep your points if you come back before it ends."
+    elif room.host == room.you and others:
+        question = "Leave this room? Someone else will become its host."
+    elif room.code != MAIN_ROOM and not others:
+        question = "Leave this room? It closes, as nobody else is in it."
+    else:
+        return True
+    return bool(await Confirm(session.context, question).show())
 
 
 async def play_alone_here(session: ServerSession) -> None:

@@ -1,6 +1,7 @@
 """What a room's host can do between races."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
@@ -20,20 +21,25 @@ class HostActions:
     def __init__(self, screen: Screen[Any], player: Player, room: m.RoomState) -> None:
         self._screen, self._context, self._player, self._room = screen, screen.context, player, room
 
+    @property
+    def _is_mid_match(self) -> bool:
+        return 0 < self._room.round < self._room.rules.rounds
+
     def actions(self) -> list[Action]:
         room, open, send = self._room, self._screen.open, self._player.send
-        if room.host != room.you or (room.alone and room.origin == "daily"):
+        has_ghost = any(seat.kind == "ghost" for seat in room.seats)  # Its run holds only under its own rules.
+        if room.host != room.you or has_ghost or (room.alone and room.origin == "daily"):
             return []
-        actions = [Action("rules", "rules", partial(open, self._change_rules))]
+        actions = [Action("rules", "rules", self._changing(self._choose_rules))]
         if not room.alone:
             actions.insert(0, Action("start_now", "start", partial(open, self._start_now)))
-            if 0 < room.round < room.rules.rounds:
+            if self._is_mid_match:
                 pause = Action("pause", "go on" if room.paused else "pause", partial(send, m.Pause(not room.paused)))
                 actions.insert(0, pause)
-            actions.append(Action("add_bot", "add bot", partial(open, self._add_bot)))
+            actions.append(Action("add_bot", "add bot", self._changing(self._one_more_bot)))
             if self._context.machine and not room.rules.party:
-                actions.append(Action("own_maze", "maze file", partial(open, self._own_maze)))
-                actions.append(Action("draw", "draw", partial(open, self._draw_maze)))
+                actions.append(Action("own_maze", "maze file", self._changing(self._choose_maze_file)))
+                actions.append(Action("draw", "draw", self._changing(self._draw_maze)))
         return actions
 
     def actions_on(self, seat: m.SeatInfo) -> list[Action]:
@@ -57,40 +63,60 @@ class HostActions:
         elif not seat.is_remote or await Confirm(self._context, f"Remove {seat.name} from the room?").show():
             self._player.send(m.Remove(seat.seat))
 
+    # Changing the race
+
+    def _changing(self, choose: Callable[[], Awaitable[m.Command | None]]) -> Callable[[], None]:
+        return partial(self._screen.open, partial(self._change, choose))
+
+    async def _change(self, choose: Callable[[], Awaitable[m.Command | None]]) -> None:
+        """The match is paused while the host chooses, since its next round would close the form."""
+        if not await self._may_change():
+            return
+        pauses = self._is_mid_match and not (self._room.paused or self._room.alone)
+        if pauses:
+            self._player.send(m.Pause(True))
+        command = await choose()
+        if command and self._room.alone:
+            await asyncio.shield(self._start_with(command))  # The change closes the screen that this runs on.
+        elif command or pauses:
+            self._player.send(command or m.Pause(False))
+
+    async def _start_with(self, change: m.Command) -> None:
+        """Raises Refusal."""
+        await self._player.ask(change, m.RoomState)
+        self._player.send(m.Ready())
+
     async def _may_change(self) -> bool:
-        room = self._room
-        if 0 < room.round < room.rules.rounds:
+        if self._is_mid_match:
             return bool(await Confirm(self._context, "A change ends this match. Go on?").show())
-        if room.origin == "daily":
+        if self._room.origin == "daily":
             question = "The daily maze has fixed rules. Race other mazes instead?"
             return bool(await Confirm(self._context, question).show())
         return True
 
-    async def _change_rules(self) -> None:
+    async def _choose_rules(self) -> m.SetRules | None:
         room = self._room
         fixed = (*SHAPE, "party") if room.origin == "custom" else ()
-        if await self._may_change() and (rules := await self._context.go.choose_rules(room.rules, "done", fixed)):
-            if rules != room.rules:
-                self._player.send(m.SetRules(rules))
-            if room.alone:
-                self._player.send(m.Ready())
+        rules = await self._context.go.choose_rules(room.rules, "done", fixed)
+        return m.SetRules(rules) if rules and (rules != room.rules or room.alone or room.origin == "daily") else None
 
-    async def _add_bot(self) -> None:
+    async def _one_more_bot(self) -> m.SetRules:
         bots = sum(seat.kind == "bot" for seat in self._room.seats)
-        if await self._may_change():
-            self._player.send(m.SetRules(replace(self._room.rules, bots=min(bots + 1, RULES["bots"].high))))
+        return m.SetRules(replace(self._room.rules, bots=min(bots + 1, RULES["bots"].high)))
 
-    async def _own_maze(self) -> None:
-        if not ((machine := self._context.machine) and await self._may_change()):
-            return
+    async def _choose_maze_file(self) -> m.SetMaze | None:
+        machine, chosen = self._context.machine, None
+        assert machine
 
         async def take(path: str) -> None:
+            nonlocal chosen
             maze = await waiting(self._context, "Reading…", machine.load_maze(path)) if path else None
-            self._player.send(m.SetMaze(await asyncio.to_thread(raceable, maze) if maze else MazeSource()))
+            chosen = m.SetMaze(await asyncio.to_thread(raceable, maze) if maze else MazeSource())
 
         question = "The path of a maze file, or nothing for fresh mazes:"
         await Prompt(self._context, question, 500, complete=machine.complete_path).until_taken(take, may_be_empty=True)
+        return chosen
 
-    async def _draw_maze(self) -> None:
-        if await self._may_change() and (source := await self._context.go.edit(offers=True)):
-            self._player.send(m.SetMaze(source))
+    async def _draw_maze(self) -> m.SetMaze | None:
+        source = await self._context.go.edit(offers=True)
+        return m.SetMaze(source) if source else None
