@@ -38,11 +38,13 @@ def check_shades(squares: Squares, image: Image.Image, colours: Colours) -> bool
     walls, floors = (_shades(squares, bands, kind) for kind in (WALL, OPEN))
     usual_wall, tints = _usual(walls), _tints(floors, _usual(floors))
     tinted = {at for at, tint in tints.items() if tint > _PLAIN}
+    is_smeared = squares.corridor < _SMEARED_CORRIDOR
+    may_be_blocks = 4 * len(tinted) > len(floors)  # What was read as wall would then be only their fringes.
     if (
         _has_odd_one(_tints(walls, usual_wall))
         or any(dist(floor, usual_wall) < 2 * _PLAIN for floor in floors.values())
-        or (4 * len(tinted) > len(floors) and _are_parted(squares, tinted))  # The walls may be their fringes.
-        or (squares.corridor < _SMEARED_CORRIDOR and (_are_parted(squares, tinted) or _is_cut(squares, tinted)))
+        or ((is_smeared or may_be_blocks) and _are_parted(squares, tinted))
+        or (is_smeared and _is_cut(squares, tinted))
     ):
         raise BadMaze(_ODD_WALL)
     if squares.is_thin and _has_shaded_gap(squares, bands, usual_wall):
