@@ -124,5 +124,4 @@ def _has_wall_as_door(squares: Squares, pixels: Image.Image, box: Box) -> bool:
 
 def _ink_beyond(pixels: Image.Image, box: Box, by: int) -> list[bytes]:
     """The four lines of pixels that lie so far outside the box, with 255 for ink."""
-    beyond = edges(pixels.crop((box[0] - by, box[1] - by, box[2] + by, box[3] + by)))
-    return [bytes(255 * (pixel == INK) for pixel in edge) for edge in beyond]
+    return edges(only(pixels.crop((box[0] - by, box[1] - by, box[2] + by, box[3] + by)), INK))
