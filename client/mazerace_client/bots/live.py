@@ -43,7 +43,7 @@ class LiveBot:
         if not room:
             raise Refusal("removed", "The bot is no longer in the room.")
         people = any(seat.kind == "person" and seat.slot is not None for seat in room.seats)
-        return people or 0 < room.round < room.rules.rounds
+        return people or room.has_rounds_to_come
 
     async def _race(self) -> None:
         player, bot = self._player, None

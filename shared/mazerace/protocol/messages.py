@@ -191,6 +191,11 @@ class RoomState(Report, tag="room"):
     awards: Annotated[list[Award], Meta(max_length=8)] = []
     final: Annotated[list[SeatInfo], Meta(max_length=MAX_SEATS)] = []  # The table of a match that is over, best first.
 
+    @property
+    def has_rounds_to_come(self) -> bool:
+        """Whether a match has begun, and has rounds still to begin."""
+        return 0 < self.round < self.rules.rounds
+
 
 class RoomInfo(Struct, frozen=True):
     code: Text

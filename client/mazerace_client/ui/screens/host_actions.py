@@ -21,10 +21,6 @@ class HostActions:
     def __init__(self, screen: Screen[Any], player: Player, room: m.RoomState) -> None:
         self._screen, self._context, self._player, self._room = screen, screen.context, player, room
 
-    @property
-    def _is_mid_match(self) -> bool:
-        return 0 < self._room.round < self._room.rules.rounds
-
     def actions(self) -> list[Action]:
         room, open, send = self._room, self._screen.open, self._player.send
         has_ghost = any(seat.kind == "ghost" for seat in room.seats)  # Its run holds only under its own rules.
@@ -33,7 +29,7 @@ class HostActions:
         actions = [Action("rules", "rules", self._changing(self._choose_rules))]
         if not room.alone:
             actions.insert(0, Action("start_now", "start", partial(open, self._start_now)))
-            if self._is_mid_match:
+            if room.has_rounds_to_come:
                 pause = Action("pause", "go on" if room.paused else "pause", partial(send, m.Pause(not room.paused)))
                 actions.insert(0, pause)
             actions.append(Action("add_bot", "add bot", self._changing(self._one_more_bot)))
@@ -72,7 +68,7 @@ class HostActions:
         """The match is paused while the host chooses, since its next round would close the form."""
         if not await self._may_change():
             return
-        pauses = self._is_mid_match and not (self._room.paused or self._room.alone)
+        pauses = self._room.has_rounds_to_come and not (self._room.paused or self._room.alone)
         if pauses:
             self._player.send(m.Pause(True))
         command = await choose()
@@ -87,7 +83,7 @@ class HostActions:
         self._player.send(m.Ready())
 
     async def _may_change(self) -> bool:
-        if self._is_mid_match:
+        if self._room.has_rounds_to_come:
             return bool(await Confirm(self._context, "A change ends this match. Go on?").show())
         if self._room.origin == "daily":
             question = "The daily maze has fixed rules. Race other mazes instead?"
