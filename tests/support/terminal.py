@@ -129,9 +129,8 @@ class Terminal:
             self._fed = end
             yield
 
-    def read(self, seconds=0.0):
-        """Bring the screen up to date, waiting up to `seconds` for something to be written."""
-        self._take_output(seconds)
+    def read(self):
+        """Bring the screen up to date."""
         for _ in self._show_frames():
             pass
 
