@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from itertools import count
 from typing import Literal, Self, TypeVar
 
-from mazerace.clock import now
+from mazerace.clock import NEVER, now
 from mazerace.errors import MazeraceError, NoConnection, Refusal
 from mazerace.game.rules import Rules
 from mazerace.maze import Direction, Position
@@ -16,6 +16,7 @@ from mazerace.protocol.wire import tag_of
 from mazerace.text import tidy
 from mazerace_client.account import Account, this_account
 from mazerace_client.net.address import to_url
+from mazerace_client.net.intent import Intent
 from mazerace_client.net.link import COME_BACK_WITHIN, Link
 from mazerace_client.net.steering import Steering
 
@@ -23,7 +24,6 @@ R = TypeVar("R", bound=m.Report)
 
 CHAT_KEPT = 100
 NEWS_KEPT = 20
-_EARLY_PRESS = 400  # A key pressed this many milliseconds before the start counts.
 
 
 class Player:
@@ -54,7 +54,8 @@ class Player:
         self.starts_at: int | None = None
         self.ended: MazeraceError | None = None
         self.listeners: list[Callable[[m.Report | None], None]] = []
-        self._clock_known = self._returning = False
+        self._clock: m.Clock | None = None
+        self._returning = False
         self._numbers = count(1)
         self._timer: asyncio.TimerHandle | None = None
 
@@ -95,7 +96,13 @@ class Player:
     @property
     def elapsed(self) -> int:
         """Milliseconds on the race's clock: negative during the countdown."""
+        if self._clock and self._clock.paused:
+            return self._clock.elapsed or 0
         return 0 if self.zero is None else now() - self.zero
+
+    @property
+    def is_paused(self) -> bool:
+        return self._clock is not None and self._clock.paused
 
     def ways(self) -> dict[Direction, Position]:
         """The directions that are not known to be blocked, and where each leads."""
@@ -108,14 +115,24 @@ class Player:
     def send(self, command: m.Command) -> None:
         self.link.send(command)
 
-    def press(self, direction: Direction, run: bool = False) -> None:
-        if self.steering and self._clock_known and self.elapsed >= -_EARLY_PRESS and self.link.lost_at is None:
-            self.steering.press(direction, run)
+    def press(self, direction: Direction, run: bool = False, is_down: bool = False) -> None:
+        """With `is_down`, the racer goes on until `release`."""
+        if intent := self._intent():
+            intent.press(direction, run, self.elapsed, is_down)
             self._steer()
 
+    def repeat(self, direction: Direction, run: bool = False, is_down: bool = False) -> None:
+        if intent := self._intent():
+            intent.repeat(direction, run, self.elapsed, is_down)
+            self._steer()
+
+    def release(self, direction: Direction) -> None:
+        if self.steering:
+            self.steering.intent.release(direction, self.elapsed)
+
     def use_item(self, facing: Direction | None = None) -> None:
-        if self.steering and self.steering.view.item and self.link.lost_at is None:
-            self.steering.use_item(facing)
+        if (intent := self._intent()) and self._steering().view.item:
+            intent.use_item(facing, self.elapsed)
             self._steer()
 
     def want_hint(self) -> None:
@@ -144,12 +161,12 @@ class Player:
             await self.until(lambda: self.racing or bool(self.seat and self.seat.ready) or self._starting)
             # A change of rules takes everyone's ready back.
             await self.until(lambda: self.racing or not (self._starting or (self.seat and self.seat.ready)))
-        await self.until(lambda: self._clock_known or not self.racing)
+        await self.until(lambda: self._clock or not self.racing)
         await asyncio.sleep(max(-self.elapsed, 0) / 1000)
 
     async def move(self, direction: Direction) -> None:
         """Move as soon as the pace allows, and wait for the server's answer."""
-        await self.until(lambda: self.link.lost_at is None)
+        await self.until(lambda: self.link.lost_at is None and not self.is_paused)
         self.press(Direction(direction))
         await asyncio.sleep(0)  # A move into a known wall is over at once, and a loop of them must not hog the link.
         await self.until(lambda: not self.racing or self._steering().settled)
@@ -227,6 +244,11 @@ class Player:
             raise Refusal("no race", "There is no race yet: wait for next_race().")
         return self.steering
 
+    def _intent(self) -> Intent | None:
+        """None while keys can do nothing."""
+        is_live = self._clock and not self.is_paused and self.link.lost_at is None
+        return self.steering.intent if self.steering and is_live else None
+
     async def _listen(self) -> None:
         with suppress(asyncio.CancelledError):
             try:
@@ -259,15 +281,19 @@ class Player:
                 self._forget_race()
                 # A game that takes over the seat of one that crashed must count on from that one's moves.
                 self._numbers = count(max(next(self._numbers), report.last_move + 1))
-                self.steering = Steering(RaceView(report), self._numbers, self.link.round_trip)
+                self.steering = Steering(RaceView(report), self._numbers, self.link.clock.round_trip)
             case m.Clock() if self.steering:
-                self.zero = None if report.elapsed is None else now() - report.elapsed
-                self.deadline, self.deadline_reason, self._clock_known = report.deadline, report.reason, True
-                self.steering.hear(report, now())
+                self._hear_clock(report)
+                self.steering.hear(report, self.elapsed)
                 self._steer()
+            case m.Pong():
+                if self._clock and self._clock.zero is not None:
+                    self._hear_clock(self._clock)
+                    self._steer()
+                return
             case m.Moved() | m.Hinted() | m.Refused() | m.Seen() | m.Tasked() if self.steering:
                 self.steering.view.hear(report)
-                self.steering.hear(report, now())
+                self.steering.hear(report, self.elapsed)
                 self._steer()
             case m.News() if self.steering:
                 self.steering.view.hear(report)
@@ -275,6 +301,15 @@ class Player:
             case _ if self.steering:
                 self.steering.view.hear(report)
         self._changed(report)
+
+    def _hear_clock(self, clock: m.Clock) -> None:
+        self._clock, self.deadline, self.deadline_reason = clock, clock.deadline, clock.reason
+        if clock.elapsed is None:
+            self.zero = None
+        elif clock.zero is not None:
+            self.zero = self.link.clock.as_ours(clock.zero)
+        else:  # A server that answers no pings says only how its clock stood when it sent this.
+            self.zero = now() - clock.elapsed - self.link.clock.round_trip // 2
 
     def _hear_room(self, room: m.RoomState | None) -> None:
         moved = self._returning or not (room and self.room and room.code == self.room.code)
@@ -288,7 +323,7 @@ class Player:
 
     def _forget_race(self) -> None:
         self.steering = self.zero = self.deadline = None
-        self._clock_known, self.news = False, []
+        self._clock, self.news = None, []
         if self._timer:
             self._timer.cancel()
 
@@ -296,13 +331,15 @@ class Player:
         """Send whatever the pace allows now, and come back when it allows more."""
         if self._timer:
             self._timer.cancel()
-        if not self.steering or self.link.lost_at is not None:
+        if not (self.steering and self._intent()):
             return
-        time = now()
+        time = self.elapsed
         while command := self.steering.next_command(time):
             self.send(command)
-        if not self.steering.settled and self.steering.next_at > time:
-            self._timer = asyncio.get_running_loop().call_later((self.steering.next_at - time) / 1000, self._wake)
+            if self.zero is None:  # This starts a lone racer's clock. The server will say exactly when.
+                self.zero = now()
+        if not self.steering.settled and (at := self.steering.next_at(time)) != NEVER:
+            self._timer = asyncio.get_running_loop().call_later((at - time) / 1000, self._wake)
 
     def _wake(self) -> None:
         self._steer()

@@ -133,6 +133,8 @@ def daily_line(results: Results, own: Result) -> str:
     """A line to paste to friends. A share, not a count of steps, so it does not say how long the way is."""
     outcome, verdict, heading = own.outcome, own.verdict, f"Mazerace daily {results.day}"
     notes = "practice" if verdict and "played before" in verdict.marks else "first try"
+    if verdict and "paused" in verdict.marks:
+        notes += ", paused"
     if outcome.time is None:
         return f"{heading}: lost in the fog ({notes})"
     medal = Targets.from_par(results.par).medal(outcome.time) if results.par else None

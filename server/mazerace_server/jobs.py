@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from mazerace import clock
-from mazerace.bots.par import Par
 from mazerace.errors import MazeraceError
 from mazerace.game.course import Course
 from mazerace.protocol.messages import MAIN_ROOM
@@ -17,7 +16,7 @@ from mazerace_server import limits
 from mazerace_server.load import Load
 from mazerace_server.records.recorder import Recorder
 from mazerace_server.records.saving import SaveRace, SaveResult
-from mazerace_server.rooms.outbox import BuildMaze, SlowJob
+from mazerace_server.rooms.outbox import BuildMaze, SlowJob, WorkOutPar
 from mazerace_server.rooms.room import Room
 from mazerace_server.rooms.rooms import Rooms
 from mazerace_server.rooms.session import Session
@@ -37,7 +36,7 @@ class JobRunner:
         self._timers: dict[Room, asyncio.TimerHandle] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._small_mazes, self._large_mazes = asyncio.Lock(), asyncio.Lock()
-        self._spare_time = asyncio.Lock()
+        self._spare_time, self._overdue = asyncio.Lock(), asyncio.Lock()
         self._unstored = 0
         self._reading: set[Session] = set()
 
@@ -60,7 +59,7 @@ class JobRunner:
                 self._spawn(self._build(room, job))
             case SaveRace():
                 self._spawn(self._save(room, job, self.recorder.save(job)))
-            case Par():
+            case WorkOutPar():
                 self._spawn(self._work_out(room, job))
 
     def send_records(self, session: Session) -> None:
@@ -69,7 +68,7 @@ class JobRunner:
             self._spawn(self._send_records(session))
 
     async def close(self) -> None:
-        """Wait for what is being stored."""
+        """Wait for what is being stored, and for the par of races that have been finished."""
         while self._tasks:
             await asyncio.wait(self._tasks)
         for timer in self._timers.values():
@@ -116,13 +115,18 @@ class JobRunner:
         if job.wanted:
             self.rooms.act(room, clock.now(), deliver)
 
-    async def _work_out(self, room: Room, par: Par) -> None:
-        """Rooms take turns, and all rest after each, so no number of large mazes takes more than par's share."""
-        while True:
+    async def _work_out(self, room: Room, job: WorkOutPar) -> None:
+        """Rooms take turns, and all rest after each, so no number of races under way takes more than par's share."""
+        while not (job.par.is_settled or job.is_overdue):
             async with self._spare_time:
-                if par.is_settled or self.rooms.by_code.get(room.code) is not room:
-                    return
-                await asyncio.sleep(_take_par_turn(par) if self.rooms.gauge.load < Load.STRETCHED else _PAUSE)
+                if self.rooms.gauge.load is Load.FULL:
+                    await asyncio.sleep(_PAUSE)
+                else:
+                    await asyncio.sleep(_take_par_turn(job) * (100 / limits.PAR_SHARE - 1))
+        while not job.par.is_settled:
+            async with self._overdue:
+                await asyncio.sleep(_take_par_turn(job))
+        self.rooms.act(room, clock.now(), job.done)
 
     async def _save(self, room: Room, job: SaveRace, storing: asyncio.Future[SaveResult]) -> None:
         self._unstored += 1
@@ -157,8 +161,8 @@ def _take_turn(work: Work[Course]) -> Course | Exception | None:
     return None
 
 
-def _take_par_turn(par: Par) -> float:
-    """Returns the seconds to rest for."""
+def _take_par_turn(job: WorkOutPar) -> float:
+    """Returns the seconds that it took."""
     began = time.perf_counter()
-    par.work(1, lambda: time.perf_counter() > began + _PAR_TURN)
-    return (time.perf_counter() - began) * (100 / limits.PAR_SHARE - 1)
+    job.par.work(1, lambda: time.perf_counter() > began + _PAR_TURN)
+    return time.perf_counter() - began

@@ -23,6 +23,7 @@ LARGE_ROOMS = 48
 LARGE_ROOMS_EACH = 32
 LARGE_MAZE = 10_000  # squares
 UNSTORED = 64  # writes waiting for the records
+WAITING_MOVES = 128  # for each racer
 WATCHERS = 48  # in a room
 FULL_AT = 92  # percent of a core
 PAR_SHARE = 20  # percent of a core, for all rooms together

@@ -44,6 +44,8 @@ class Config:
 def listen(host: str, port: int, flag: str = "--port") -> socket.socket:
     """Raises BadInput, with a sentence that says what to change."""
     try:
+        if port and host in ("", "0.0.0.0", "::"):
+            _require_free_on_loopback(port)
         if not host and socket.has_dualstack_ipv6():
             return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
@@ -56,6 +58,16 @@ def listen(host: str, port: int, flag: str = "--port") -> socket.socket:
                 f"Port {port} cannot be used ({os.strerror(number)}): choose another with {flag}."
             ) from error
         raise BadInput(f"Cannot listen on {host}: give --host an address of this machine.") from error
+
+
+def _require_free_on_loopback(port: int) -> None:
+    """Windows and macOS let a port be shared with a program on loopback, which would get the host's own connection."""
+    for host, family in (("127.0.0.1", socket.AF_INET), ("::1", socket.AF_INET6)):
+        try:
+            socket.create_server((host, port), family=family).close()
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                raise
 
 
 class Server:

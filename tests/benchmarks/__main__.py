@@ -8,6 +8,8 @@ PARTS = (
     "server",
     "bursts",
     "distance",
+    "holding",
+    "stalls",
     "arena",
     "client",
     "library",

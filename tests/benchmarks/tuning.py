@@ -63,7 +63,7 @@ def last_at_half_time_wins(race):
     verified = finish(verify_replay(race.replay))
     half = min((outcome.time for outcome in race.outcomes if outcome.time), default=race.replay.time) // 2
     engine = verified.new_race()
-    for time, racer, action in race.replay.log.entries():
+    for time, racer, action, _ in race.replay.log.entries():
         if time <= half:
             engine.apply(engine.racers[racer], action, time)
     places = [outcome.place for outcome in engine.outcomes()]

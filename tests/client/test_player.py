@@ -147,12 +147,21 @@ async def test_a_player_whose_seat_ran_out_takes_a_new_one(monkeypatch):
         await mei.until(lambda: [seat.name for seat in mei.room.seats] == ["Sam", "Mei"])
 
 
-async def test_a_racer_80_ms_away_starts_as_soon_as_one_beside_the_server():
+async def test_where_moves_count_from_their_arrival_a_racer_80_ms_away_sends_the_first_early():
     async with local_server() as server, Relay(server.port, 0.04).open() as relay, join(relay.url, "Mei") as mei:
-        assert mei.link.round_trip >= 78
-    steering = Steering(RaceView(World().start("Mei")[0].last(m.Start)), count(1), round_trip=80)
-    steering.hear(m.Clock(-3000, None), now=10_000)
-    assert steering.next_at == 12_920
+        assert mei.link.clock.round_trip >= 78
+    for mode, first_move in (("race", 0), ("hunt", -40)):
+        view = RaceView(World(mode=mode).start("Mei")[0].last(m.Start))
+        assert Steering(view, count(1), round_trip=80).next_at(-3000) == first_move
+
+
+async def test_a_stall_as_the_countdown_begins_leaves_the_clock_true():
+    async with local_server(bots=1) as server, Relay(server.port).open() as relay, join(relay.url, "Mei") as mei:
+        relay.stall(1.5, there=False)
+        mei.send(m.Ready())
+        await mei.until(lambda: mei.zero is not None)
+        zero = server.rooms.by_code[m.MAIN_ROOM].round.clock.zero
+        assert abs(mei.zero - zero) <= mei.link.clock.round_trip // 2 + 1
 
 
 async def test_a_taken_name_is_refused():

@@ -29,6 +29,7 @@ def test_a_solo_escape(start, fog):
     steps = len(ROUTE) - 1
     results = escape(terminal)
     assert "Finished in " in results and f"{steps}/{steps}" in results
+    terminal.wait_for("Press Enter")
     terminal.send(ENTER)
     terminal.wait_for("at 0,0")
     terminal.send("q")

@@ -80,7 +80,7 @@ def test_a_letter_of_another_layout_gets_a_tip(race, letter):
 
 def test_the_footer_offers_space_for_running(start):
     terminal = start("play", "--bots", 1)
-    assert "Shift+←→ or Space run   t hint   m map" in terminal.wait_for("q leave")
+    assert "Shift+←→ or Space run  t hint  m map  p pause" in terminal.wait_for("q leave")
 
 
 def test_the_wheel_is_reported_so_that_it_is_not_sent_as_arrows(race):
@@ -109,10 +109,10 @@ def test_a_stopped_game_comes_back_whole(start, corridor, stop):
             shell.send(CTRL_Z) if stop == "key" else game.send_signal(getattr(signal, stop))
             shell.wait_for("Stopped")
             if stop != "SIGSTOP":  # Which no program can hear.
-                assert not holds_mouse(shell) and not shell.screen.cursor.hidden
+                assert not holds_mouse(shell) and not shell.screen.cursor.hidden and not shell.reports_releases
             shell.send("fg", ENTER)
             shell.wait_for(lambda text: text == whole)
-            assert not shell.echoes and holds_mouse(shell)
+            assert not shell.echoes and holds_mouse(shell) and shell.reports_releases
         shell.send(RIGHT)
         shell.wait_for("at 0,1")
     finally:

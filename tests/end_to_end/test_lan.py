@@ -10,7 +10,7 @@ from tests.support.terminal import ENTER
 def test_a_friend_finds_the_game_and_races_without_typing_an_address(lan, start):
     on_host, on_friend = lan
     early = start(*on_friend, "join", program="ip")
-    early.wait_for("No games found on this network yet. Typing an address always works.")
+    early.wait_for("No games found on this network yet.")
     mei = start(*on_host, "host", "--name", "Mei", "--seed", 3, "--size", 7, "--pace", 30, program="ip")
     mei.wait_for("Lobby")
     early.wait_for("Mei")
@@ -85,3 +85,17 @@ def test_a_server_on_loopback_announces_nothing(lan, start):
     on_host, _ = lan
     start(*on_host, "serve", "--host", "127.0.0.1", program="ip").wait_for("Listening")
     start(*on_host, "join", program="ip").wait_for("No games found")
+
+
+@pytest.mark.parametrize("command", [("serve",), ("host", "--name", "Mei")], ids=["serve", "host"])
+def test_a_server_that_starts_before_its_network_is_found_once_that_is_up_or_changes(lan, start, command):
+    on_host, on_friend = lan
+    for setting in ("link delete other", "addr flush dev shared"):
+        ip(f"-n {on_host[2]} {setting}")
+    server, finder = start(*on_host, *command, program="ip"), start(*on_friend, "join", program="ip")
+    server.wait_for("join 127.0.0.1")
+    for address in ("192.0.2.7", "192.0.2.9"):
+        ip(f"-n {on_host[2]} addr flush dev shared")
+        ip(f"-n {on_host[2]} addr add {address}/24 dev shared")
+        server.wait_for(f"join {address}")
+        finder.wait_for(address)

@@ -32,13 +32,15 @@ def test_a_party_with_two_clients_a_guest_bots_and_the_projector(start, tmp_path
     give_up([ann, bob, eve])
 
     for racer in (ann, bob):
-        racer.wait_for("Vote:")
+        racer.wait_for(lambda text: "Vote:" in text and "Press Enter" in text)
         racer.send(RIGHT)
     mode = re.search(r"→ \(2\) (\w+)", eve.wait_for("(2)"))[1]
     projector.wait_for("Space pause")
     projector.send(" ")
     bob.wait_for("Paused")
     bob.send("q")
+    bob.wait_for("Leave in the middle of the match?")
+    bob.send("y")
     assert bob.wait_exit() == 0
     bob = join("Bob")
     bob.wait_for("Bob (you)")
@@ -47,7 +49,7 @@ def test_a_party_with_two_clients_a_guest_bots_and_the_projector(start, tmp_path
     give_up([ann, bob, eve])
 
     for racer in (ann, bob, eve):
-        racer.wait_for("Vote for the last round")
+        racer.wait_for(lambda text: "Vote for the last round" in text and "Press Enter" in text)
         racer.send(ENTER)
     ann.wait_for("The last round counts double.")
     give_up([ann, bob, eve])

@@ -62,8 +62,8 @@ def test_a_three_round_match_with_a_bot_and_a_watcher(start, tmp_path):
         sam, eye = start("join", server.url, "--name", "Sam"), start("watch", server.url, "--name", "Eye")
         mei.wait_for(lambda text: "Sam" in text and "watching" in text)
         for number in (1, 2, 3):
-            sam.wait_for("Press Enter")
             for racer in (mei, sam):
+                racer.wait_for("Press Enter")
                 racer.send(ENTER)
             assert f"Round {number}/3" in mei.await_start() and "█" not in eye.wait_for("maze stays hidden")
             for racer in (mei, sam):

@@ -15,6 +15,7 @@ from mazerace.game.course import MazeSource
 from mazerace.game.match import BETWEEN_ROUNDS, LAST_CALL
 from mazerace.game.pace import ALLOWANCE
 from mazerace.game.rules import RULES, Rules
+from mazerace.game.terms import LATEST_MOVE
 from mazerace.protocol import messages as m
 from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
@@ -47,6 +48,7 @@ CHOICES = st.sampled_from(
         MazeSource(),
     ]
 )
+CLAIMS = st.sampled_from(["true", "long ago", "future", "none"])
 WAITS = st.sampled_from([1, 40, 200, 1000, COUNTDOWN, COUNTDOWN, BETWEEN_ROUNDS, IDLE, LAST_CALL])
 
 
@@ -58,21 +60,36 @@ class Suspect(Person):
         self._tally = tally
         self._audit = Auditor(self)
         self._steps = []
+        self.unanswered = []
         super().__init__(world, name, **hello)
 
     def send(self, report):
         self._tally[type(report).__name__] += 1
         self._audit(report)
+        if isinstance(report, m.Start):
+            self.unanswered = []
+        elif isinstance(report, m.Moved) and self.unanswered and report.number >= self.unanswered[0]:
+            assert report.number == self.unanswered.pop(0) or any(r.command == "move" for r in self.all(m.Refused))
         if isinstance(report, m.Start) and not report.steps:
             self._steps = []
         elif isinstance(report, m.Moved) and report.square != self.view.square:
             self._check_pace()
+            # Whatever the racer claims, it has had the time for every step.
+            assert (report.steps - 1) * 1000 / self.view.rules.pace <= report.time + ALLOWANCE
+        elif isinstance(report, m.Results) and self.view.finish and self.view.finish.place:
+            assert report.racers[self.view.you].outcome.place == self.view.finish.place
         super().send(report)
+
+    def do(self, command):
+        if isinstance(command, m.Move) and is_running(self):
+            self.unanswered.append(command.number)
+        super().do(command)
 
     def _check_pace(self):
         now, interval = self.world.now, 1000 / self.view.rules.pace
+        saved_up = 0 if self.view.rules.mode == "hunt" else LATEST_MOVE
         for since, then in enumerate(reversed(self._steps), 1):
-            assert now - then >= since * interval - ALLOWANCE
+            assert now - then >= since * interval - ALLOWANCE - saved_up
         self._steps.append(now)
 
 
@@ -206,6 +223,23 @@ class Visitors(RuleBasedStateMachine):
         for person in self.pick(who):
             person.walk(way, every)
 
+    @rule(who=ANYONE, stall=st.sampled_from([0, 300, 1500, 3000]), moves=st.integers(1, 40), claims=CLAIMS)
+    def send_a_bunch_after_a_stall(self, who, stall, moves, claims):
+        """The times that its moves claim are true, lies or missing."""
+        for person in self.pick_racer(who):
+            began, interval = (
+                self.world.now - (person.last(m.Clock).zero or self.world.now),
+                1000 // person.view.rules.pace,
+            )
+            self.world.wait(stall)
+            if not is_running(person):
+                return
+            way = person.way_out(moves)
+            for number, direction in enumerate(way):
+                true_time = max(began + number * interval, 0)
+                person.move(direction, made={"true": true_time, "long ago": 0, "future": 2**30, "none": None}[claims])
+            self.tally["bunched"] += len(way)
+
     @rule(who=ANYONE, steps=st.sampled_from([99, 3]), every=st.sampled_from([250, 250, 30]))
     def head_for_the_exit(self, who, steps, every):
         for person in self.pick_racer(who):
@@ -269,11 +303,19 @@ class Visitors(RuleBasedStateMachine):
     def teardown(self):
         try:
             if not self.faults.buffer:
+                self.no_move_is_lost()
                 self.no_room_is_stuck()
                 self.nothing_is_left_over()
                 self.no_fault_was_swallowed()
         finally:
             logging.getLogger("mazerace").removeHandler(self.faults)
+
+    def no_move_is_lost(self):
+        """Each racer's moves are all answered in the end, in order."""
+        self.world.wait(limits.WAITING_MOVES * 250)
+        for person in filter(is_running, self.present()):
+            if not person.last(m.Clock).paused and not any(r.command == "move" for r in person.all(m.Refused)):
+                assert not person.unanswered
 
     def no_room_is_stuck(self):
         """One player who has had enough can end any race, and then those who are there can begin another."""
@@ -320,6 +362,7 @@ def trial(examples):
     run_state_machine_as_test(lambda: Visitors(tally), settings=options)
     figures = {
         "states checked": tally.pop("checks"),
+        "moves sent in bunches": tally.pop("bunched", 0),
         "resumes": tally.pop("resumed"),
         "reports audited": tally.total(),
         **{

@@ -14,35 +14,26 @@ CORRIDOR = "S..........E"
 def levels(*shares, moves=5000, late=0):
     gauge, found = LoadGauge(), []
     for share in shares:
-        for move in range(moves):
-            gauge.count_move(move)
+        gauge.moves = moves
         gauge.read(500, 500 * share, late)
         found.append(gauge.load.name)
     return " ".join(found)
 
 
 def test_a_level_lasts_until_the_work_has_fallen_well_below_where_it_began():
-    assert levels(0.3, 0.5, 0.3, 0.75, 0.6, 0.3, 0.1) == "QUIET BUSY BUSY STRETCHED STRETCHED BUSY QUIET"
+    assert levels(0.3, 0.5, 0.3, 0.95, 0.85, 0.6, 0.1) == "QUIET BUSY BUSY FULL FULL BUSY QUIET"
 
 
-def test_no_answer_is_held_and_nobody_is_turned_away_until_lesser_savings_have_failed():
-    assert levels(1, 0.6, 1, 0.8, 1, 0.85, 0.75) == "STRETCHED STRETCHED PRESSED PRESSED FULL FULL PRESSED"
+def test_nobody_is_turned_away_until_sending_less_has_failed():
+    assert levels(1, 0.6, 1) == "BUSY BUSY FULL"
 
 
 def test_a_server_that_shares_its_core_goes_by_how_late_it_runs():
-    assert levels(0.3, 0.3, 0.3, late=40) == "STRETCHED PRESSED FULL"
+    assert levels(0.3, 0.3, late=40) == "BUSY FULL"
 
 
 def test_work_that_is_not_moves_is_no_load():
     assert levels(1, 1, 1, moves=100, late=400) == "QUIET QUIET QUIET"
-
-
-@pytest.mark.parametrize(("a_second", "load"), [(4000, Load.QUIET), (6000, Load.STRETCHED)])
-def test_a_surge_of_moves_counts_before_the_next_reading(a_second, load):
-    gauge = LoadGauge()
-    for move in range(a_second // 10):
-        gauge.count_move(1000 * move // a_second)
-    assert gauge.load is load
 
 
 def racing(load, *names, picture=CORRIDOR):
@@ -90,21 +81,6 @@ def test_a_report_that_cannot_wait_does_not_overtake_those_that_do():
     mei.move(2)
     mei.do(m.Say("hello"))
     assert [type(report) for report in sam.heard[-3:]] == [m.Rival, m.Things, m.Chat]
-
-
-@pytest.mark.parametrize(("person", "square"), [(True, 1), (False, 0)])
-def test_a_pressed_server_holds_only_a_persons_answer_and_only_if_it_shows_nothing_new(person, square):
-    world = World(CORRIDOR)
-    mei = world.join("Mei", person=person)
-    mei.do(m.Ready())
-    world.rooms.gauge.load = Load.PRESSED
-    mei.move(2)
-    assert mei.view.square == 1
-    world.wait(limits.LONGEST_HOLD)
-    mei.move(3)
-    assert mei.view.square == square
-    world.wait(limits.LONGEST_HOLD)
-    assert mei.view.square == 0
 
 
 def test_in_a_full_room_a_step_among_the_crowd_is_one_message_however_quiet_the_server():

@@ -6,7 +6,6 @@ from weakref import WeakKeyDictionary
 
 from mazerace.bots import Action
 from mazerace.bots.built_in import Hard
-from mazerace.bots.par import Par
 from mazerace.clock import NEVER
 from mazerace.errors import MazeraceError
 from mazerace.game.building import measure_course
@@ -24,7 +23,7 @@ from mazerace.replays.file import to_bytes
 from mazerace.tour.level import read_picture
 from mazerace.work import finish
 from mazerace_server.records.saving import SaveResult
-from mazerace_server.rooms.outbox import BuildMaze
+from mazerace_server.rooms.outbox import BuildMaze, WorkOutPar
 from mazerace_server.rooms.rooms import Rooms
 from mazerace_server.rooms.setup import Setup
 
@@ -94,8 +93,8 @@ class World:
         return self.is_slow
 
     def run(self, room, job):
-        if isinstance(job, Par):
-            self.pars.append(job)
+        if isinstance(job, WorkOutPar):
+            self.pars.append((room, job))
         else:
             self.jobs.append((room, job))
 
@@ -122,9 +121,11 @@ class World:
 
     def wait(self, milliseconds):
         end = self.now + milliseconds
-        for par in self.pars:
-            par.work(end // PAR_EVERY - self.now // PAR_EVERY)
-        self.pars = [par for par in self.pars if not par.is_settled]
+        for room, job in self.pars.copy():
+            job.par.work(end // PAR_EVERY - self.now // PAR_EVERY)
+            if job.par.is_settled:
+                self.pars.remove((room, job))
+                self.rooms.act(room, self.now, job.done)
         while self.alarms and min(self.alarms.values()) <= end:
             room = min(self.alarms, key=self.alarms.get)
             self.now = max(self.now, self.alarms.pop(room))
@@ -191,8 +192,8 @@ class Person:
         self.world.rooms.hear(self.session, wire.decode_command(wire.encode(command)), self.world.now)
         self.world.work()
 
-    def move(self, direction, use=False):
-        self.do(m.Move(next(self._numbers), int(direction), use))
+    def move(self, direction, use=False, made=None):
+        self.do(m.Move(next(self._numbers), int(direction), use, made))
 
     def walk(self, way, every=100):
         """`way` is letters such as "RRD", or the bytes of a hint."""

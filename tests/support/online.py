@@ -81,12 +81,18 @@ class Relay:
         self._random = Random(1)
         self._up = True
         self._era = 0
+        self._stalled_until = {True: 0.0, False: 0.0}  # On the way there, and on the way back.
         self._writers, self._tasks = set(), set()
 
     def go_silent(self):
         """Lose everything, as Wi-Fi does, with no word to either end. Connections open now never work again."""
         self._up = False
         self._era += 1
+
+    def stall(self, seconds, there=True, back=True):
+        """Hold everything up, and then deliver it all at once."""
+        until = asyncio.get_running_loop().time() + seconds
+        self._stalled_until = {True: until if there else 0.0, False: until if back else 0.0}
 
     def cut(self):
         self.go_silent()
@@ -104,11 +110,11 @@ class Relay:
         with suppress(OSError, asyncio.CancelledError):
             far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._port)
             self._writers.add(far_writer)
-            await asyncio.gather(self._pass(reader, far_writer, self._era), self._pass(far_reader, writer, self._era))
+            await asyncio.gather(self._pass(reader, far_writer, True), self._pass(far_reader, writer, False))
         return None
 
-    async def _pass(self, reader, writer, era):
-        loop, due = asyncio.get_running_loop(), 0.0
+    async def _pass(self, reader, writer, there):
+        loop, due, era = asyncio.get_running_loop(), 0.0, self._era
 
         def deliver(data):
             if era == self._era and not writer.is_closing():
@@ -118,7 +124,8 @@ class Relay:
             data = b""
             with suppress(OSError):
                 data = await reader.read(65536)
-            due = max(due + 1e-6, loop.time() + self._delay + self._random.uniform(0, self._jitter))
+            sets_off = max(loop.time(), self._stalled_until[there])
+            due = max(due + 1e-6, sets_off + self._delay + self._random.uniform(0, self._jitter))
             loop.call_at(due, deliver, data)
             if not data:
                 return

@@ -48,6 +48,7 @@ TIMEOUT = 60  # seconds. It only bounds how long a failing test takes.
 FRAME_END = re.compile(
     rb"(\x1b\[\d*[AD]|\r|\x08)\x1b\[0m(?!\x1b\[[KJ]|\r\n)"
 )  # The cursor goes home, and colours reset.
+KITTY_MODES = re.compile(rb"\x1b\[[<>?]\d*u")  # pyte does not know them.
 OPENSSH = ("-F", "/dev/null", "-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null")
 OPENSSH += ("-o", "PubkeyAuthentication=no", "-o", "IdentityAgent=none")
 
@@ -55,7 +56,8 @@ OPENSSH += ("-o", "PubkeyAuthentication=no", "-o", "IdentityAgent=none")
 class Terminal:
     _open: ClassVar[dict] = {}  # By the pty's master. A game whose output nobody takes stops, and is soon "away".
 
-    def __init__(self, *args, size=(80, 24), env=None, program=MAZERACE):
+    def __init__(self, *args, size=(80, 24), env=None, program=MAZERACE, releases=False):
+        """With `releases` it says that it has the kitty keyboard protocol."""
         if sys.platform == "win32":
             pytest.skip("Windows has no pty")
         self.screen = pyte.Screen(*size)
@@ -64,6 +66,7 @@ class Terminal:
         self.raw = b""
         self.whole_frames = True  # Turn it off where a shell or Wine draws too.
         self._fed = 0
+        self._releases = releases
         self.master, self.slave = pty.openpty()
         self._open[self.master] = self
         self.resize(*size)
@@ -125,7 +128,9 @@ class Terminal:
         if self.whole_frames and self.raw.rfind(b"\x1b[?2004h") > self.raw.rfind(b"\x1b[?2004l"):
             ends = [frame.end() for frame in FRAME_END.finditer(self.raw, self._fed)]
         for end in ends:
-            self.stream.feed(self.raw[self._fed : end])
+            if self._releases and b"\x1b[?u" in self.raw[self._fed : end]:
+                self._answer("\x1b[?7u")
+            self.stream.feed(KITTY_MODES.sub(b"", self.raw[self._fed : end]))
             self._fed = end
             yield
 
@@ -170,12 +175,22 @@ class Terminal:
     def restored(self):
         """Whether echo and line editing are back, with the cursor showing on the normal screen."""
         on_normal_screen = self.raw.rfind(b"\x1b[?1049l") >= self.raw.rfind(b"\x1b[?1049h")
-        return termios.tcgetattr(self.slave) == self.modes_before and on_normal_screen and not self.screen.cursor.hidden
+        is_shown = on_normal_screen and not self.screen.cursor.hidden
+        return termios.tcgetattr(self.slave) == self.modes_before and is_shown and not self.reports_releases
+
+    @property
+    def reports_releases(self):
+        """A terminal keeps the keyboard's modes for each screen, so they must go before the game's screen does."""
+        since_asked = self.raw.rpartition(b"\x1b[>7u")[2] if b"\x1b[>7u" in self.raw else b"\x1b[?9001l\x1b[<u"
+        return b"\x1b[?9001l\x1b[<u" not in since_asked.partition(b"\x1b[?1049l")[0]
 
     def walk(self, route, keys=ARROWS):
-        """Press the arrows that follow `route`, watching the status line as a person would."""
+        """Press the arrows that follow `route`, watching the status line as a person would.
+
+        A key that means nothing follows each, so that however the taps are timed, they never look like one held key.
+        """
         for (row, col), (next_row, next_col) in pairwise(route):
-            self.send(keys[OFFSETS.index((next_row - row, next_col - col))])
+            self.send(keys[OFFSETS.index((next_row - row, next_col - col))], "`")
             self.wait_for(lambda text, at=f"at {next_row},{next_col} ": at in text or "Finished" in text)
 
     def await_start(self):

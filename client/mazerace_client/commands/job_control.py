@@ -4,11 +4,12 @@ import asyncio
 import os
 import signal
 import sys
+from collections.abc import Callable
 
 from mazerace_client.ui.app.terminal_app import TerminalApp
 
 
-def allow_suspending(app: TerminalApp, by_key: bool) -> None:
+def allow_suspending(app: TerminalApp, by_key: bool, finish_writing: Callable[[], object]) -> None:
     if sys.platform != "win32":
         loop = asyncio.get_running_loop()
 
@@ -18,6 +19,7 @@ def allow_suspending(app: TerminalApp, by_key: bool) -> None:
 
         def suspend(process: int) -> None:
             with app.terminal_given_back():
+                finish_writing()
                 loop.remove_signal_handler(signal.SIGTSTP)
                 loop.remove_signal_handler(signal.SIGCONT)
                 os.kill(process, signal.SIGTSTP)

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO, cast
 
 import click
 from prompt_toolkit.input import create_input
@@ -21,6 +21,7 @@ from mazerace.text import MAX_NAME, checked_name, printable, tidy
 from mazerace_client import folders, settings
 from mazerace_client.commands.job_control import allow_suspending
 from mazerace_client.console import streams
+from mazerace_client.console.background_writer import BackgroundWriter
 from mazerace_client.hosting.this_machine import ThisMachine
 from mazerace_client.listening import Listening
 from mazerace_client.stop_requests import on_stop_request
@@ -30,6 +31,9 @@ from mazerace_client.ui.app.terminal_app import DUMB_TERMINAL, TerminalApp
 from mazerace_client.ui.navigation import Navigation
 
 Flow = Callable[[AppContext], Coroutine[Any, Any, object]]
+
+_NEEDS_TERMINAL = "The game needs a terminal: run it in one, with no pipe or redirection."
+_PATIENCE = 0.05  # Seconds for which a terminal that is not taking a frame may hold the game up.
 
 
 def run_screens(
@@ -44,19 +48,30 @@ def run_screens(
     before = settings.load(path)
     name = checked_name(flags["name"]) if flags["name"] is not None else before.name or _login_name()
     theme = flags["theme"] or before.theme
-    app = _app(theme, flags["ascii"] or before.ascii)
+    writer = _screen_writer()
+    app = _app(writer, theme, flags["ascii"] or before.ascii)
     machine = ThisMachine(listening or Listening(), bot_files)
     remembered = rules if rules and rules != DEFAULT and not rules.party else before.rules
-    context = AppContext(app, Navigation, name, flags["name"] is None, Keymap(before.keys), remembered, machine)
-    context.account, context.name_is_a_guess = lambda: machine.account, flags["name"] is None and not before.name
+    context = AppContext(
+        app=app,
+        navigation=Navigation,
+        name=name,
+        numbered=flags["name"] is None,
+        keys=Keymap(before.keys),
+        rules=remembered,
+        machine=machine,
+        account=lambda: machine.account,
+        name_is_a_guess=flags["name"] is None and not before.name,
+        always_run=before.always_run,
+    )
     guessed = context.name_is_a_guess
     logging.getLogger().addHandler(logging.NullHandler())  # A line on standard error would land on the screen.
     gc.freeze()
     gc.enable()
     try:
-        asyncio.run(_run(context, flow))
+        asyncio.run(_run(context, flow, writer))
     finally:
-        after = {"theme": theme, "rules": context.rules} | (
+        after = {"theme": theme, "rules": context.rules, "always_run": context.always_run} | (
             {"name": context.name}
             if flags["name"] or context.name != name or guessed != context.name_is_a_guess
             else {}
@@ -67,34 +82,47 @@ def run_screens(
                 settings.remember(path, changes)
         except BadInput as error:
             context.farewell.append(f"Your settings were not saved. {error}")
+        writer.wait()
         try:
             click.echo("".join(f"{printable(line)}\n" for line in context.last_words()), nl=False)
         except OSError:  # The terminal has been closed.
             streams.drop_unwritten(sys.stdout)
 
 
-async def _run(context: AppContext, flow: Flow) -> None:
+async def _run(context: AppContext, flow: Flow, writer: BackgroundWriter) -> None:
     def on_error(loop: asyncio.AbstractEventLoop, details: dict[str, Any]) -> None:
         """A timer or a callback that fails leaves the game stuck. A socket that fails is seen to by its owner."""
         if "handle" in details and not isinstance(details["exception"], OSError):
             context.app.fail(details["exception"])
 
-    asyncio.get_running_loop().set_exception_handler(on_error)
-    allow_suspending(context.app, by_key=not context.keys.is_rebound("c-z"))
+    def skip_frames(is_stalled: bool) -> None:
+        with suppress(RuntimeError):  # The loop has closed.
+            loop.call_soon_threadsafe(context.app.pause, is_stalled)
+
+    loop = asyncio.get_running_loop()
+    loop.set_exception_handler(on_error)
+    writer.on_stall = skip_frames
+    allow_suspending(context.app, by_key=not context.keys.is_rebound("c-z"), finish_writing=writer.wait)
+    if context.keys.is_rebound("c-l"):
+        context.app.repaint_key = None
     with on_stop_request(context.app.quit):
         await context.app.run(flow(context))
 
 
-def _app(theme: str, ascii: bool) -> TerminalApp:
-    needs_terminal = BadInput("The game needs a terminal: run it in one, with no pipe or redirection.")
+def _screen_writer() -> BackgroundWriter:
     if not (sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty()):
-        raise needs_terminal
+        raise BadInput(_NEEDS_TERMINAL)
     if os.environ.get("TERM") == "dumb":
         raise BadInput(DUMB_TERMINAL)
+    streams.enable_escapes()  # On Windows prompt_toolkit turns them on only while it waits for a write.
+    return BackgroundWriter(sys.stdout, _PATIENCE)
+
+
+def _app(writer: BackgroundWriter, theme: str, ascii: bool) -> TerminalApp:
     try:
-        output = create_output()
+        output = create_output(cast(TextIO, writer))
     except Exception as error:  # Git Bash has no Windows console, and prompt_toolkit's error exists only on Windows.
-        raise needs_terminal from error
+        raise BadInput(_NEEDS_TERMINAL) from error
     depth = ColorDepth.from_env() or output.get_default_color_depth()
     ascii = ascii or not output.encoding().lower().startswith("utf")
     return TerminalApp(create_input(), output, theme, ascii, depth)

@@ -17,7 +17,7 @@ from mazerace_client.hosting.child_process import in_background
 from mazerace_client.listening import NEEDS_SSH_EXTRA, Listening
 from mazerace_client.net.address import as_typed
 from mazerace_server.net.announce import announce
-from mazerace_server.net.own_addresses import reachable_at
+from mazerace_server.net.own_addresses import Address, changing_addresses
 from mazerace_server.rooms.setup import Setup
 from mazerace_server.server import Config, Server
 
@@ -25,7 +25,17 @@ from mazerace_server.server import Config, Server
 class Served(NamedTuple):
     listening_on: str
     url: str
-    invitations: tuple[str, ...]
+    bound: Address
+    port: int
+    ssh_port: int | None
+
+    async def invitations(self) -> AsyncIterator[tuple[str, ...]]:
+        """What friends type: at once, and again whenever this machine's network changes it."""
+        shown = None
+        async for address, *_ in changing_addresses(self.bound):
+            if address != shown:
+                shown, join = address, f"mazerace join {as_typed(address, self.port)}"
+                yield (join,) if self.ssh_port is None else (join, f"ssh -p {self.ssh_port} NAME@{address}")
 
 
 @asynccontextmanager
@@ -45,19 +55,22 @@ async def serving(
         ssh_server = AsyncExitStack()
         stack.push_async_exit(ssh_server)  # It closes after the server, so that its guests are told why.
         await stack.enter_async_context(server)
-        address = reachable_at(server.address)[0]
-        invitations = [f"mazerace join {as_typed(address, server.port)}"]
         if ssh_port is not None:
-            opened = await ssh_server.enter_async_context(
+            ssh_port = await ssh_server.enter_async_context(
                 in_background(_listen_for_guests, host, ssh_port, server.url, config.relay_key, bool(password))
             )
-            invitations.append(f"ssh -p {opened} NAME@{address}")
         announcing = asyncio.create_task(
             announce(server.address, server.port, bool(password), partial(_describe, server, name))
         )
         stack.push_async_callback(asyncio.wait, [announcing])
         stack.callback(announcing.cancel)
-        yield Served(f"ws://{authority(host or '0.0.0.0', server.port)}", server.url, tuple(invitations))
+        yield Served(
+            listening_on=f"ws://{authority(host or '0.0.0.0', server.port)}",
+            url=server.url,
+            bound=server.address,
+            port=server.port,
+            ssh_port=ssh_port,
+        )
 
 
 def _describe(server: Server, name: str) -> tuple[str, int]:

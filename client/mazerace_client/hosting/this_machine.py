@@ -73,7 +73,7 @@ class ThisMachine:
         from mazerace_client.hosting.serving import serving
 
         async with in_background(serving, rules, source, self.listening, name, self.account.key) as served:
-            yield ServerAddress(served.url, self.listening.password, served.invitations)
+            yield ServerAddress(served.url, self.listening.password, served.invitations())
 
     def complete_path(self, typed: str) -> str:
         return completed(typed)

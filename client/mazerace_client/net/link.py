@@ -1,6 +1,7 @@
 """A connection to a server that notices when it has broken, and comes back by itself."""
 
 import asyncio
+import errno
 import logging
 import socket
 import ssl
@@ -23,6 +24,7 @@ from mazerace.protocol import wire
 from mazerace.protocol.credentials import endpoint, identity, owner_proof
 from mazerace.text import tidy
 from mazerace_client.account import Account
+from mazerace_client.net.server_clock import ServerClock
 
 COME_BACK_WITHIN = 60  # seconds, as all times here
 _CONNECT_WITHIN = 5
@@ -33,6 +35,7 @@ _SILENCE = 4
 _TURN = 0.005
 _REQUESTS_KEPT = 64
 _UNSENT_BYTES = 2**20
+_NO_ROUTE = {errno.EHOSTUNREACH, errno.ENETUNREACH, errno.EHOSTDOWN, 1231, 1232}  # The numbers are Windows' own.
 _NOT_A_MESSAGE = "The server sent something that is not a Mazerace message."
 
 # At debug level websockets logs every frame, and so the password and the token.
@@ -79,7 +82,8 @@ class Link:
         self, url: str, hello: m.Hello, headers: dict[str, str] | None = None, account: Account | None = None
     ) -> None:
         self.url = url
-        self.round_trip = 0  # milliseconds
+        self.clock = ServerClock()
+        self._is_pinged = False  # A server from before there were pings would refuse them.
         self.is_new_here = True  # The server has just let this player in, and has no seat of theirs from before.
         self._account = account
         self.lost_at: float | None = None
@@ -161,9 +165,10 @@ class Link:
             sent_at = clock.now()
             await websocket.send(wire.encode(self._signed_hello(websocket)))
             welcome = next(_reports(await websocket.recv()))
-            self.round_trip = clock.now() - sent_at
             if not isinstance(welcome, m.Welcome):
                 raise BadMessage("That server does not speak Mazerace: check the address and port.")
+            self._is_pinged = welcome.time is not None
+            self.clock.hear(sent_at, sent_at if welcome.time is None else welcome.time, clock.now())
         except BaseException:
             websocket.transport.abort()
             raise
@@ -186,6 +191,8 @@ class Link:
 
     async def _exchange(self, websocket: _Socket, hear: Callable[[m.Report], None]) -> None:
         tasks = [asyncio.create_task(self._write(websocket)), asyncio.create_task(websocket.keep_alive())]
+        if self._is_pinged:
+            tasks.append(asyncio.create_task(self._keep_time()))
         faults: list[BaseException] = []
 
         def ended(task: asyncio.Task[None]) -> None:
@@ -204,6 +211,8 @@ class Link:
                     if time.monotonic() >= turn_ends:
                         await asyncio.sleep(0)
                         turn_ends = time.monotonic() + _TURN
+                    if isinstance(report, m.Pong):
+                        self.clock.hear(report.sent, report.time, clock.now())
                     if report:
                         hear(report)
         except ConnectionClosed as closed:
@@ -214,6 +223,11 @@ class Link:
         finally:
             for task in tasks:
                 task.cancel()
+
+    async def _keep_time(self) -> None:
+        while True:
+            await asyncio.sleep(_PING_EVERY)
+            self._outgoing.put_nowait(m.Ping(sent=clock.now()))
 
     async def _write(self, websocket: _Socket) -> None:
         with suppress(ConnectionClosed):
@@ -255,6 +269,16 @@ def _explain(error: Exception, where: str) -> str:
         return f"The name in {where} is not known on this network: check its spelling."
     if isinstance(error, ssl.SSLError):
         return f"A secure connection to {where} failed ({error.reason}): check the address and its certificate."
+    if isinstance(error, TimeoutError):
+        return (
+            f"Nothing answers at {where}. If the address is right, the host's firewall may be blocking Python, "
+            "or this Wi-Fi may keep its guests apart: try a phone's hotspot."
+        )
+    if isinstance(error, OSError) and _NO_ROUTE & {error.errno, getattr(error, "winerror", None)}:
+        return (
+            f"There is no route to {where}. Check that you are on the host's network. On a Mac, let your terminal use "
+            "the Local Network, under Privacy & Security. Or the host's firewall, or a guest Wi-Fi, may be in the way."
+        )
     if isinstance(error, OSError):
         return f"No game answers at {where}: check the address, and that the host has started."
     return f"What answers at {where} is not a Mazerace server: check the address and port."

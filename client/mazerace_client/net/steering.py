@@ -1,23 +1,18 @@
-"""Turn presses into moves at the pace, and predict where they lead. Times are passed in, in milliseconds."""
+"""Make the player's steps into moves at the pace, and predict where they lead. Times are the race's, passed in."""
 
 from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from mazerace.game.pace import ALLOWANCE, Pace
 from mazerace.game.terrain import UNSEEN
 from mazerace.maze import Direction
 from mazerace.protocol import messages as m
 from mazerace.protocol.race_view import RaceView
+from mazerace_client.net.intent import Ground, Intent, Step
 
-_TURNS_AHEAD = 4
-_UNANSWERED = 1500  # With this much time's worth of moves unanswered the link is down, so stop guessing.
+_UNANSWERED = 3000  # With this much time's worth of moves unanswered the link is down, so stop guessing.
 _TIMER_SLACK = 15  # A timer that fires this late has cost no time.
-
-
-class _Press(NamedTuple):
-    direction: Direction
-    use: bool = False
+_LEAD = 300  # Besides the round trip, moves are sent at most this long before their turn at the server.
 
 
 class Steering:
@@ -27,30 +22,24 @@ class Steering:
         self._round_trip = round_trip
         self.view = view
         self._pace = Pace(view.rules.pace)
+        if not view.terms.latest:  # Moves count from when they arrive, so a distant player sends the first early.
+            self._pace.due = -min(round_trip // 2, ALLOWANCE)
+        self.intent = Intent(self._pace.interval)
         self.square, self.steps = view.square, view.steps
         self.bump: tuple[int, int] | None = None  # The wall last walked into, and when.
         self.held_until = 0
         self.hint: list[int] = []
         self.hinted_maze: bytearray | None = None
         self._numbers = numbers
-        self._presses: deque[_Press] = deque()
-        self._facing = Direction.RIGHT
         self._unanswered: deque[m.Move] = deque()
         self._certain = True
-        self._run_key: Direction | None = None
-        self._heading = Direction.UP
         self._hint_wanted = False
         self._hints_asked = 0
         self._moved_since_hint = True
 
     @property
     def settled(self) -> bool:
-        return not (self._presses or self._unanswered or self._hint_wanted or self._run_key is not None)
-
-    @property
-    def next_at(self) -> int:
-        """When the pace next allows a move."""
-        return self._pace.due
+        return self.intent.is_idle and not (self._unanswered or self._hint_wanted)
 
     @property
     def hint_due(self) -> bool:
@@ -67,47 +56,33 @@ class Steering:
         allowed = self.view.terms.allowed
         return None if allowed is None else max(allowed - self.view.hints, 0)
 
-    def press(self, direction: Direction, run: bool = False) -> None:
-        """A held key repeats faster than the pace, so one repeat waits at most. Turns always wait."""
-        if run and direction is self._run_key:
-            return
-        self._run_key, self._facing = direction if run else None, direction
-        self._queue(_Press(direction))
-
-    def use_item(self, facing: Direction | None = None) -> None:
-        """The racer faces the way of its last move or bump, unless told otherwise."""
-        self._run_key = None
-        self._queue(_Press(self._facing if facing is None else facing, use=True))
-
-    def stop(self) -> None:
-        self._presses.clear()
-        self._run_key = None
+    def next_at(self, now: int) -> int:
+        """When there may be something to send, if no key or report comes first."""
+        return self._pace.due if self._pace.due > now else self.intent.next_change(now)
 
     def want_hint(self) -> None:
         """Asking twice on one square costs one hint."""
-        self._run_key = None
-        self._hint_wanted = self.hints_left != 0 and (self._moved_since_hint or bool(self._presses))
+        self.intent.stop_running()
+        self.intent.release_all()
+        self._hint_wanted = self.hints_left != 0 and (self._moved_since_hint or self.intent.has_presses)
 
     def next_command(self, now: int) -> m.Command | None:
-        """What to send now, if anything. If there is something for later, ask again at `next_at`."""
+        """What to send now, if anything. Unless it is `settled`, ask again at `next_at`."""
         if not self.view.running or self.view.task.ends_on(self.square):
-            self.stop()
+            self.intent.stop()
             self._hint_wanted = False
         if now < self._pace.due or len(self._unanswered) * self._pace.interval >= _UNANSWERED:
             return None
         on_time = self._pace.due if now - self._pace.due <= _TIMER_SLACK else now
-        while press := self._next_press():
-            direction = press.direction
-            if not press.use and self._is_blocked(direction, now):
-                self._run_key = None if not self._presses else self._run_key
-                continue
-            self._pace.spend(on_time, self._pace.interval)
-            if not press.use:
-                self._heading, self._moved_since_hint, self.bump = direction, True, None
-            self._unanswered.append(move := m.Move(next(self._numbers), direction.value, press.use))
+        if step := self._next_step(now):
+            made = self._pace.spend(on_time, self._pace.interval)
+            if not step.use:
+                self._moved_since_hint, self.bump = True, None
+            move = m.Move(next(self._numbers), step.direction.value, use=step.use, made=max(made, 0))
+            self._unanswered.append(move)
             self._predict()
             return move
-        if self._hint_wanted:
+        if self._hint_wanted and not self.intent.has_presses:
             self._hint_wanted = self._moved_since_hint = False
             self._hints_asked = self.view.hints + 1
             self.held_until = self._pace.spend(on_time, self.view.terms.hold) + self.view.terms.hold
@@ -121,9 +96,10 @@ class Steering:
                 self._unanswered.popleft()
             if self.view.fog == "hard" and report.walls:
                 self.bump = report.walls[0], now
-        elif isinstance(report, m.Clock) and report.elapsed is not None:
-            # A distant player hears the clock late, and their moves arrive late. Starting early evens that out.
-            self._pace.due = max(self._pace.due, now - report.elapsed - min(self._round_trip, ALLOWANCE))
+            if report.due:
+                self._let_server_catch_up(report.due)
+        elif isinstance(report, m.Clock) and report.elapsed is None:
+            self._pace.due = 0  # Whatever was sent before a link broke, it has not started the clock.
         elif isinstance(report, m.Hinted):
             self.hint, self.hinted_maze = self.view.hint.copy(), self.view.hinted_maze
             if self._hints_asked:
@@ -135,16 +111,36 @@ class Steering:
     def resume(self, view: RaceView) -> None:
         """Carry on from the server's account, making again the moves that never reached it."""
         self.view = view
-        self._presses = deque(
-            _Press(Direction(move.direction), move.use) for move in self._unanswered if move.number > view.last_move
-        )
+        unmade = [move for move in self._unanswered if move.number > view.last_move]
+        self.intent.start_again([Step(Direction(move.direction), move.use) for move in unmade])
         self._unanswered.clear()
         self.hint, self.hinted_maze = [], None
-        self._run_key = None
         self._predict()
 
+    def _next_step(self, now: int) -> Step | None:
+        """A move into a known wall is not sent, so a key held too long does not delay the next turn."""
+        view, intent = self.view, self.intent
+        ground = Ground(
+            known=view.known,
+            square=self.square,
+            is_certain=self._certain,
+            awaits_answers=bool(self._unanswered),
+            sees_forks=view.fog != "hard",
+            remembers=view.rules.memory,
+        )
+        step = intent.next_step(ground, now)
+        if intent.pushed is not None and (wall := view.known.step(self.square, intent.pushed)[1]) is not None:
+            self.bump = wall, now
+        intent.pushed = None
+        return step
+
+    def _let_server_catch_up(self, due_there: int) -> None:
+        """Moves that came too late to be believed wait their turn, and the racer must not stay ahead of them."""
+        turn = due_there + len(self._unanswered) * self._pace.interval
+        self._pace.due = max(self._pace.due, turn - self._round_trip - _LEAD)
+
     def _hold_from_answer(self, now: int) -> None:
-        """A request for a hint that is delayed starts the server's hold late, and a move within that is not made."""
+        """A request for a hint that is delayed starts the server's hold late."""
         self.held_until = max(self.held_until, now + self.view.terms.hold - max(self._round_trip, ALLOWANCE))
         self._pace.due, self._hints_asked = max(self._pace.due, self.held_until), 0
 
@@ -162,36 +158,3 @@ class Steering:
             self.hinted_maze, self.hint = None, []
         elif self.square in self.hint:
             del self.hint[: self.hint.index(self.square) + 1]
-
-    def _is_blocked(self, direction: Direction, now: int) -> bool:
-        """A move into a known wall is not sent, so a key held too long does not delay the next turn."""
-        target, wall = self.view.known.step(self.square, direction)
-        blocked = self._certain and target == self.square
-        if blocked and wall is not None:
-            self.bump = wall, now
-        return blocked
-
-    def _queue(self, press: _Press) -> None:
-        if len(self._presses) < _TURNS_AHEAD and not (self._presses and self._presses[-1] == press):
-            self._presses.append(press)
-
-    def _next_press(self) -> _Press | None:
-        if self._presses:
-            return self._presses.popleft()
-        if self._run_key is None or (direction := self._running_direction()) is None:
-            return None
-        self._facing = direction
-        return _Press(direction)
-
-    def _running_direction(self) -> Direction | None:
-        known, rules = self.view.known, self.view.rules
-        onward = [(way, square) for way, square in known.ways(self.square) if way != self._heading ^ 1]
-        unsure = not self._certain or any(known.squares[square] == UNSEEN for _, square in onward)
-        if unsure and self._unanswered:
-            return None
-        if self.view.fog == "hard" and (unsure or not rules.memory):
-            return self._heading  # Forks cannot be seen, so run straight on until a wall.
-        if len(onward) == 1:
-            return onward[0][0]
-        self._run_key = None
-        return None

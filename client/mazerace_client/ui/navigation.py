@@ -3,6 +3,7 @@
 Screens that a race does not need are imported when they are opened, to keep the first frame quick.
 """
 
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, suppress
 
 from mazerace.bots.ghost import Run, track
@@ -61,8 +62,17 @@ class Navigation:
             server = await waiting(context, "Starting the server…", starting)
             player = await stack.enter_async_context(context.player(server.url, server.password))
             await player.enter(watch=watch)
-            locked = bool(server.password)
-            await show_room_screens(ServerSession(context, player, False, server.invitations, locked, watch, watch))
+            assert server.invitations
+            session = ServerSession(
+                context,
+                player,
+                invitations=await anext(server.invitations),
+                locked=bool(server.password),
+                watch=watch,
+                projector=watch,
+            )
+            stack.callback(context.app.start_task(_keep_inviting(session, server.invitations)).cancel)
+            await show_room_screens(session)
 
     async def edit(self, offers: bool = False) -> MazeSource | None:
         from mazerace_client.ui.screens.editor import Editor
@@ -144,3 +154,9 @@ class Navigation:
 
     async def _verified(self, file: bytes) -> VerifiedReplay:
         return await waiting(self._context, "Checking the replay…", in_slices(verify_replay(from_bytes(file))))
+
+
+async def _keep_inviting(session: ServerSession, changes: AsyncIterator[tuple[str, ...]]) -> None:
+    async for invitations in changes:
+        session.invitations = invitations
+        session.context.app.refresh()

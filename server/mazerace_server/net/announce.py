@@ -7,7 +7,7 @@ import secrets
 from collections.abc import Callable
 
 from mazerace.protocol.messages import SERVICE, VERSION
-from mazerace_server.net.own_addresses import Address, reachable_at
+from mazerace_server.net.own_addresses import Address, changing_addresses
 
 _CHECK_EVERY = 1.0
 _BELIEVED_FOR = 5  # seconds. A server that is killed says no goodbye.
@@ -17,9 +17,23 @@ log = logging.getLogger("mazerace")
 
 async def announce(bound: Address, port: int, locked: bool, describe: Callable[[], tuple[str, int]]) -> None:
     """Keep a server announced until cancelled. `describe` gives its name and its number of players."""
-    addresses = reachable_at(bound)
-    if ipaddress.ip_address(addresses[0]).is_loopback:
-        return
+    announcing: asyncio.Task[None] | None = None
+
+    async def stop() -> None:
+        if announcing:
+            announcing.cancel()
+            await asyncio.wait([announcing])
+
+    try:
+        async for addresses in changing_addresses(bound):
+            await stop()
+            if not ipaddress.ip_address(addresses[0]).is_loopback:
+                announcing = asyncio.create_task(_announce_at(addresses, port, locked, describe))
+    finally:
+        await stop()
+
+
+async def _announce_at(addresses: list[str], port: int, locked: bool, describe: Callable[[], tuple[str, int]]) -> None:
     from zeroconf import ServiceInfo
     from zeroconf.asyncio import AsyncZeroconf
 

@@ -24,7 +24,6 @@ from mazerace.protocol.credentials import endpoint
 from mazerace_server import limits
 from mazerace_server.limits import Bucket, counted_as
 from mazerace_server.net.connections import Connections, frame_together
-from mazerace_server.net.small_frames import SmallFrames
 from mazerace_server.rooms.session import Session
 
 RELAY_HEADER = "X-Mazerace-Relay"
@@ -44,13 +43,12 @@ _quiet = logging.Logger("mazerace.frames", logging.ERROR)
 class Connection(asyncio.Protocol):
     __slots__ = (
         *("_closed_at", "_fragments", "_frames", "_heard_at", "_session", "_opened_at"),
-        *("_connections", "_small_frames", "_protocol", "_transport", "_unwelcomed_bytes", "address"),
+        *("_connections", "_protocol", "_transport", "_unwelcomed_bytes", "address"),
     )
 
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
         self._protocol = ServerProtocol(origins=[None], max_size=wire.MAX_COMMAND_BYTES, logger=_quiet)
-        self._small_frames = SmallFrames()
         self._session: Session | None = None
         self._frames = Bucket(limits.FRAMES)
         self._fragments = b""
@@ -75,8 +73,7 @@ class Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._heard_at = now = clock.now()
-        messages = self._small_frames.messages(data) if self._session and len(data) <= _CHUNK else None
-        is_done = self._take_turn(self._taking(messages) if messages else self._reading(data), now)
+        is_done = self._take_turn(self._reading(data), now)
         # While over a thousand sockets are ready, libuv polls them again and again, and runs no timer for seconds.
         if is_done and now >= self._connections.timers_overdue_at:
             self._rest(0, iter(()))
@@ -163,20 +160,8 @@ class Connection(asyncio.Protocol):
         if self._take_turn(reading, self._heard_at) and not self._transport.is_closing():
             self._transport.resume_reading()
 
-    def _taking(self, messages: list[bytes]) -> Iterator[None]:
-        """Yields after each command that may have been costly."""
-        try:
-            for message in messages:
-                if self._closed_at is not None:
-                    return
-                self._count_frame(self._heard_at)
-                if self._take_message(message, self._heard_at):
-                    yield
-        except (Refusal, BadMessage) as error:
-            self._turn_out(error)
-
     def _reading(self, data: bytes) -> Iterator[None]:
-        """Like `_taking`, for any bytes at all."""
+        """Yields after each command that may have been costly."""
         protocol = self._protocol
         for start in range(0, len(data), _CHUNK):
             if self._closed_at is not None:
@@ -187,7 +172,6 @@ class Connection(asyncio.Protocol):
                 for event in protocol.events_received():
                     if self._closed_at is not None:
                         break
-                    self._small_frames.note_parsed(event)
                     if isinstance(event, Request):
                         self._answer(event, self._heard_at)
                     elif isinstance(event, Frame) and self._take_frame(event, self._heard_at):
@@ -209,7 +193,6 @@ class Connection(asyncio.Protocol):
             self._unwelcomed_bytes += len(data)
             if self._unwelcomed_bytes > limits.HELLO_BYTES:
                 raise Refusal("too large", f"A hello must come within {limits.HELLO_BYTES} bytes.")
-        self._small_frames.note_given(data)
         self._protocol.receive_data(data)
 
     def _ignore(self, count: int) -> None:
@@ -242,7 +225,9 @@ class Connection(asyncio.Protocol):
         """Returns whether it was a command other than a move."""
         if not self._session and self._protocol.state is State.CONNECTING:
             raise BadMessage("A frame came before the handshake was answered.")
-        self._count_frame(now)
+        if not self._frames.take(now):
+            self._connections.limiter.note_flood(self.address, now)
+            raise Refusal("too fast", f"More than {limits.FRAMES.a_second} messages a second were sent.")
         if frame.opcode is Opcode.TEXT:
             raise BadMessage("Mazerace speaks msgpack in binary frames, and that was text.")
         if frame.opcode is not Opcode.BINARY and frame.opcode is not Opcode.CONT:
@@ -252,11 +237,6 @@ class Connection(asyncio.Protocol):
             return False
         message, self._fragments = self._fragments, b""
         return self._take_message(message, now)
-
-    def _count_frame(self, now: int) -> None:
-        if not self._frames.take(now):
-            self._connections.limiter.note_flood(self.address, now)
-            raise Refusal("too fast", f"More than {limits.FRAMES.a_second} messages a second were sent.")
 
     def _take_message(self, message: bytes, now: int) -> bool:
         """Returns whether it was a command other than a move."""

@@ -1,8 +1,10 @@
 """Which of this machine's addresses reaches friends."""
 
+import asyncio
 import ipaddress
 import re
 import socket
+from collections.abc import AsyncIterator
 
 import ifaddr
 
@@ -15,6 +17,7 @@ _VIRTUAL = re.compile(
     re.IGNORECASE,
 )
 _ELSEWHERE = "192.0.2.254", 9  # Set aside for examples, so only the default route leads there.
+_LOOK_EVERY = 2  # seconds
 
 
 def reachable_at(bound: Address) -> list[str]:
@@ -37,6 +40,16 @@ def reachable_at(bound: Address) -> list[str]:
         if isinstance(ip.ip, str) and ip.ip not in down and not ipaddress.ip_address(ip.ip).is_loopback
     }
     return sorted(ranks, key=ranks.__getitem__) or ["127.0.0.1"]
+
+
+async def changing_addresses(bound: Address) -> AsyncIterator[list[str]]:
+    """What `reachable_at` gives now, and again whenever the machine joins, leaves or changes its network."""
+    before = None
+    while True:
+        addresses = await asyncio.to_thread(reachable_at, bound)  # Windows may take tens of milliseconds.
+        if addresses != before:
+            yield (before := addresses)
+        await asyncio.sleep(_LOOK_EVERY)
 
 
 def _rank(address: str, interface: str, routed: str | None) -> tuple[bool, ...]:

@@ -27,6 +27,7 @@ class StoredRace(msgspec.Struct, frozen=True):
     level: str = ""
     par: int | None = None
     stopped: bool = False
+    paused: bool = False
 
 
 class Backlog:

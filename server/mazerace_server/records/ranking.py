@@ -5,7 +5,7 @@ from mazerace.game.rules import DEFAULT, Rules
 from mazerace.replays.replay import Replay
 
 # A run with only these marks counts towards form, as the worst. Otherwise they would be a free way to start again.
-OWN_DOING = {"hints", "watched"}
+OWN_DOING = {"hints", "watched", "paused"}
 
 
 def board(rules: Rules, day: str = "", custom: tuple[int, int] | None = None) -> str:
@@ -32,7 +32,7 @@ def board_of(replay: Replay, level: str = "") -> str:
     return board(replay.rules, replay.day, (replay.maze.rows, replay.maze.cols) if replay.origin == "custom" else None)
 
 
-def marks(replay: Replay, racer: int, watched: bool, earlier_racers: set[str]) -> list[str]:
+def marks(replay: Replay, racer: int, watched: bool, paused: bool, earlier_racers: set[str]) -> list[str]:
     """Why a run does not rank. It does only if a person ran it alone, and nobody could have shown them the maze."""
     who = replay.entrants[racer]
     reasons = {
@@ -44,6 +44,7 @@ def marks(replay: Replay, racer: int, watched: bool, earlier_racers: set[str]) -
         "not alone": len(replay.entrants) > 1,
         "not won on time": not MODES[replay.rules.mode].is_timed,
         "watched": watched,
+        "paused": paused,
         "hints": replay.outcomes[racer].hints > 0,
     }
     return [mark for mark, applies in reasons.items() if applies]

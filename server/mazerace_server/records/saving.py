@@ -51,3 +51,4 @@ class SaveRace(Struct, eq=False):
     done: Callable[[SaveResult, int], None]
     par: int | None = None
     stopped: bool = False  # It is over because the room or the server stopped.
+    paused: bool = False

@@ -66,9 +66,20 @@ class Records:
         record, file = job.record, to_bytes(job.replay)
         record.revision += 1
         record.played = record.played or datetime.now(UTC).isoformat(timespec="seconds")
-        server = None if job.over else self._locks.own_name
-        state = record.revision, record.played, server, job.seed, job.watched, file
-        race = StoredRace(record.uid, *state, record.in_match, record.level, job.par, job.stopped)
+        race = StoredRace(
+            uid=record.uid,
+            revision=record.revision,
+            played=record.played,
+            server=None if job.over else self._locks.own_name,
+            seed=job.seed,
+            watched=job.watched,
+            file=file,
+            in_match=record.in_match,
+            level=record.level,
+            par=job.par,
+            stopped=job.stopped,
+            paused=job.paused,
+        )
         try:
             self.catch_up()
             return SaveResult(file, *self._write(race, job.replay))

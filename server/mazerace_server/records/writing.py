@@ -54,7 +54,7 @@ def _write_results(
         marks = (
             ["tour"]
             if race.level and who.kind == "person"
-            else ranking.marks(replay, index, race.watched, earlier_racers)
+            else ranking.marks(replay, index, watched=race.watched, paused=race.paused, earlier_racers=earlier_racers)
         )
         # Until the end, the place of a racer who is still out there would give away its true distance.
         place = outcome.place if is_whole or (outcome.time is not None and outcome.score is None) else None

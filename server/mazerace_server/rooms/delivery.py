@@ -32,8 +32,7 @@ class Delivery:
             if type(report) in _AROUND_THE_RACER:
                 is_urgent = is_quiet
             elif type(report) is m.Moved:
-                # A person's game has drawn the move already. A program may be waiting to hear of it.
-                is_urgent = bool(report.floors or report.walls) or load < Load.PRESSED or seat.kind != "person"
+                is_urgent = True
             else:
                 session.send(report)
                 continue

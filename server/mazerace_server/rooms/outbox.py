@@ -22,12 +22,20 @@ class BuildMaze(Struct, eq=False):
     wanted: bool = True
 
 
+class WorkOutPar(Struct, eq=False):
+    """It is done in spare time, until its race is over and it `is_overdue`."""
+
+    par: Par
+    done: Callable[[int], None]
+    is_overdue: bool = False
+
+
 class Evict(Struct):
     seat: Seat
     text: str
 
 
-SlowJob = BuildMaze | SaveRace | Par
+SlowJob = BuildMaze | SaveRace | WorkOutPar
 Job = SlowJob | Evict
 
 

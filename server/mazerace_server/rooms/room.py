@@ -109,8 +109,10 @@ class Room:
             self._programs_to_come -= person.is_program
             if ghost := self.setup.ghost:
                 self.seats.add(f"{tidy(ghost.name)[:MAX_NAME]}'s ghost", "ghost")
-        elif not watch and self.round and not self.round.started:
+        elif not watch and self.round and not self.round.clock.is_started:
             self._call_off_round()
+        if self.round and seat.kind == "person":
+            self.round.pause(False, now)  # A race is paused only while nobody else is there to wait for it.
         self.update(now)
         if self.round and (self.phase == "race" or seat in self.round.seats):
             self.round.show(seat, now)
@@ -231,6 +233,8 @@ class Room:
         self._clear_round()
 
     def _clear_round(self) -> None:
+        if self.round:
+            self.round.dismiss_viewers()
         self.phase, self.round = "lobby", None
         for seat in self.seats:
             seat.ready = False
@@ -241,6 +245,8 @@ class Room:
         if not self.match.under_way:
             self._to_lobby()
             self.seats.deal_teams(self.rules.teams, afresh=True)  # People may have left since the last results.
+        if self.round:
+            self.round.dismiss_viewers()
         self.match.begin_round()
         self.phase, self.round, self._ready_taken_back = "race", None, False
         self.build(self.source, partial(self._start_round, players))

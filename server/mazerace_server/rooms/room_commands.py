@@ -43,6 +43,10 @@ def handle(room: Room, seat: Seat, command: m.Command, now: int) -> None:
             seat.tell(room.round.replay())
         case m.ShowMaze():
             _show_maze(room, seat, command.shown, now)
+        case m.Pause() if room.round and room.phase == "race" and seat in room.round.seats:
+            if any(other.kind == "person" for other in room.seats if other is not seat):
+                raise Refusal("racing", "A race with other people in the room cannot be paused.")
+            room.round.pause(command.paused, now)
         case m.SetRules() | m.SetMaze() | m.StartNow() | m.Remove() | m.Mute() | m.Pause():
             _host_command(room, seat, command, now)
 

@@ -77,7 +77,7 @@ class Rooms:
         if session.peer:
             session.peer.refuse(Refusal("replaced", "Your seat was taken up on another connection."))
         session.peer, session.expires, session.held = peer, NEVER, []
-        peer.send(m.Welcome(session.token, session.heard))
+        peer.send(m.Welcome(token=session.token, heard=session.heard, time=now))
         if session.place:
             room, seat = session.place
             self.act(room, now, room.resume, seat)
@@ -137,7 +137,10 @@ class Rooms:
     def hear(self, session: Session, command: m.Command | Unknown, now: int) -> None:
         try:
             if type(command) is m.Move:
-                self.gauge.count_move(now)
+                self.gauge.moves += 1
+            elif type(command) is m.Ping:
+                session.send(m.Pong(sent=command.sent, time=now))
+                return
             elif not self._request(session, command, now):
                 return
             if session.place:

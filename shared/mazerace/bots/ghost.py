@@ -54,6 +54,6 @@ def track(verified: VerifiedReplay) -> list[tuple[int, int]]:
 def _moves(verified: VerifiedReplay, racer: int) -> Iterator[tuple[Stepped | Bumped, int]]:
     """Each move of one racer, with its direction."""
     race = verified.new_race()
-    for time, index, action in verified.replay.log.entries():
-        events = race.apply(race.racers[index], action, time)
+    for time, index, action, late in verified.replay.log.entries():
+        events = race.apply(race.racers[index], action, time, late)
         yield from ((event, action) for event in events if index == racer and isinstance(event, Stepped | Bumped))

@@ -28,8 +28,10 @@ class ActionLog:
         self.times = array("I")
         self.racers = bytearray()
         self.actions = bytearray()
+        self.lateness = array("H")  # How long before its time each action counted from.
 
-    def add(self, time: int, racer: int, action: int) -> None:
+    def add(self, time: int, racer: int, action: int, late: int) -> None:
         self.times.append(time)
         self.racers.append(racer)
         self.actions.append(action)
+        self.lateness.append(late)

@@ -14,7 +14,7 @@ class Event(Struct, gc=False):
 
 
 class Stepped(Event):
-    """`at` is when the move counts from, which is later than it was made if it came early."""
+    """`at` is when the move counts from, which is after now if it came early, and before now if it came late."""
 
     racer: Racer
     origin: int

@@ -34,8 +34,12 @@ class Race(RaceState):
 
     # What happens
 
-    def apply(self, racer: Racer, action: int, now: int) -> list[Event]:
-        """Let time pass until `now`, and then take a Direction or an Action. One that is not allowed does nothing."""
+    def apply(self, racer: Racer, action: int, now: int, late: int = 0) -> list[Event]:
+        """Let time pass until `now`, and then take a Direction or an Action. One that is not allowed does nothing.
+
+        An action that was made `late` milliseconds ago meets the race as it is now. But it spends the racer's pace
+        from then, as far as the terms and the pace allow.
+        """
         if -ALLOWANCE <= now < 0:
             now = 0
         events = self.advance(now) if now >= self.due else []
@@ -43,16 +47,19 @@ class Race(RaceState):
             return events
         if now > self.time:
             self.time = now
-        self.log.add(self.time, racer.index, action)
+        if late:
+            late = max(min(late, self.terms.latest, self.time - racer.pace.due), 0)
+        made = self.time - late
+        self.log.add(self.time, racer.index, action, late)
         racer.actions += 1
         if action < _HINT:
-            self._move(racer, action, events)
+            self._move(racer, action, made, events)
         elif action == _HINT:
-            racer.pace.spend(self.time, self.terms.hold)
+            racer.pace.spend(made, self.terms.hold)
             racer.hints += 1
             events.append(TookHint(racer))
         elif action in _USES and self._boxes:
-            racer.pace.spend(self.time, racer.pace.interval)
+            racer.pace.spend(made, racer.pace.interval)
             events += self._boxes.use(racer, action - _USES.start)
         if racer.running and (action == _GIVE_UP or racer.actions >= MOST_ACTIONS):
             events += [self.retire(racer), *self.mode.lose(racer)]
@@ -111,8 +118,8 @@ class Race(RaceState):
                 return False
         return racer.pace.allows(now) and racer.pace.due < self.deadline
 
-    def _move(self, racer: Racer, direction: int, events: list[Event]) -> None:
-        at, origin = racer.pace.spend(self.time, racer.pace.interval), racer.square
+    def _move(self, racer: Racer, direction: int, made: int, events: list[Event]) -> None:
+        at, origin = racer.pace.spend(made, racer.pace.interval), racer.square
         racer.square, wall = self.terrain.step(origin, direction)
         if racer.square == origin:
             events.append(Bumped(racer, wall, at))

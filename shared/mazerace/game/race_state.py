@@ -50,6 +50,7 @@ class RaceState:
         self._timers: list[tuple[int, int, Timer]] = []
         self._order = count()
         self._arriving = 0
+        self._last_arrival = 0
         self._fields: dict[tuple[int, ...], DistanceField] = {course.packed.exits: course.field}
         self._fields.update(((square,), field) for square, field in course.landmarks.items())
 
@@ -68,10 +69,17 @@ class RaceState:
         self.due = min(self.due, deadline)
 
     def finish(self, racer: Racer, at: int) -> None:
-        """A last move that came early counts from when it was due, so nobody is told a place and then overtaken."""
+        """Nobody is told a place and then overtaken.
+
+        So a last move that came early is announced when it was due, and one that came late counts from just after
+        any finish that has been announced meanwhile.
+        """
+        if at < self._last_arrival:
+            at = self._last_arrival + 1
 
         def arrive() -> list[Event]:
             self._arriving -= 1
+            self._last_arrival = at
             if self.terms.grace is not None:
                 self.limit(at + max(self.terms.grace, at // 2))
             return [Finished(racer)]

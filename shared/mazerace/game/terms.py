@@ -11,6 +11,7 @@ HINT_LENGTH = 12
 HINT_HOLD_MOVES = 30
 HINTS_EACH = 2
 GRACE = 30_000
+LATEST_MOVE = 2000
 
 
 class Terms(Struct, frozen=True):
@@ -22,6 +23,7 @@ class Terms(Struct, frozen=True):
     grace: Count | None = None  # The least time that the rest have after the first finish.
     opens_at: Count = 0  # Nobody can finish before this.
     time_limit: Count | None = None
+    latest: Annotated[int, Meta(ge=0, le=60_000)] = 0  # How late a move may arrive, and count from when it was made.
 
 
 def hint_terms(rules: Rules, alone: bool) -> Terms:

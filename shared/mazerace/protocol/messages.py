@@ -25,6 +25,7 @@ MAX_SEATS = 128
 MAX_ROWS = 100
 
 Text = Annotated[str, Meta(max_length=500)]
+Moment = Annotated[int, Meta(ge=-(2**53), le=2**53)]  # On one side's own clock, which began at no particular time.
 RacerIndex = Annotated[int, Meta(ge=0, lt=MAX_RACERS)]  # An index into the entrants of `Start`.
 AnyRules = dict[str, Any]  # For lists, which must show games that this version cannot play too.
 SeatKind = Literal["person", "program", "bot", "ghost"]
@@ -119,6 +120,11 @@ class Move(Command, tag="move"):
     number: Count
     direction: Annotated[int, Meta(ge=0, le=3)]
     use: bool = False  # Stay, and use the item in hand facing that way.
+    made: Count | None = None  # On the race's clock.
+
+
+class Ping(Command, tag="ping"):
+    sent: Moment
 
 
 class AskHint(Command, tag="hint?"):
@@ -139,7 +145,13 @@ class Report(Message):
 
 class Welcome(Report, tag="welcome"):
     token: Text
-    heard: Count  # Commands taken on this token, not counting moves and hellos.
+    heard: Count  # Commands taken on this token, not counting moves, pings and hellos.
+    time: Moment | None = None  # None from a server that does not answer pings.
+
+
+class Pong(Report, tag="pong"):
+    sent: Moment
+    time: Moment
 
 
 class Refused(Report, tag="refused"):
@@ -246,6 +258,8 @@ class Clock(Report, tag="clock"):
     elapsed: Annotated[int, Meta(ge=-60_000, lt=2**31)] | None  # Negative in the countdown; None until the first move.
     deadline: Count | None
     reason: Text = ""  # Why there is a deadline, if the game itself has none.
+    zero: Moment | None = None  # When the race's clock reads 0, by the server's.
+    paused: bool = False
 
 
 class Moved(Report, tag="moved"):
@@ -255,6 +269,7 @@ class Moved(Report, tag="moved"):
     floors: list[Square]
     walls: list[Square]
     time: Count = 0
+    due: Count = 0  # When the pace next allows this racer a move.
 
 
 class Seen(Report, tag="seen"):

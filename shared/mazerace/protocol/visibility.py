@@ -243,7 +243,8 @@ class Visibility:
     # Looking
 
     def _answer(self, sight: RacerSight, floors: list[int], walls: list[int]) -> None:
-        sight.send(m.Moved(sight.last_move, sight.racer.square, sight.racer.steps, floors, walls, self._race.time))
+        racer = sight.racer
+        sight.send(m.Moved(sight.last_move, racer.square, racer.steps, floors, walls, self._race.time, racer.pace.due))
 
     def _task(self, racer: Racer) -> m.Tasked:
         return m.Tasked(self._race.mode.task(racer), racer.sight, racer.item, racer.uses)

@@ -11,8 +11,8 @@ from mazerace.replays.replay import Replay
 from mazerace.replays.version_1 import Replay1
 
 MAGIC = b"MAZERACE"
-VERSION = 2
-MAX_BYTES = 30 * 2**20  # Packed or unpacked. The longest race of a full room is 28 MB.
+VERSION = 3
+MAX_BYTES = 40 * 2**20  # Packed or unpacked. The longest race of a full room is 37 MB.
 
 _NEWER = "This replay was saved by a newer Mazerace: upgrade to watch it."
 
@@ -22,7 +22,9 @@ class _RulesAlone(msgspec.Struct):
 
 
 def to_bytes(replay: Replay) -> bytes:
-    return MAGIC + bytes([VERSION]) + zlib.compress(msgspec.msgpack.encode(replay))
+    """Version 3 adds late moves. A race with none is still a version 2 file, which more friends can open."""
+    version = VERSION if replay.log.lateness else 2
+    return MAGIC + bytes([version]) + zlib.compress(msgspec.msgpack.encode(replay))
 
 
 def from_bytes(data: bytes) -> Replay:

@@ -20,8 +20,8 @@ class Playback:
     """
 
     _time: int
-    _entries: Iterator[tuple[int, int, int]]
-    _next: tuple[int, int, int] | None
+    _entries: Iterator[tuple[int, int, int, int]]
+    _next: tuple[int, int, int, int] | None
 
     def __init__(self, verified: VerifiedReplay, viewpoint: int | None = None) -> None:
         self._verified = verified
@@ -34,9 +34,9 @@ class Playback:
         if time < self._time:
             self._rewind()
         while self._next and self._next[0] <= time:
-            (self._time, index, action), self._next = self._next, next(self._entries, None)
+            (self._time, index, action, late), self._next = self._next, next(self._entries, None)
             self._show(self.race.advance(self._time))
-            self._show(self.race.apply(self.race.racers[index], action, self._time))
+            self._show(self.race.apply(self.race.racers[index], action, self._time, late))
             if action >= Action.HINT or len(self.race.log.actions) % _SLICE == 0:
                 yield
         self._time = time

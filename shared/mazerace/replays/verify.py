@@ -41,8 +41,8 @@ def verify_replay(replay: Replay) -> Work[VerifiedReplay]:
     if replay.featured >= len(replay.entrants):
         raise BadReplay("This replay is damaged: its moves break the rules.")
     race, length = _new_race(replay, course), 0
-    for done, (time, index, action) in enumerate(replay.log.entries()):
-        events = race.apply(race.racers[index], action, time) if index < len(race.racers) else []
+    for done, (time, index, action, late) in enumerate(replay.log.entries()):
+        events = race.apply(race.racers[index], action, time, late) if index < len(race.racers) else []
         if len(race.log.actions) == done or race.time != time:
             raise BadReplay("This replay is damaged: its moves break the rules.")
         length = max(length, time, *(event.at for event in events if isinstance(event, Stepped | Bumped)))

@@ -1,6 +1,7 @@
 """Whatever a server or an announcement says, the client ends in a sentence and keeps its terminal and its memory."""
 
 import asyncio
+import errno
 
 import msgpack
 import pytest
@@ -104,7 +105,7 @@ async def test_a_redirect_does_not_take_the_password_elsewhere():
 @pytest.mark.parametrize("response", [b"", None], ids=["no handshake", "no welcome"])
 async def test_a_server_that_never_answers_is_given_up(response):
     async with mock_server(sending(), response) as url:
-        with pytest.raises(NoConnection, match="No game answers"):
+        with pytest.raises(NoConnection, match=r"firewall.*keep its guests apart"):
             await Player(url, "Mei").link.open(within=0.1)
 
 
@@ -272,3 +273,12 @@ def test_a_false_announcement_is_shown_short_and_printable(value):
 @pytest.mark.parametrize(("addresses", "port"), [([], 9), (["127.0.0.1"], 0), (["127.0.0.1"], None)])
 def test_an_announcement_that_leads_nowhere_is_not_shown(addresses, port):
     assert discovery.describe({}, addresses, port) is None
+
+
+async def test_no_route_names_its_likely_causes(monkeypatch):
+    async def unreachable(*args, **kwargs):
+        raise OSError(errno.EHOSTUNREACH, "No route to host")
+
+    monkeypatch.setattr(asyncio.get_running_loop(), "create_connection", unreachable)
+    with pytest.raises(NoConnection, match=r"no route to 127.0.0.1:1.*Local Network.*firewall"):
+        await Player("127.0.0.1:1", "Mei").link.open()

@@ -239,3 +239,25 @@ async def test_other_work_is_done_in_the_middle_of_a_costly_burst(monkeypatch):
         imp.send(*[m.AskRooms()] * 38)
         await eventually(lambda: len(order) == 39)
     assert order[1] == "other work"
+
+
+async def test_a_connection_that_makes_way_for_overdue_timers_is_read_again():
+    async with local_server("S....E") as server, RawClient(server.port) as mei:
+        await mei.hello("Mei", m.Enter(), m.Ready())
+        await mei.expect(m.Standings)
+        for number in (1, 2):
+            server._connections.timers_overdue_at = 0
+            mei.send(m.Move(number, 2))
+            assert (await mei.expect(m.Moved)).number == number
+
+
+async def test_held_reports_come_by_themselves_and_in_order_however_many_there_are():
+    async with local_server("S....E") as server, RawClient(server.port) as mei:
+        await mei.hello("Mei", m.Enter())
+        await mei.expect(m.RoomState)
+        (session,) = server.rooms.sessions.values()
+        room, seat = session.place
+        sent = [m.News(str(number)) for number in range(5 * wire.MOST_TOGETHER)]
+        server.rooms.act(room, server._swept_at, lambda now: [seat.tell(report) for report in sent])
+        assert session.held == sent
+        assert [await mei.report() for _ in sent] == sent

@@ -2,14 +2,17 @@
 
 import asyncio
 import errno
+import socket
 import subprocess
 
 import pytest
 
 from mazerace import clock
+from mazerace.errors import BadInput
 from mazerace.protocol import messages as m
 from mazerace_client.player import join
 from mazerace_server import limits
+from mazerace_server.server import listen
 from tests.support.online import local_server, reset_at_once, serve_command
 
 
@@ -45,3 +48,16 @@ async def test_a_server_that_was_suspended_does_not_blame_its_players_for_the_si
         server._sweep()
         await mei.ask(m.Say("still here"), m.Chat)
         assert set(lost) == {None}
+
+
+@pytest.mark.parametrize("host", ["", "0.0.0.0"])
+def test_a_port_that_is_held_on_loopback_is_in_use_even_where_the_system_would_share_it(host, monkeypatch):
+    create_server = socket.create_server
+
+    def as_on_windows(address, **options):
+        return create_server(address, **options) if address[0] in ("127.0.0.1", "::1") else "a shared socket"
+
+    with create_server(("127.0.0.1", 0)) as other:
+        monkeypatch.setattr(socket, "create_server", as_on_windows)
+        with pytest.raises(BadInput, match="is in use"):
+            listen(host, other.getsockname()[1])

@@ -33,9 +33,10 @@ def test_lobby_ready_countdown_race_results_again():
     assert mei.room.phase == "lobby"
     sam.do(m.Ready())
     assert mei.last(m.Clock).elapsed == -COUNTDOWN
-    mei.walk("R", every=COUNTDOWN)
+    mei.walk(WAY[0], every=COUNTDOWN - 200)
     assert mei.at == (0, 0)
-    mei.walk(WAY)
+    world.wait(300)
+    mei.walk(WAY[1:])
     assert mei.view.finish == m.Finished(1, 500)
     assert not mei.view.results
     sam.walk(WAY)

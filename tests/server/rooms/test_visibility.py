@@ -29,7 +29,7 @@ def test_every_report_holds_only_what_its_reader_may_know(seed, caplog):
 
         person.send = send
 
-    random_race(seed, audit, load=Load.QUIET if seed < 80 else Load.PRESSED)
+    random_race(seed, audit, load=Load.QUIET if seed < 80 else Load.BUSY)
     assert all(auditor.checked for auditor in auditors)
     assert not caplog.records
 

@@ -46,7 +46,7 @@ def test_a_live_race_with_the_same_moves_gives_the_same_result(seed):
     replay = Arena(contestants, rules, seed, with_grace=True).run(0).replay
     world = World(setup=Setup(rules, MazeSource(seed=seed)))
     people, zero = world.start("Mei", "Sam"), world.now
-    for time, racer, action in replay.log.entries():
+    for time, racer, action, _ in replay.log.entries():
         world.wait(zero + time - world.now)
         people[racer].move(action % 4, use=action > 3)
     world.wait(zero + replay.time - world.now)

@@ -1,6 +1,6 @@
 """What every screen is given: the terminal, the player's preferences, their machine, and the way to other screens."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Literal, NamedTuple, Protocol
 
@@ -23,11 +23,11 @@ from mazerace_client.ui.app.terminal_app import TerminalApp
 
 
 class ServerAddress(NamedTuple):
-    """A server that this player has started, and what friends type to reach it."""
+    """A server that this player has started, and what friends type to reach it, each time that this changes."""
 
     url: str
     password: str
-    invitations: tuple[str, ...] = ()
+    invitations: AsyncIterator[tuple[str, ...]] | None = None
 
 
 class Attempt(Struct):

@@ -6,44 +6,27 @@ It reports a sequence that it does not know as Esc and then its letters, and on 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
+from mazerace_client.ui.app.key_events import Click, CursorReport, Decoded, Notice, Paste
 from mazerace_client.ui.app.keymap import key_name
-
-
-class Paste(NamedTuple):
-    text: str
-
-
-class CursorReport(NamedTuple):
-    column: int  # From 0.
-
-
-class Click(NamedTuple):
-    """A button of the mouse went down here, or was dragged here."""
-
-    column: int  # From 0, like `row`.
-    row: int
-    is_right: bool
-    is_drag: bool
-
-
-Decoded = str | Paste | Click | CursorReport
+from mazerace_client.ui.app.kitty_keys import read_kitty
+from mazerace_client.ui.app.windows_keys import WindowsKeys, as_text
 
 _ESC = "\x1b"
 _NOT_KEYS = (Keys.Ignore, Keys.Vt100MouseEvent, Keys.WindowsMouseEvent, Keys.ScrollUp, Keys.ScrollDown)
 _CLICK = re.compile(r"\x1b\[<(0|2|32|34);(\d{1,5});(\d{1,5})M")
 _LONGEST_PASTE = 2000
-_MORE_KEYS = {
+_MORE_KEYS: dict[str, Decoded] = {
     # The number pad in application mode.
     **{f"{_ESC}O{letter}": key for letter, key in zip("pqrstuvwxyjklmnoX", "0123456789*+,-./=", strict=True)},
     # rxvt's arrows with Shift, and the two with Ctrl that prompt_toolkit lacks.
     **{f"{_ESC}[{letter}": f"s-{way}" for letter, way in zip("abcd", ("up", "down", "right", "left"), strict=True)},
     f"{_ESC}Oa": "c-up",
     f"{_ESC}Ob": "c-down",
+    f"{_ESC}[O": Notice.LOST_FOCUS,
 }
 _UNFINISHED = re.compile(
     r"""\x1b+ (
@@ -62,6 +45,8 @@ class KeyDecoder:
     def __init__(self) -> None:
         self._sequence = ""
         self._first_half = ""
+        self._windows = WindowsKeys()
+        self._unwrapped: KeyDecoder | None = None  # For the characters that a Windows console sends inside its events.
 
     def feed(self, presses: Iterable[KeyPress]) -> Iterator[Decoded]:
         for press in presses:
@@ -92,7 +77,7 @@ class KeyDecoder:
         if not sequence.strip(_ESC):
             yield from ["escape"] * len(sequence)
 
-    def _continue_sequence(self, press: KeyPress) -> Iterator[str]:
+    def _continue_sequence(self, press: KeyPress) -> Iterator[Decoded]:
         # A key that prompt_toolkit has a name for ends any sequence. After Esc alone, it was pressed with Alt.
         sequence = self._sequence + (
             _ESC if press.key == Keys.Escape else "\x07" if isinstance(press.key, Keys) else press.key
@@ -101,13 +86,19 @@ class KeyDecoder:
             self._sequence = sequence[:_LONGEST_SEQUENCE] + sequence[_LONGEST_SEQUENCE:][-1:]
             return
         self._sequence = _ESC if press.key == Keys.Escape else ""
-        if sequence in _MORE_KEYS:
-            yield _MORE_KEYS[sequence]
+        if decoded := _MORE_KEYS.get(sequence) or read_kitty(sequence):
+            yield decoded
+        else:
+            yield from self._windows.read(sequence)
+            if typed := self._windows.take_typed():
+                self._unwrapped = self._unwrapped or KeyDecoder()
+                yield from self._unwrapped.feed(typed)
 
 
 def _whole(press: KeyPress) -> Decoded:
     if press.key == Keys.BracketedPaste:
-        return Paste(_typed(re.sub(r"[\r\n\t]+", " ", press.data[:_LONGEST_PASTE].strip("\r\n"))))
+        text = as_text(press.data)[:_LONGEST_PASTE].strip("\r\n")
+        return Paste(_typed(re.sub(r"[\r\n\t]+", " ", text)))
     if press.key == Keys.CPRResponse:
         return CursorReport(int(press.data.partition(";")[2][:-1][:9]) - 1)
     return key_name(press.key)

@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager
 from prompt_toolkit.input import Input
 from prompt_toolkit.key_binding import KeyPress
 
-from mazerace_client.ui.app.key_decoder import Decoded, KeyDecoder
+from mazerace_client.ui.app.key_decoder import KeyDecoder
+from mazerace_client.ui.app.key_events import Decoded
 
 
 class Keyboard(Input):

@@ -26,6 +26,7 @@ RACE_KEYS: dict[str, Sequence[str]] = {
     "pan_right": ("c-right", "end"),
     "pan_left": ("c-left", "home"),
     "give_up": ("x",),
+    "pause_race": ("p", "f9"),
     "retry": ("r", "backspace"),
     "chat": ("c",),
     "help": ("?",),

@@ -12,9 +12,11 @@ from prompt_toolkit.layout import Layout
 from prompt_toolkit.layout.screen import Char
 from prompt_toolkit.output import ColorDepth, Output
 
+from mazerace.clock import now
 from mazerace.text import MAX_CHAT
 from mazerace_client.ui.app.frames import Frames
-from mazerace_client.ui.app.key_decoder import Click, CursorReport, Decoded, Paste
+from mazerace_client.ui.app.held_keys import HeldKeys, Stroke
+from mazerace_client.ui.app.key_events import Click, CursorReport, Decoded, Notice, Paste, Release
 from mazerace_client.ui.app.keyboard import Keyboard
 from mazerace_client.ui.app.terminal_modes import TerminalModes
 from mazerace_client.ui.drawing.canvas import Canvas
@@ -49,7 +51,10 @@ class Drawable(Protocol):
 
     def draw(self, canvas: Canvas) -> None: ...
 
-    def press(self, key: str) -> None: ...
+    def strike(self, stroke: Stroke) -> None: ...
+
+    def release(self, key: str | None) -> None:
+        """A key has come up. None means any that were down, since the screen will not hear when they do."""
 
     def paste(self, text: str) -> None: ...
 
@@ -63,13 +68,16 @@ class TerminalApp:
         shades = depth in (ColorDepth.DEPTH_8_BIT, ColorDepth.DEPTH_24_BIT)
         self.styles = Styles(Theme(theme if shades else "plain", ascii))
         self.screens: list[Drawable] = []
+        self.repaint_key: str | None = "c-l"
         self.suspend: Callable[[], None] | None = None  # What Ctrl-Z does, where there is a shell to go back to.
         self._modes = TerminalModes(output)
         self._first_drawn_at: float | None = None
         self._frame: Canvas | None = None
         self._ending = False
         self._paused = self._missed = False
-        self._keys: deque[str | Paste | Click] = deque()
+        self._keys: deque[Stroke | Release | Paste | Click] = deque()
+        self._held = HeldKeys()
+        self._pressed_on: Drawable | None = None  # The screen that had the latest press, and so gets its repeats.
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = self._drawn_at = 0.0
         self._fault: BaseException | None = None
@@ -99,7 +107,7 @@ class TerminalApp:
             pass  # The terminal has gone.
         finally:
             with suppress(OSError):
-                self._let_go_of_mouse()
+                self._modes.restore()
             self._keys.clear()
             task.cancel()
             await asyncio.wait([task])
@@ -110,6 +118,8 @@ class TerminalApp:
 
     def quit(self) -> None:
         if self.application.is_running and not self.application.is_done:
+            with suppress(OSError):
+                self._modes.restore()
             self.application.exit()
 
     def fail(self, error: BaseException) -> None:
@@ -131,7 +141,8 @@ class TerminalApp:
     @contextmanager
     def terminal_given_back(self) -> Iterator[None]:
         """The terminal is the shell's for the length of this block."""
-        self._let_go_of_mouse()
+        self._forget_held_keys()
+        self._modes.restore()
         self.application.renderer.erase()
         with self.application.input.cooked_mode():
             yield
@@ -141,12 +152,14 @@ class TerminalApp:
         """While the game was stopped, the shell may have changed the terminal's modes and written on it."""
         if self.application.is_running:
             self.application.input.raw_mode().__enter__()  # Never left: prompt_toolkit restores the first modes.
-            self._let_go_of_mouse()
+            self._modes.restore()
             self.application.renderer.reset()
             self.refresh()
 
     def screens_changed(self) -> None:
         """Call this when a screen comes, goes, or takes keys again."""
+        if self._pressed_on and self._pressed_on not in self.screens[-1:]:
+            self._pressed_on.release(None)
         asyncio.get_running_loop().call_soon(self._pass_keys)
         self.refresh()
 
@@ -180,12 +193,12 @@ class TerminalApp:
         return canvas
 
     def _next_rows(self, width: int, height: int) -> list[list[Char]]:
+        if self.application.is_done or (self._first_drawn_at is None and not self.screens):
+            return []  # The first screen is a moment away, or the last has gone.
+        self._modes.ask_for_releases(True)
         if self._first_drawn_at is None:
-            if not self.screens:
-                return []  # The first screen is a moment away.
             self._first_drawn_at = asyncio.get_running_loop().time()
-            if not self.styles.theme.ascii:
-                self._modes.measure_symbols()
+            self._modes.measure_symbols(self.styles.theme.ascii)
         if any(screen.closed for screen in self._showing()):
             blank = Canvas(width, height, self.styles)
             return (self._frame if self._frame and self._frame.area == blank.area else blank).rows
@@ -197,10 +210,6 @@ class TerminalApp:
     def _showing(self) -> list[Drawable]:
         solid = max((depth for depth, screen in enumerate(self.screens) if not screen.see_through), default=0)
         return self.screens[solid:]
-
-    def _let_go_of_mouse(self) -> None:
-        self._modes.hold_mouse(False)
-        self.application.output.flush()
 
     def _end(self) -> None:
         """An answer from the terminal that came after the game had ended would be typed into the shell."""
@@ -225,44 +234,75 @@ class TerminalApp:
                 self._timer.cancel()
             self._timer, self._timer_due = asyncio.get_running_loop().call_at(when, self.refresh), when
 
-    def _take(self, key: Decoded) -> None:
-        if isinstance(key, CursorReport):
-            self._take_measurement(key.column)
-        elif key == "c-c":
+    def _take(self, heard: Decoded) -> None:
+        if isinstance(heard, str):
+            self._take_key(self._held.press(heard, now()))
+        elif isinstance(heard, CursorReport):
+            self._take_measurement(heard.column)
+        elif heard is Notice.REPORTS_RELEASES:
+            self._held.expect_releases()
+        elif heard is Notice.LOST_FOCUS:
+            self._forget_held_keys()
+        elif not isinstance(heard, Release):
+            self._queue(heard)
+        elif key := self._held.release(heard.key):
+            self._queue(Release(key))
+
+    def _take_key(self, stroke: Stroke) -> None:
+        if stroke.key == "c-c":
             self.quit()
-        elif key == "c-z" and self.suspend:
+        elif stroke.key == "c-z" and self.suspend:
             if sharing := [screen for screen in self.screens if screen.shares_a_server]:
                 sharing[-1].notify("Ctrl-Z is off on a shared server, where it would lose your seat.")
             else:
                 self.suspend()
-        elif isinstance(key, str) and self.screens and self.screens[-1].is_cancelled_by(key):
+        elif stroke.key == self.repaint_key:
+            self._repaint()
+        elif self.screens and self.screens[-1].is_cancelled_by(stroke.key) and not stroke.is_repeat:
             self._keys.clear()  # They were typed for a screen that will not come now.
-            self._press(key)
-        elif len(self._keys) < _KEYS_WAITING:
-            self._keys.append(key)
-            self._pass_keys()
+            self._pass(stroke)
+        else:
+            self._queue(stroke)
 
     def _take_measurement(self, column: int) -> None:
         if self._modes.are_symbols_wide(column):
             self.styles = Styles(Theme(self.styles.theme.name, wide_symbols=True))
-            self.application.renderer.erase(leave_alternate_screen=False)
-            self.application.output.cursor_goto(0, 0)  # The wide symbols have put it out of place.
-            self.refresh()
+            self._repaint()
         if self._ending:
             self.quit()
 
+    def _repaint(self) -> None:
+        self.application.renderer.erase(leave_alternate_screen=False)
+        self.application.output.cursor_goto(0, 0)  # Whatever spoilt the screen may have put it out of place.
+        self.refresh()
+
+    def _forget_held_keys(self) -> None:
+        self._held.forget()
+        if self._pressed_on:
+            self._pressed_on.release(None)
+
+    def _queue(self, heard: Stroke | Release | Paste | Click) -> None:
+        if len(self._keys) < _KEYS_WAITING:
+            self._keys.append(heard)
+            self._pass_keys()
+
     def _pass_keys(self) -> None:
         while self._keys and self.screens and self.screens[-1].takes_keys:
-            self._press(self._keys.popleft())
+            self._pass(self._keys.popleft())
 
-    def _press(self, key: str | Paste | Click) -> None:
+    def _pass(self, heard: Stroke | Release | Paste | Click) -> None:
+        screen = self.screens[-1]
         try:
-            if isinstance(key, Paste):
-                self.screens[-1].paste(key.text)
-            elif isinstance(key, Click):
-                self.screens[-1].point(key)
-            else:
-                self.screens[-1].press(key)
+            if isinstance(heard, Release):
+                screen.release(heard.key)
+                return
+            if isinstance(heard, Paste):
+                screen.paste(heard.text)
+            elif isinstance(heard, Click):
+                screen.point(heard)
+            elif not heard.is_repeat or screen is self._pressed_on:
+                self._pressed_on = screen
+                screen.strike(heard)
         except Exception as error:  # prompt_toolkit would print it over the screen and carry on.
             self.fail(error)
         self.refresh()

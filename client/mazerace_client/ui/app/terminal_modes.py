@@ -1,9 +1,12 @@
-"""What the game asks of a terminal beyond prompt_toolkit: how wide it draws symbols, and to report the mouse."""
+"""What the game asks of a terminal beyond prompt_toolkit: how wide it draws symbols, the mouse, and releases."""
 
 from prompt_toolkit.output import Output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 _SAMPLE = "█○·→"  # One column each in most terminals, and two in many Chinese, Japanese and Korean ones.
+# The kitty keyboard protocol, with a question whether it took, then win32-input-mode, and reports of focus.
+_RELEASES_ON = "\x1b[>7u\x1b[?u\x1b[?9001h\x1b[?1004h"
+_RELEASES_OFF = "\x1b[?1004l\x1b[?9001l\x1b[<u"
 
 
 class TerminalModes:
@@ -12,13 +15,13 @@ class TerminalModes:
         # A Windows console that takes escapes has a Vt100_Output inside. An older one would print them.
         self.escapes = isinstance(getattr(output, "vt100_output", output), Vt100_Output)
         self.measuring = False
-        self._holds_mouse = False
+        self._holds_mouse = self._asks_for_releases = False
 
-    def measure_symbols(self) -> None:
-        """Call this with the cursor at the start of an empty line. The answer comes among the keys."""
+    def measure_symbols(self, ascii: bool) -> None:
+        """Call this on an empty line. The answer comes among the keys, after those to any earlier questions."""
         if self.escapes:
             self.measuring = True
-            self._output.write_raw(f"{_SAMPLE}\x1b[6n\r\x1b[K")
+            self._output.write_raw(f"\r{'' if ascii else _SAMPLE}\x1b[6n\r\x1b[K")
 
     def are_symbols_wide(self, reported_column: int) -> bool:
         """F3 with Shift or Ctrl looks like an answer, so only one that was asked for counts."""
@@ -30,3 +33,14 @@ class TerminalModes:
         if self.escapes and held != self._holds_mouse:
             self._holds_mouse = held
             self._output.write_raw("\x1b[?1000h\x1b[?1002h\x1b[?1006h" if held else "\x1b[?1006l\x1b[?1002l\x1b[?1000l")
+
+    def ask_for_releases(self, wanted: bool) -> None:
+        """Call this on the alternate screen: a terminal keeps the keyboard's modes apart for each screen."""
+        if self.escapes and wanted != self._asks_for_releases:
+            self._asks_for_releases = wanted
+            self._output.write_raw(_RELEASES_ON if wanted else _RELEASES_OFF)
+
+    def restore(self) -> None:
+        self.hold_mouse(False)
+        self.ask_for_releases(False)
+        self._output.flush()

@@ -17,7 +17,7 @@ from mazerace.maze import DIRECTIONS, MAX_RACE_SIDE, OPEN, WALL, Direction, Posi
 from mazerace.work import finish
 from mazerace_client.draft import Draft
 from mazerace_client.ui.app.context import AppContext, LocalMachine
-from mazerace_client.ui.app.key_decoder import Click
+from mazerace_client.ui.app.key_events import Click
 from mazerace_client.ui.drawing.board import Camera, Scene, draw_board, largest_scale
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.survey import survey, unsurveyed

@@ -60,7 +60,7 @@ class FindScreen(ListScreen[None]):
             for found in self._games
         ]
         rows.append([[("Type an address", styles.normal)], [], [], []])
-        text = "Games on your network:" if self._games else f"{self._trouble} Typing an address always works."
+        text = "Games on your network:" if self._games else f"{self._trouble} Try the address in the host's lobby."
         if not self._games and (left := self._opened_at + _SEARCH_TIME - now()) > 0:
             text = "Looking for games…"
             canvas.again_in(left)

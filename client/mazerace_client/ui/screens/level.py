@@ -56,7 +56,8 @@ class LevelRace(_InLevel, RaceScreen):
 
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)
-        if self.attempt.ghost and self.player.zero is not None and self.player.elapsed < self.attempt.ghost[-1][0]:
+        is_running = self.player.zero is not None and not self.player.is_paused
+        if self.attempt.ghost and is_running and self.player.elapsed < self.attempt.ghost[-1][0]:
             canvas.again_in(_GHOST_FRAME)
 
     def marks(self, sight: Collection[int]) -> dict[int, int]:
@@ -82,4 +83,5 @@ class LevelResults(_InLevel, ResultsScreen):
             )
             notes.append([(text, styles.good if is_best else styles.dim)])
         onward = f"{keys.shown('accept')} for the next level, or " * self.attempt.has_next
-        return [*notes, [(f"Press {onward}{keys.shown('retry')} to try again.", styles.normal)]]
+        prompt = [(f"Press {onward}{keys.shown('retry')} to try again.", styles.normal)]
+        return [*notes, self.once_settled(canvas, prompt)]

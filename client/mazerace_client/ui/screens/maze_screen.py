@@ -48,7 +48,7 @@ class MazeScreen(RoomScreen):
     def clock_items(self, canvas: Canvas) -> list[Line]:
         """The time, and then how long it is until a door opens or the race ends."""
         styles, elapsed, deadline = canvas.styles, self.player.elapsed, self.player.deadline
-        if self.player.zero is not None:
+        if self.player.zero is not None and not self.player.is_paused:
             canvas.again_in(100 - elapsed % 100)
         items: list[Line] = [[(clock(elapsed), styles.normal)]]
         if (shut_for := self.view.terms.opens_at - max(elapsed, 0)) > 0:

@@ -10,11 +10,14 @@ from mazerace.game.modes import MODES
 from mazerace.game.placing import apart
 from mazerace.game.task import MOST_DANGER
 from mazerace.game.things import BOX, FOOTPRINT, KEY
-from mazerace.maze import DIRECTIONS, Direction
+from mazerace.maze import DIRECTIONS
 from mazerace.protocol import messages as m
+from mazerace_client.ui.app.held_keys import Stroke
+from mazerace_client.ui.app.keymap import RACE_KEYS
 from mazerace_client.ui.drawing.board import Scene, draw_board
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.feed import edge_tile
+from mazerace_client.ui.drawing.letters import draw_title
 from mazerace_client.ui.drawing.map_view import MapView, small_size
 from mazerace_client.ui.drawing.marks import marks_of, rival_marks
 from mazerace_client.ui.drawing.theme import Tile
@@ -29,7 +32,9 @@ _COMPASS = "→↘↓↙←↖↑↗"
 _COMPASS_WORDS = ("E", "SE", "S", "SW", "W", "NW", "N", "NE")
 _BUMP_TIME = 250
 _ROOMY = 70  # columns. In fewer, the status line puts what matters most first.
-_STEERING = [(direction, direction.name.lower(), f"run_{direction.name.lower()}") for direction in DIRECTIONS]
+_WALKS = {direction.name.lower(): direction for direction in DIRECTIONS}
+_RUNS = {f"run_{name}": direction for name, direction in _WALKS.items()}
+_STEERING = _WALKS | _RUNS
 
 
 class RaceScreen(MazeScreen):
@@ -39,30 +44,45 @@ class RaceScreen(MazeScreen):
         kinds = (*mode.things, *[BOX] * rules.items, *[FOOTPRINT] * (len(self.view.entrants) > 1))
         items = " ".join(item.sentence for item in ITEMS.values())
         boxes = f"A box holds an item, which {keys.shown('item')} uses. Those behind draw better. {items}"
-        moves = ", ".join(f"{name} {keys.shown(name, every=True)}" for _, name, _ in _STEERING)
+        moves = ", ".join(f"{name} {keys.shown(name, every=True)}" for name in _WALKS)
         return (
             f"{mode.sentence} {mode.details}",
             self.context.app.styles.theme.legend(kinds),
             *[boxes] * rules.items,
-            f"To move: {moves}. Running follows the corridor until a fork or your next key.",
-            "A run with a hint does not rank. With others each racer has two, and each holds you still for a moment.",
+            f"To move: {moves}. Running follows the corridor until a fork.",
+            "A turn that you press a little early is taken at its opening.",
+            "A run with a hint or a pause does not rank. "
+            "With others each racer has two hints, and each holds you still for a moment.",
         )
 
-    def actions_while_typing(self) -> list[Action]:
+    def strike(self, stroke: Stroke) -> None:
+        if action := self._steering_action(stroke.key):
+            self._steer(action, is_repeat=stroke.is_repeat, is_down=stroke.is_down)
+        elif not stroke.is_repeat or self.session.draft is not None or self.map:  # Only typing and panning repeat.
+            self.press(stroke.key)
+
+    def release(self, key: str | None) -> None:
+        if key is None:
+            self.steering.intent.release_all()
+        elif action := self.context.keys.action_for(key, list(_STEERING)):
+            self.player.release(_STEERING[action])
+
+    def _steering_action(self, key: str) -> str | None:
         """A racer can chat and steer at once."""
-        return self._steering_actions
+        keys = self.context.keys
+        if self.session.draft is not None:
+            return next((action for action in _STEERING if keys.means_while_typing(key, action)), None)
+        action = keys.action_for(key, list(RACE_KEYS))
+        return action if action in _STEERING else None
 
     @cached_property
     def _steering_actions(self) -> list[Action]:
         listed = {"up": ("move", ("left", "up", "down", "right")), "run_up": ("run", ("run_left", "run_right"))}
-        actions = []
-        for direction, walk, run in _STEERING:
-            for name in (walk, run):
-                label, group = listed.get(name, ("", ()))
-                actions.append(Action(name, label, partial(self._move, direction, name == run), group))
-        return actions
+        return [Action(name, label, partial(self._steer, name), group) for name, (label, group) in listed.items()]
 
     def actions(self) -> list[Action]:
+        if self.player.is_paused:
+            return [Action("pause_race", "go on", partial(self.player.send, m.Pause(False))), *super().actions()]
         rules, actions = self.view.rules, self._steering_actions.copy()
         if self.view.item:
             actions.insert(0, Action("item", self.view.item, self.player.use_item))
@@ -72,6 +92,8 @@ class RaceScreen(MazeScreen):
         if rules.memory or self.steering.hinted_maze:
             toggle = Action("map", "close map" if self.map else "map", self.toggle_map)
             actions = [toggle, *map_actions(self.map), *actions] if self.map else [*actions, toggle]
+        if self.player.zero is not None and sum(seat.kind == "person" for seat in self.room.seats) == 1:
+            actions.append(Action("pause_race", "pause", self._pause))
         return [
             *actions,
             Action("always_run", "always run: on or off", self._toggle_running, in_footer=False),
@@ -90,6 +112,9 @@ class RaceScreen(MazeScreen):
     def draw(self, canvas: Canvas) -> None:
         view, here, hinted = self.view, self.steering.square, self.steering.hinted_maze
         self._draw_status(canvas)
+        if self.player.is_paused:
+            self._draw_pause(canvas)
+            return
         area, chat_shown = self.draw_surroundings(canvas)
         rows, cols, sight = view.known.rows, view.known.cols, view.sight(here)
         edge = edge_tile(canvas, view, self.player.news, now())
@@ -118,7 +143,7 @@ class RaceScreen(MazeScreen):
         if view.fog == "hard" and self.steering.bump:
             wall, bumped_at = self.steering.bump
             if not view.known.is_open(wall):
-                marks[wall] = Tile.BUMP if now() - bumped_at < _BUMP_TIME else Tile.WALL_LIT
+                marks[wall] = Tile.BUMP if self.player.elapsed - bumped_at < _BUMP_TIME else Tile.WALL_LIT
         marks[self.steering.square] = Tile.YOU + view.entrants[view.you or 0].slot
         return marks
 
@@ -135,7 +160,7 @@ class RaceScreen(MazeScreen):
         bearing = [self._bearing(canvas)] if task.goals else []
         items += [position, *bearing] if canvas.area.width >= _ROOMY else [*bearing, position]
         items += limit[1:]
-        if (held := steering.held_until - now()) > 0:
+        if (held := steering.held_until - max(self.player.elapsed, 0)) > 0:
             items.append([(f"hint: wait {held / 1000:.1f}", styles.hint)])
         else:
             items.append([(counted(steering.steps, "step"), styles.normal)])
@@ -149,6 +174,14 @@ class RaceScreen(MazeScreen):
             items.insert(0 if canvas.area.width >= _ROOMY else len(items), [(label, styles.accent)])
         draw_bar(canvas, 0, items)
 
+    def _draw_pause(self, canvas: Canvas) -> None:
+        """The maze is hidden, so that a pause is no time to think in."""
+        area, styles = canvas.area.trim(1, 1).middle(canvas.area.width, 7), canvas.styles
+        draw_title(canvas, area.trim(bottom=2), "PAUSED", styles.accent)
+        text = f"Paused. Press {self.context.keys.shown('pause_race')} to go on."
+        canvas.write(area.trim(top=area.height - 1), [[(text, styles.normal)]], 0.5)
+        self.draw_foot(canvas, chat_shown=False)
+
     def _bearing(self, canvas: Canvas) -> Line:
         """Where the nearest goal is."""
         known, here, styles = self.view.known, self.steering.square, canvas.styles
@@ -160,10 +193,15 @@ class RaceScreen(MazeScreen):
         bearing = f" {arrow}" if goal != here else ""
         return [(f"{name} ", styles.dim), (f"{goal_row},{goal_col}", styles.normal), (bearing, styles.good)]
 
-    def _move(self, direction: Direction, run: bool) -> None:
+    def _steer(self, action: str, is_repeat: bool = False, is_down: bool = False) -> None:
         if self.map:
             self.map.camera.release()
-        self.player.press(direction, run or self.context.always_run)
+        tell = self.player.repeat if is_repeat else self.player.press
+        tell(_STEERING[action], run=action in _RUNS or self.context.always_run, is_down=is_down)
+
+    def _pause(self) -> None:
+        self.steering.intent.stop()
+        self.player.send(m.Pause(True))
 
     def _hint(self) -> None:
         if self.steering.hints_left == 0:
@@ -172,7 +210,7 @@ class RaceScreen(MazeScreen):
 
     def _toggle_running(self) -> None:
         self.context.always_run = not self.context.always_run
-        self.steering.stop()
+        self.steering.intent.stop()
 
     async def _give_up(self) -> None:
         if await Confirm(self.context, "Give up this race?").show():

@@ -29,6 +29,9 @@ from mazerace_client.ui.screens.screen import Action
 from mazerace_client.wording import clock, daily_line, ordinal, places, short, team_name
 
 _LIFT_TIME = 700
+_SETTLE_TIME = 700  # Longer than a keyboard waits before it repeats.
+_QUIET_TIME = 150
+_RACING_KEYS = ("up", "down", "left", "right", "accept")
 _LARGEST_LIFTED = 10_000  # squares. Beyond this each frame of the lifting would take too long.
 _TABLE_WIDTH = 39
 _BANNER_HEIGHT = 4
@@ -47,17 +50,27 @@ class ResultsScreen(MazeScreen):
     def __init__(self, session: ServerSession, room: m.RoomState) -> None:
         super().__init__(session, room)
         assert self.view.results
-        self._results = self.view.results
+        self._first_results = self.view.results
+        self._settles_at = self.shown_at + _SETTLE_TIME
         self._order = sorted(range(len(self.view.entrants)), key=lambda i: self._results.racers[i].outcome.place)
         self._cursor = self._order.index(self.view.you) if self.view.you is not None else 0
-        self._mine = None if self.view.you is None else self._results.racers[self.view.you]
         self._picture = MapView()
         self._painted: tuple[int, bytes] | None = None
-        self._share = ""
-        if self._results.day and self._mine:
-            self._share = daily_line(self._results, self._mine)
-            if not any(line.startswith(self._share.partition(":")[0]) for line in self.context.farewell):
-                self.context.farewell.append(self._share)  # The first attempt is the one to share.
+        if self._share and not any(line.startswith(self._share.partition(":")[0]) for line in self.context.farewell):
+            self.context.farewell.append(self._share)  # The first attempt is the one to share.
+
+    @property
+    def _results(self) -> m.Results:
+        """They come again if par was late."""
+        return self.view.results or self._first_results
+
+    @property
+    def _mine(self) -> m.Result | None:
+        return None if self.view.you is None else self._results.racers[self.view.you]
+
+    @property
+    def _share(self) -> str:
+        return daily_line(self._results, self._mine) if self._results.day and self._mine else ""
 
     @property
     def row_count(self) -> int:
@@ -76,6 +89,22 @@ class ResultsScreen(MazeScreen):
         return self._order[0 if self._on_podium else self.cursor]
 
     # Keys
+
+    def press(self, key: str) -> None:
+        """A key that steers or uses an item was meant for the race, until such keys have stopped coming."""
+        actions = (*_RACING_KEYS, "item") if self.view.rules.items else _RACING_KEYS
+        is_for_the_race = self.session.draft is None and self.context.keys.action_for(key, actions)
+        if is_for_the_race and self._mine and now() < self._settles_at:
+            self._settles_at = max(self._settles_at, now() + _QUIET_TIME)
+        else:
+            super().press(key)
+
+    def once_settled(self, canvas: Canvas, prompt: Line) -> Line:
+        """Nobody is asked to press a key that would do nothing yet."""
+        if (left := self._settles_at - now()) <= 0:
+            return prompt
+        canvas.again_in(left)
+        return [(" " * canvas.width(prompt), canvas.styles.normal)]
 
     def actions(self) -> list[Action]:
         again = "rematch" if self.match_over else "next round" if self.is_match else "again"
@@ -259,4 +288,5 @@ class ResultsScreen(MazeScreen):
         if self._share:
             notes.append([(self._share, canvas.styles.strong)])
         verb = "for a rematch" if self.match_over else "to go on" if self.is_match else "to go again"
-        return [*notes, *vote_lines(canvas, self.room, width), self.waiting_line(canvas, verb)]
+        prompt = self.once_settled(canvas, self.waiting_line(canvas, verb))
+        return [*notes, *vote_lines(canvas, self.room, width), prompt]

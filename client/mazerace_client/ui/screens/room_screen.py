@@ -63,17 +63,12 @@ class RoomScreen(ListScreen[bool]):
             if send and draft.text.strip():
                 self.player.send(m.Say(draft.text))
             self.session.draft = None
-        elif action := next((a for a in self.actions_while_typing() if keys.means_while_typing(key, a.name)), None):
-            action.do()
         else:
             draft.press(key)
 
     def paste(self, text: str) -> None:
         if self.session.draft is not None:
             self.session.draft.insert(text)
-
-    def actions_while_typing(self) -> list[Action]:
-        return []
 
     def actions(self) -> list[Action]:
         return [self.help_action(), self.leave_action()]
@@ -114,12 +109,18 @@ class RoomScreen(ListScreen[bool]):
             question = HOST_LEAVING
         elif self.player.racing and self.player.zero is not None:
             question = "Leave in the middle of the race?"
+        elif self.mid_match and self._has_rivals():
+            question = "Leave in the middle of the match?"
         if question and not await Confirm(self.context, question).show():
             return
         if way_back:
             await go_back(self.session, way_back)
         else:
             self.close(True)
+
+    def _has_rivals(self) -> bool:
+        racers = [seat.seat for seat in self.room.seats if seat.slot is not None]
+        return self.room.you in racers and len(racers) > 1
 
     async def _play_alone(self) -> None:
         await play_alone_here(self.session)

@@ -7,7 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from mazerace.clock import now
 from mazerace.errors import MazeraceError
 from mazerace_client.ui.app.context import AppContext
-from mazerace_client.ui.app.key_decoder import Click
+from mazerace_client.ui.app.held_keys import Stroke
+from mazerace_client.ui.app.key_events import Click
 from mazerace_client.ui.app.keymap import is_of_another_layout
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column, Scroll, draw_bar, draw_box, draw_table, key_hint
@@ -100,6 +101,13 @@ class Screen(Generic[T]):
 
     def help_action(self) -> Action:
         return Action("help", "help", lambda: self.open(Help(self.context, self.about, self.actions()).show))
+
+    def strike(self, stroke: Stroke) -> None:
+        """To most screens, a key that repeats is a key that is pressed again."""
+        self.press(stroke.key)
+
+    def release(self, key: str | None) -> None:
+        """Only a race has a use for it."""
 
     def press(self, key: str) -> None:
         actions = self.actions()

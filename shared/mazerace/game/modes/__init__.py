@@ -19,7 +19,13 @@ MODES: dict[ModeName, type[Mode]] = {"race": FirstToFlag, "keys": Keys, "treasur
 
 def terms_for(rules: Rules, alone: bool) -> Terms:
     mode = MODES[rules.mode]
-    return replace(hint_terms(rules, alone), grace=mode.grace, opens_at=mode.opens_at, time_limit=mode.time_limit)
+    return replace(
+        hint_terms(rules, alone),
+        grace=mode.grace,
+        opens_at=mode.opens_at,
+        time_limit=mode.time_limit,
+        latest=mode.latest,
+    )
 
 
 def changed(rules: Rules, **changes: Any) -> Rules:

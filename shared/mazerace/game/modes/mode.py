@@ -10,6 +10,7 @@ from mazerace.game.placing import Placer
 from mazerace.game.race_state import RaceState
 from mazerace.game.racer import Racer
 from mazerace.game.task import Task
+from mazerace.game.terms import LATEST_MOVE
 from mazerace.game.things import Layout
 from mazerace.generation.options import DEFAULT_LOOPS, DEFAULT_SIZE, MIN_SIDE
 from mazerace.maze import MAX_RACE_SIDE, Maze
@@ -41,6 +42,7 @@ class Mode(ABC):
     grace: ClassVar[int | None] = None
     opens_at: ClassVar[int] = 0
     time_limit: ClassVar[int | None] = None
+    latest: ClassVar[int] = LATEST_MOVE
 
     def __init__(self, race: RaceState) -> None:
         self.race = race

@@ -61,8 +61,9 @@ class Treasure(Mode):
         return maze, Layout(things)
 
     def enter(self, racer: Racer, origin: int, at: int) -> list[Event]:
-        if racer.square in self.exits and at >= self.race.terms.opens_at:
-            self.race.finish(racer, at)
+        opens_at = self.race.terms.opens_at
+        if racer.square in self.exits and (self._is_open or at >= opens_at):
+            self.race.finish(racer, max(at, opens_at))
         elif self.race.things.at(racer.square, racer) in WORTH:
             # It is decided when the step was due, so sending moves early wins no coin.
             self.race.later(at, partial(self._take, racer, racer.square))

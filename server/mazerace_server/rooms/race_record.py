@@ -1,0 +1,63 @@
+"""One race's place in the records. It is stored at the start, at each finish, at the end, and again if par is late."""
+
+from collections.abc import Callable
+from functools import partial
+
+from mazerace.bots.par import Par
+from mazerace.game.race import Race
+from mazerace.replays.replay import Replay
+from mazerace_server.records.saving import RecordId, SaveRace, SaveResult
+from mazerace_server.rooms.outbox import Outbox, WorkOutPar
+
+_PAR_AT_THE_END = 30  # This many more slices of par are worked out for a finisher, before the results.
+_PAR_OVERTIME = 35  # By this much those last slices may overrun a turn.
+
+Stored = Callable[[SaveResult, int], None]
+
+
+class RaceRecord:
+    """`on_late_par` is called once a par that was not ready at the end has been stored."""
+
+    def __init__(self, race: Race, record_id: RecordId, outbox: Outbox, on_late_par: Stored) -> None:
+        self.was_watched = False  # By someone who could see the whole maze.
+        self.was_paused = False
+        self.is_over = False
+        self._was_stopped = False
+        self._race, self._id, self._outbox, self._on_late_par = race, record_id, outbox, on_late_par
+        self._par_job = WorkOutPar(Par(race.course, race.rules), done=self._par_is_ready)
+
+    def begin(self) -> None:
+        self._outbox.jobs.append(self._par_job)
+
+    def save(self, done: Stored, now: int, stopped: bool = False) -> None:
+        """A race is `stopped` if it is over only because its room or its server is."""
+        self.is_over, self._was_stopped = self._race.over, stopped
+        if self.is_over:
+            par = self._par_job.par
+            if not self._race.has_finisher:
+                par.stop()
+            par.work(_PAR_AT_THE_END, must_stop=partial(self._outbox.is_turn_over, now + _PAR_OVERTIME))
+            self._par_job.is_overdue = not par.is_settled
+        self._store(done)
+
+    def _par_is_ready(self, now: int) -> None:
+        if self._par_job.is_overdue:
+            self._store(self._on_late_par)
+
+    def _store(self, done: Stored) -> None:
+        job = SaveRace(
+            record=self._id,
+            replay=Replay.of(self._race),
+            seed=self._race.course.seed,
+            watched=self.was_watched,
+            over=self.is_over,
+            done=done,
+            par=self._par_job.par.time if self.is_over else None,
+            stopped=self._was_stopped,
+            paused=self.was_paused,
+        )
+        self._outbox.jobs.append(job)
+
+    @property
+    def par(self) -> int | None:
+        return self._par_job.par.time
