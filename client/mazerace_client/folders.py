@@ -29,5 +29,9 @@ def account_key_file() -> Path:
     return _folder("data") / "account_key"
 
 
+def bot_logs() -> Path:
+    return _folder("data") / "bot-logs"
+
+
 def unsaved_mazes() -> Path:
     return _folder("data") / "unsaved"

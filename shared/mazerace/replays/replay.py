@@ -60,6 +60,7 @@ class Replay(Struct, frozen=True):
     outcomes: list[Outcome]
     layout: Layout = field(default_factory=Layout)
     featured: Slot = 0
+    subject: Slot | None = None  # The racer for whose sake it was saved.
 
     @classmethod
     def of(cls, race: Race) -> Self:
