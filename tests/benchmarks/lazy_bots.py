@@ -18,7 +18,7 @@ def step_towards(view, squares):
 
 
 class WallFollower:
-    def __init__(self):
+    def __init__(self, seed):
         self.heading = 1
 
     def choose(self, view):

@@ -5,12 +5,13 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from random import Random
-from statistics import mean, quantiles
+from statistics import mean, median, quantiles
 
 from msgspec.structs import replace
 
 from mazerace.bots.arena import Arena, Contestant
 from mazerace.bots.built_in import LEVELS, Easy, Hard, Medium
+from mazerace.bots.local_bot import LocalBot
 from mazerace.bots.par import measure_par
 from mazerace.game.building import build_course
 from mazerace.game.course import MazeSource
@@ -35,7 +36,10 @@ LAZY = {
 
 def run(mode, bots, count, spread=map, **rules):
     """`spread` is `map`, or a pool's."""
-    contestants = [Contestant(f"{bot.__name__} {index}", bot) for index, bot in enumerate(bots)]
+    contestants = [
+        Contestant(name=f"{bot.__name__} {index}", enter=partial(LocalBot, bot), copy=index)
+        for index, bot in enumerate(bots)
+    ]
     arena = Arena(contestants, changed(DEFAULT, mode=mode, pace=PERSON, **rules), seed=2027, with_grace=True)
     races = list(spread(arena.run, range(count)))
     assert not any(race.faults for race in races), next(race.faults for race in races if race.faults)
@@ -81,6 +85,10 @@ def wins(races):
     return f"{min(shares):.0%} to {max(shares):.0%}"
 
 
+def dead_heats(races):
+    return mean(sum(outcome.place == 1 for outcome in race.outcomes) > 1 for race in races)
+
+
 def escapes(races):
     return mean(sum(o.time is not None for o in race.outcomes) / (len(race.outcomes) - 1) for race in races)
 
@@ -88,12 +96,12 @@ def escapes(races):
 def lazy_points(races):
     """The first bot's points, against those of the rest."""
     scores = [points(race) for race in races]
-    return mean(score[0] for score in scores) / mean(mean(score[1:]) for score in scores)
+    return mean(own for own, *_ in scores) / mean(mean(others) for _, *others in scores)
 
 
 def run_against_par(level, seed):
     """A simulated person's time on a fresh maze, and that over par. Their speed varies by a tenth from run to run."""
-    arena = Arena([Contestant(level, LEVELS[level])], replace(DEFAULT, pace=PERSON), seed)
+    arena = Arena([Contestant(name=level, enter=partial(LocalBot, LEVELS[level]))], replace(DEFAULT, pace=PERSON), seed)
     time = arena.run(0).outcomes[0].time * Random(seed).uniform(0.9, 1.1)
     return time, time / finish(measure_par(finish(build_course(MazeSource(seed), DEFAULT)), DEFAULT))
 
@@ -112,9 +120,9 @@ def report(count, spread):
         print(f"| {label} | {' | '.join(cell(mode) if mode in modes else '' for mode in MODES)} |", flush=True)
 
     def seconds(mode):
-        return "{:.0f} ({:.0f} to {:.0f})".format(
-            *(quantiles((r.replay.time / 1000 for r in fours[mode]), n=10)[tenth] for tenth in (4, 0, 8))
-        )
+        times = [race.replay.time / 1000 for race in fours[mode]]
+        short, *_, long = quantiles(times, n=10)
+        return f"{median(times):.0f} ({short:.0f} to {long:.0f})"
 
     def items(mode):
         return f"{comebacks(fours[mode], spread):.0%}, {comebacks(race(mode, FOUR, items=True), spread):.0%}"
@@ -132,7 +140,7 @@ def report(count, spread):
     row("`medium` beats `easy`", lambda mode: f"{ahead(race(mode, (Medium, Easy))):.0%}")
     row("seconds a round: median (10th to 90th percentile)", seconds)
     row("wins of the worst and the best seat", lambda mode: wins(fours[mode]))
-    row("wins by order of turn, which settles a dead heat", lambda mode: wins([race.replay for race in fours[mode]]))
+    row("races whose first place is shared", lambda mode: f"{dead_heats(fours[mode]):.0%}")
     row("runners who escape: of 1, 3 and 5", lambda mode: ", ".join(
         f"{escapes(races):.0%}" for races in (race(mode, FOUR[:2]), fours[mode], race(mode, (Medium,) * 6))
     ), ["hunt"])  # fmt: skip

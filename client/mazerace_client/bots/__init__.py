@@ -1,1 +1,1 @@
-"""Run people's bot files: in the arena on every core, and live on a server."""
+"""Run people's bot files, each in a process of its own: in the arena on every core, and live on a server."""

@@ -1,48 +1,122 @@
-"""What `arena` prints: a table for a person, or JSON."""
+"""What `arena` prints: a table for a person, rows for a spreadsheet, or JSON."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import msgspec
 
-from mazerace.bots.scores import BotScore, Comparison, Interval, RaceScore, compare, score
+from mazerace.bots.arena import RaceScore
+from mazerace.bots.ranking import Ranking
+from mazerace.bots.scores import BotScore, score
 from mazerace_client.wording import counted
 
 
 class Report:
+    """`names` are in the order that the races have them."""
+
     def __init__(self, names: Sequence[str], races: Sequence[RaceScore], seed: int) -> None:
-        self._races, self._seed = len(races), seed
+        self._names = names
+        self._races = len(races)
+        self._seed = seed
         self._scores = [score(name, bot, races) for bot, name in enumerate(names)]
-        places = [sum(race.outcomes[bot].place for race in races) for bot in range(len(names))]
-        self._best_first = sorted(range(len(names)), key=lambda bot: (-self._scores[bot].wins, places[bot]))
-        self._comparisons = [compare(names, *pair, races) for pair in pairwise(self._best_first)]
+        self._ranking = Ranking(len(names), races)
 
-    def as_json(self) -> bytes:
-        comparisons = [msgspec.to_builtins(c) | {"could_be_chance": c.could_be_chance} for c in self._comparisons]
-        answer = {"races": self._races, "seed": self._seed, "bots": self._scores, "comparisons": comparisons}
-        return msgspec.json.encode(answer)
+    def as_json(self, order: Sequence[str]) -> bytes:
+        """The bots are listed in this order of their names."""
+        bots = [
+            msgspec.to_builtins(self._scores[bot]) | {"beats": self._ranking.beats[bot]}
+            for bot in map(self._names.index, order)
+        ]
+        comparisons = [self._comparison(first, second) for first, second in pairwise(self._ranking.best_first)]
+        return msgspec.json.encode({"races": self._races, "seed": self._seed, "bots": bots, "comparisons": comparisons})
 
-    def rows(self) -> list[tuple[str, ...]]:
-        rows = [self._row(self._scores[bot]) for bot in self._best_first]
-        return [("bot", "wins", "finishes", "steps", "against the shortest", "faults"), *rows]
+    def spreadsheet(self) -> list[dict[str, str | float | None]]:
+        rows: list[dict[str, str | float | None]] = []
+        for index in self._ranking.best_first:
+            bot = self._scores[index]
+            wins_low, wins_high = bot.win_interval
+            rows.append(
+                {
+                    "name": bot.name,
+                    "beats": self._ranking.beats[index],
+                    "races": self._races,
+                    "wins": bot.wins,
+                    "win_share_low": _rounded(wins_low),
+                    "win_share_high": _rounded(wins_high),
+                    "score": _rounded(bot.score),
+                    "finished": bot.finished,
+                    "faults": bot.faults,
+                    "median_steps": bot.median_steps,
+                    "against_shortest": _rounded(bot.against_shortest),
+                }
+            )
+        return rows
+
+    def table(self) -> list[list[str]]:
+        """A column that no bot has anything in is left out."""
+        rows = [self._cells(bot) for bot in self._ranking.best_first]
+        titles = [title for title in rows[0] if any(row[title] for row in rows)]
+        return [titles, *([row[title] for title in titles] for row in rows)]
 
     def notes(self) -> Iterator[str]:
         yield f"{counted(self._races, 'race')}, with --seed {self._seed}. Steps are medians, and intervals are 95%."
-        yield from map(_verdict, self._comparisons)
+        if self._races == 1:
+            return
+        for first, second in pairwise(self._ranking.best_first):
+            yield self._verdict(first, second)
+        if upsets := self._ranking.upsets():
+            yield "Some of these bots beat each other in a circle, so no order can be right for all:"
+            for first, second in upsets:
+                yield self._verdict(first, second)
 
-    def _row(self, bot: BotScore) -> tuple[str, ...]:
-        def share(hits: int, interval: Interval) -> str:
-            return f"{hits / self._races:4.0%} ({interval[0]:.0%} to {interval[1]:.0%})"
+    def _cells(self, index: int) -> dict[str, str]:
+        bot, rivals = self._scores[index], len(self._names) - 1
+        wins_low, wins_high = bot.win_interval
+        return {
+            "bot": bot.name,
+            "beats": f"{self._ranking.beats[index]} of {rivals}" if rivals else "",
+            "wins": f"{bot.wins / self._races:4.0%} ({wins_low:.0%} to {wins_high:.0%})",
+            "score": "" if bot.score is None else f"{bot.score:.1f}",
+            "faults": str(bot.faults or ""),
+            "finishes": f"{bot.finished / self._races:4.0%}",
+            "steps": "" if bot.median_steps is None else f"{bot.median_steps:.0f}",
+            "against the shortest": _against_shortest(bot),
+        }
 
-        ratio = "-" if bot.against_shortest is None else f"{bot.against_shortest:.2f}x"
-        if bot.against_shortest_interval:
-            ratio += " ({:.2f} to {:.2f})".format(*bot.against_shortest_interval)
-        steps = "-" if bot.median_steps is None else f"{bot.median_steps:.0f}"
-        wins, finishes = share(bot.wins, bot.win_interval), share(bot.finished, bot.finish_interval)
-        return bot.name, wins, finishes, steps, ratio, str(bot.faults or "")
+    def _comparison(self, first: int, second: int) -> dict[str, object]:
+        comparison = self._ranking.compare(first, second)
+        return {
+            "first": self._names[first],
+            "second": self._names[second],
+            "first_ahead": comparison.ahead,
+            "second_ahead": comparison.behind,
+            "first_score": self._scores[first].score,
+            "second_score": self._scores[second].score,
+            "p": comparison.p,
+            "could_be_chance": comparison.could_be_chance,
+        }
+
+    def _verdict(self, first: int, second: int) -> str:
+        one, other, comparison = self._scores[first], self._scores[second], self._ranking.compare(first, second)
+        if not comparison.ahead and not comparison.behind:
+            return f"{one.name} and {other.name} were level in every race."
+        facts = f"{one.name} was ahead of {other.name} in {counted(comparison.ahead, 'race')}"
+        facts += f", and behind in {comparison.behind}"
+        if one.score is not None:
+            facts += f", scoring {one.score:.1f} a race against {other.score:.1f}"
+        if comparison.could_be_chance:
+            return f"{facts}. That could be chance: try more --races."
+        return f"{facts}. That is more than chance."
 
 
-def _verdict(comparison: Comparison) -> str:
-    first, second, ahead, behind = comparison.first, comparison.second, comparison.first_ahead, comparison.second_ahead
-    verdict = "That could be chance: try more --races" if comparison.could_be_chance else "That is more than chance"
-    return f"{first} was ahead of {second} {counted(ahead, 'time')}, and behind {behind}. {verdict}."
+def _against_shortest(bot: BotScore) -> str:
+    if bot.against_shortest is None:
+        return ""
+    if not bot.against_shortest_interval:
+        return f"{bot.against_shortest:.2f}x"
+    low, high = bot.against_shortest_interval
+    return f"{bot.against_shortest:.2f}x ({low:.2f} to {high:.2f})"
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 3)

@@ -1,40 +1,53 @@
-"""End the process if a bot thinks for ever. Nothing short of that can stop every kind of endless loop."""
+"""End a process that thinks for too long. Nothing short of that can stop every kind of endless loop."""
 
-import faulthandler
-import re
+import threading
 import time
-from typing import IO
+from collections.abc import Callable
+from functools import cache
 
-from mazerace.bots.bot_file import THINKING_LIMIT
+from mazerace_client.bots.forked_process import ForkedProcess
+from mazerace_client.bots.piped_process import PipedProcess
 
-_RESET_EVERY = 0.25  # seconds. Setting the timer takes longer than most choices do.
-_FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)$', re.MULTILINE)
+Process = PipedProcess | ForkedProcess
+
+_LOOK_EVERY = 0.05  # seconds
+LONGEST_GAP = 0.2  # seconds. Any more between two looks is time in which the program was stopped or the machine asleep.
+
+
+class AwakeClock:
+    """Seconds for which the program has been running. It must be told to `tick` more often than `LONGEST_GAP`."""
+
+    def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
+        self._clock = clock
+        self._last_tick = 0.0, clock()  # A pair, so that another thread never reads half of a change.
+
+    def now(self) -> float:
+        counted, at = self._last_tick
+        return counted + min(self._clock() - at, LONGEST_GAP)
+
+    def tick(self) -> None:
+        self._last_tick = self.now(), self._clock()
 
 
 class Watchdog:
-    """As it ends the process, it writes where the process was to `report`."""
+    """Put a process in `deadlines`, with a time by `clock`, and it is killed if it is still there then."""
 
-    def __init__(self, report: IO[str]) -> None:
-        self._report = report
-        self._reset_at = 0.0
-        faulthandler.enable(report)
+    def __init__(self) -> None:
+        self.clock = AwakeClock()
+        self.deadlines: dict[Process, float] = {}
+        threading.Thread(target=self._watch, daemon=True).start()
 
-    def reset(self) -> None:
-        if (now := time.monotonic()) >= self._reset_at:
-            self._reset_at = now + _RESET_EVERY
-            faulthandler.dump_traceback_later(THINKING_LIMIT + _RESET_EVERY, file=self._report, exit=True)
+    def _watch(self) -> None:
+        while True:
+            time.sleep(_LOOK_EVERY)
+            self.clock.tick()
+            now = self.clock.now()
+            for process, deadline in self.deadlines.copy().items():
+                if now > deadline:
+                    process.kill()
 
-    def stop(self) -> None:
-        self._reset_at = 0.0
-        faulthandler.cancel_dump_traceback_later()
 
-
-def explain(report: str, file_name: str) -> str:
-    """What the watchdog wrote, as the bot's own traceback."""
-    frames = [
-        f'  File "{path}", line {line}, in {function}'
-        for path, line, function in reversed(_FRAME.findall(report))
-        if path.endswith(file_name.encode("ascii", "backslashreplace").decode())
-    ]
-    cause = f"It thought for over {THINKING_LIMIT} seconds." if "Timeout" in report else "It ended its own process."
-    return "\n".join(["Traceback (most recent call last):", *frames, cause] if frames else [cause])
+@cache
+def the_watchdog() -> Watchdog:
+    """One thread watches all of a process's bots."""
+    return Watchdog()

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,19 +26,17 @@ def join_as_bot(path: Path, flags: dict[str, Any]) -> None:
 
     async def run() -> None:
         address, account = flags["address"] or await _only_game(), this_account(may_own=False)
-        async with Player(address, name, flags["password"], flags["name"] is None, account=account) as player:
+        player = Player(address, name, flags["password"], numbered=flags["name"] is None, account=account)
+        async with player:
             await player.enter(flags["room"])
             click.echo(printable(f"{name} is in the game at {address}. Ctrl-C takes it out."))
-            playing = asyncio.create_task(LiveBot(file, player, click.echo, _complain).play())
+            bot = LiveBot(file, player, show=click.echo, complain=partial(click.echo, err=True))
+            playing = asyncio.create_task(bot.play(say=click.echo))
             with on_stop_request(playing.cancel), suppress(asyncio.CancelledError):
                 await playing
 
     gc.enable()
     asyncio.run(run())
-
-
-def _complain(fault: str) -> None:
-    click.echo("\n".join(map(printable, fault.splitlines())), err=True)
 
 
 async def _only_game() -> str:

@@ -5,13 +5,11 @@ from typing import Any
 
 import click
 
-from mazerace.bots.bot_file import BotFile
 from mazerace.errors import BadInput
 from mazerace.game.party import PARTY_BOTS
-from mazerace.game.rules import MAX_RACERS
 from mazerace_client.commands.grouped_help import GroupedHelp
 from mazerace_client.commands.look_flags import look_flags
-from mazerace_client.commands.race_flags import chosen_race, race_flags
+from mazerace_client.commands.race_flags import bot_flag, chosen_race, race_flags
 
 EXAMPLES = """\b
 Examples:
@@ -25,19 +23,15 @@ Examples:
 
 @click.command(cls=GroupedHelp, epilog=EXAMPLES)
 @race_flags
-@click.option("--bot", metavar="FILE", type=Path, multiple=True, help="Race against a bot file, which is code you run.")
+@bot_flag
 @look_flags
-def play(bot: tuple[Path, ...], **flags: Any) -> None:
+def play(bot: list[Path], **flags: Any) -> None:
     """Play alone or against bots, straight into the maze."""
     from mazerace_client.commands.terminal import run_screens
 
     if flags["party"] and flags["bots"] is None and not bot:
         flags["bots"] = PARTY_BOTS
     rules, source = chosen_race(flags)
-    for file in bot:
-        BotFile(file)
-    if len(bot) >= MAX_RACERS:
-        raise BadInput(f"A race has at most {MAX_RACERS} racers: name fewer bots.")
     if rules.teams and not (rules.bots or bot):
         raise BadInput("Teams need others to race with: add some with --bots 3.")
     remembered = None if source.daily else rules

@@ -1,6 +1,7 @@
 """The flags that set up a room and a server, and what they add up to."""
 
 import math
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,7 +11,7 @@ from mazerace.game.building import raceable
 from mazerace.game.course import DAILY_RULES, MazeSource
 from mazerace.game.modes import changed, check_rules
 from mazerace.game.party import CHOSEN_BY_THE_PARTY, ROUNDS
-from mazerace.game.rules import CLASSIC, DEFAULT, RULES, SHAPE, Rules
+from mazerace.game.rules import CLASSIC, DEFAULT, MAX_RACERS, RULES, SHAPE, Rules
 from mazerace.protocol.messages import DEFAULT_PORT
 from mazerace_client.commands.flags import F, together
 from mazerace_client.commands.maze_flags import read_maze, reading_flags
@@ -29,6 +30,22 @@ def race_flags(command: F) -> F:
         click.option("--maze", metavar="FILE", help="Race on a maze of your own."),
         reading_flags,
     )(command)
+
+
+def bot_flag(command: F) -> F:
+    """Add --bot, which reaches the command as a list of paths."""
+
+    def read(ctx: click.Context, param: click.Parameter, arguments: tuple[str, ...]) -> list[Path]:
+        if not arguments:
+            return []
+        from mazerace_client.bots.entries import read_files
+
+        if len(files := read_files(arguments)) >= MAX_RACERS:
+            raise BadInput(f"A race has at most {MAX_RACERS} racers, with you: name fewer bots.")
+        return [file.path for file in files]
+
+    help = "Seat a bot file, which is code that you run. Repeat it for several."
+    return click.option("--bot", metavar="FILE", multiple=True, callback=read, help=help)(command)
 
 
 def password_flag(command: F) -> F:
@@ -54,7 +71,7 @@ def server_flags(command: F) -> F:
 
 
 def listening(flags: dict[str, Any]) -> Listening:
-    chosen = Listening(*(flags[name] for name in Listening._fields))
+    chosen = Listening(**{name: flags[name] for name in Listening._fields})
     return chosen._replace(host=chosen.host.strip("[]"))
 
 

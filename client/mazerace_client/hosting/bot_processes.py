@@ -1,47 +1,51 @@
-"""Run bot files as players of their own, so that one that hangs or crashes cannot take the game with it."""
+"""Seat bot files in this player's own game. Each thinks in a process of its own, so none can take the game with it."""
 
 import asyncio
-import os
-import sys
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
-from mazerace_client.bots.watchdog import explain
-from mazerace_client.hosting.child_process import APART
+from mazerace.bots.bot_file import BotFile
+from mazerace.errors import MazeraceError, NoConnection, Refusal
+from mazerace.text import MAX_NAME
+from mazerace_client.account import this_account
+from mazerace_client.bots.entries import named
+from mazerace_client.bots.live import LiveBot
+from mazerace_client.bots.print_log import PrintLog
+from mazerace_client.player import Player
 
-_LONGEST_COMPLAINT = 2**14
+_LINES_LEFT_ON_SCREEN = 20  # of what all the bots together have printed
 
 
 @asynccontextmanager
 async def bots_running(
-    files: Sequence[Path], url: str, password: str, complain: Callable[[str], None]
+    paths: Sequence[Path], url: str, password: str, leave_word: Callable[[str], None]
 ) -> AsyncIterator[None]:
-    """`complain` is given each line of their errors at the end."""
-    tasks = [asyncio.create_task(_run(file, url, password, complain)) for file in files]
-    try:
+    """All are seated before the block begins. `leave_word` is given, at the end, what each printed and its faults."""
+    files, account = [BotFile(path) for path in paths], this_account(may_own=False)
+
+    async def play(name: str, file: BotFile, player: Player) -> None:
+        log, faults = PrintLog(name), list[str]()
+        try:
+            await LiveBot(file, player, show=log.add, complain=faults.append).play(waits_for_people=False)
+        except (NoConnection, Refusal):
+            pass  # The host has removed it or stopped the server, and knows that.
+        except MazeraceError as error:
+            faults.append(str(error))
+        finally:
+            for line in log.last_words(max(_LINES_LEFT_ON_SCREEN // len(files), 1)):
+                leave_word(line)
+            for line in [f"{name} gave up:", *faults] if faults else []:
+                leave_word(line)
+
+    async with AsyncExitStack() as stack:
+        for entry, file in zip(named(files), files, strict=True):
+            # Each is someone of its own to the server, so that removing one does not fall on the rest, or on the host.
+            own_account = account._replace(player=f"{account.player} bot {entry.name}")
+            player = Player(url, entry.name[:MAX_NAME], password, numbered=True, account=own_account)
+            await stack.enter_async_context(player)
+            await player.enter()
+            playing = asyncio.create_task(play(entry.name, file, player))
+            stack.push_async_callback(asyncio.wait, [playing])
+            stack.callback(playing.cancel)
         yield
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
-
-
-async def _run(file: Path, url: str, password: str, complain: Callable[[str], None]) -> None:
-    nothing, errors = asyncio.subprocess.DEVNULL, b""
-    command = sys.executable, "-P", "-m", "mazerace_client", "join", url, f"--bot={file}"
-    environment = os.environ | {"MAZERACE_PASSWORD": password}
-    bot = await asyncio.create_subprocess_exec(
-        *command, env=environment, stdin=nothing, stdout=nothing, stderr=asyncio.subprocess.PIPE, **APART
-    )
-    assert bot.stderr
-    try:
-        while more := await bot.stderr.read(_LONGEST_COMPLAINT):
-            errors = (errors + more)[-_LONGEST_COMPLAINT:]
-    finally:
-        with suppress(ProcessLookupError):
-            bot.kill()
-        await bot.wait()
-        text = errors.decode(errors="replace")
-        for line in (explain(text, file.name) if "most recent call first" in text else text).splitlines():
-            complain(line)

@@ -21,6 +21,8 @@ _REMEMBER_THREATS = 1500
 _IN_SIGHT = 200
 _BOX_DETOUR = 3
 _MOST_GOALS_ORDERED = 4
+_GUARDED_COST = 100  # steps, for a goal to which a hunter is nearer
+_SWITCHING_COST = 6  # steps, so that it does not waver between two goals
 _LOOK_HOME_EVERY = 4  # turns
 
 
@@ -40,8 +42,10 @@ class BuiltIn:
     def __init__(self, seed: int | None = None) -> None:
         self._random = random.Random(random.getrandbits(64) if seed is None else seed)
         self._turns = 0
-        self._goal: tuple[tuple[int, ...], int | None] = (), None
-        self._prize: tuple[int, int | None] = -1, None
+        self._goal: int | None = None
+        self._goal_is_among: tuple[int, ...] = ()
+        self._prize: int | None = None
+        self._things_known = -1  # How many there were when the prize was chosen.
         self._is_due_home = False
         self._last_seen: dict[int, tuple[int, int]] = {}
         self._tried_item_at = -1
@@ -80,19 +84,22 @@ class BuiltIn:
     def _next_goal(self, view: RaceView) -> int | None:
         """Where one goal is enough, the nearest. Where all are needed, a planner thinks of the whole round."""
         goals, cols = view.task.goals, view.known.cols
-        if goals and (goals != self._goal[0] or view.task.avoid):
+        if goals and (goals != self._goal_is_among or view.task.avoid):
             tours: list[tuple[int, ...]] = [(goal,) for goal in goals]
             if self.skill.plans and not view.task.finishes and view.known.exits and len(goals) <= _MOST_GOALS_ORDERED:
                 tours = [(*order, view.known.exits[0]) for order in permutations(goals)]
             hunters = self._lately_seen(view, view.task.avoid, 4 * _REMEMBER_THREATS)
 
             def length(tour: tuple[int, ...]) -> int:
-                is_guarded = any(apart(cols, tour[0], hunter) < apart(cols, tour[0], view.square) for hunter in hunters)
-                switching = 6 * (goals == self._goal[0] and tour[0] != self._goal[1])
-                return sum(apart(cols, *leg) for leg in pairwise((view.square, *tour))) + 100 * is_guarded + switching
+                first, steps = tour[0], sum(apart(cols, *leg) for leg in pairwise((view.square, *tour)))
+                if any(apart(cols, first, hunter) < apart(cols, first, view.square) for hunter in hunters):
+                    steps += _GUARDED_COST
+                if goals == self._goal_is_among and first != self._goal:
+                    steps += _SWITCHING_COST
+                return steps
 
-            self._goal = goals, min(tours, key=length)[0]
-        return self._goal[1]
+            self._goal, self._goal_is_among = min(tours, key=length)[0], goals
+        return self._goal
 
     def _should_head_for(self, view: RaceView, goal: int) -> bool:
         """A runner means to be at a door as it opens, and a collector as it is about to shut."""
@@ -108,8 +115,7 @@ class BuiltIn:
 
     def _best_prize(self, view: RaceView) -> int | None:
         things, here = view.known.things, view.square
-        count, prize = self._prize
-        if count != len(things) or things.get(-1 if prize is None else prize) not in WORTH:
+        if self._things_known != len(things) or self._prize is None or things.get(self._prize) not in WORTH:
             prizes = {square: WORTH[kind] for square, kind in things.items() if kind in WORTH and square != here}
             reach = self.skill.prize_reach
             away = {square: apart(view.known.cols, here, square) for square in prizes}
@@ -118,8 +124,8 @@ class BuiltIn:
                 away = {square: walk.get(square, 2 * straight + 4) for square, straight in away.items()}
             near = [square for square in prizes if away[square] <= reach]
             worth = (lambda s: prizes[s] / (away[s] + 2)) if self.skill.plans else (lambda s: 1 / away[s])
-            self._prize = len(things), max(near, key=worth, default=None)
-        return self._prize[1]
+            self._prize, self._things_known = max(near, key=worth, default=None), len(things)
+        return self._prize
 
     def _prey(self, view: RaceView) -> int | None:
         chase = view.task.chase
@@ -166,15 +172,36 @@ class BuiltIn:
 
 
 class Easy(BuiltIn):
-    skill = Skill(5, Strategy(pull=0, foresight=0), lookahead=1, prize_reach=3, spare_time=18_000, plans=False)
+    skill = Skill(
+        moves_a_second=5,
+        strategy=Strategy(pull=0, foresight=0),
+        lookahead=1,
+        prize_reach=3,
+        spare_time=18_000,
+        plans=False,
+    )
 
 
 class Medium(BuiltIn):
-    skill = Skill(5.5, Strategy(pull=1, foresight=0), lookahead=4, prize_reach=12, spare_time=9000, plans=False)
+    skill = Skill(
+        moves_a_second=5.5,
+        strategy=Strategy(pull=1, foresight=0),
+        lookahead=4,
+        prize_reach=12,
+        spare_time=9000,
+        plans=False,
+    )
 
 
 class Hard(BuiltIn):
-    skill = Skill(6, Strategy(pull=1.6, foresight=1000), lookahead=12, prize_reach=50, spare_time=1500, plans=True)
+    skill = Skill(
+        moves_a_second=6,
+        strategy=Strategy(pull=1.6, foresight=1000),
+        lookahead=12,
+        prize_reach=50,
+        spare_time=1500,
+        plans=True,
+    )
 
 
 LEVELS: dict[BotLevel, type[BuiltIn]] = {"easy": Easy, "medium": Medium, "hard": Hard}

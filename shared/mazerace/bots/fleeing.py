@@ -24,7 +24,9 @@ def flee(view: RaceView, threats: Collection[int], lookahead: int) -> Direction 
         for first, square in ring:
             seen.add(square)
             # The longer a run stays ahead of them the better, and a run into the fog may end at a wall.
-            worth = steps + theirs.get(square, reach) / reach + _WAY_OUT / steps * view.task.ends_on(square)
+            worth = steps + theirs.get(square, reach) / reach
+            if view.task.ends_on(square):
+                worth += _WAY_OUT / steps
             if worth > best_worth:
                 best, best_worth = first, worth
         ring = [

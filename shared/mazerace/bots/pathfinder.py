@@ -53,9 +53,10 @@ class Pathfinder:
     def _make_plan(self, here: int, target: int | None, strategy: Strategy, shun: Collection[int]) -> list[int]:
         """A* that hopes that all that is unseen is open, cut short when foresight runs out."""
         known, jitter = self._known, self._random.random
-        pull, foresight = (
-            (0, 0) if target is None else (strategy.pull, strategy.foresight + _GLANCE * (not self._fogged))
-        )
+        pull, foresight = 0.0, 0
+        if target is not None:
+            pull = strategy.pull
+            foresight = strategy.foresight if self._fogged else strategy.foresight + _GLANCE
         cols, squares = known.cols, known.squares
         target_row, target_col = divmod(target or 0, cols)
         frontier, came_from = [(0.0, 0, here)], {here: here}

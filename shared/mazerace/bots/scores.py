@@ -1,33 +1,23 @@
 """What a run of the arena says about each bot, and how sure that is."""
 
 from collections.abc import Sequence
-from math import erfc, floor, sqrt
-from statistics import median
+from math import floor, sqrt
+from statistics import mean, median
 
 from msgspec import Struct
 
-from mazerace.game.racer import Outcome
+from mazerace.bots.arena import RaceScore
 
 _Z = 1.96  # For 95%.
 
 Interval = tuple[float, float]
 
 
-class RaceScore(Struct, frozen=True):
-    """One race, by contestant."""
-
-    outcomes: list[Outcome]
-    faults: dict[int, str]
-    winner: int | None
-    shortest: int | None
-
-    def standing(self, bot: int) -> tuple[bool, int]:
-        """Lower is better. A bot with a fault is behind all others."""
-        return bot in self.faults, self.outcomes[bot].place
-
-
 class BotScore(Struct, frozen=True):
-    """Steps are those of the races that it finished. `against_shortest` is steps over those of a shortest way."""
+    """Steps are those of the races that it finished. `against_shortest` is steps over those of a shortest way.
+
+    `score` is the mean, in a game that has one. A race with a fault scores nothing.
+    """
 
     name: str
     wins: int
@@ -38,57 +28,26 @@ class BotScore(Struct, frozen=True):
     finish_interval: Interval
     against_shortest: float | None
     against_shortest_interval: Interval | None
-
-
-class Comparison(Struct, frozen=True):
-    """`p` is how often two equal bots would differ by this much."""
-
-    first: str
-    second: str
-    first_ahead: int
-    second_ahead: int
-    p: float
-
-    @property
-    def could_be_chance(self) -> bool:
-        return self.p >= 0.05
+    score: float | None
 
 
 def score(name: str, bot: int, races: Sequence[RaceScore]) -> BotScore:
-    wins = sum(race.winner == bot for race in races)
+    wins = sum(bot in race.winners for race in races)
     finished = [race for race in races if race.outcomes[bot].time is not None]
     ratios = sorted(race.outcomes[bot].steps / race.shortest for race in finished if race.shortest)
+    points = [0 if bot in race.faults else scored for race in races if (scored := race.outcomes[bot].score) is not None]
     return BotScore(
-        name,
-        wins,
-        len(finished),
-        median(race.outcomes[bot].steps for race in finished) if finished else None,
-        sum(bot in race.faults for race in races),
-        share_interval(wins, len(races)),
-        share_interval(len(finished), len(races)),
-        median(ratios) if ratios else None,
-        median_interval(ratios),
+        name=name,
+        wins=wins,
+        finished=len(finished),
+        median_steps=median(race.outcomes[bot].steps for race in finished) if finished else None,
+        faults=sum(bot in race.faults for race in races),
+        win_interval=share_interval(wins, len(races)),
+        finish_interval=share_interval(len(finished), len(races)),
+        against_shortest=median(ratios) if ratios else None,
+        against_shortest_interval=median_interval(ratios),
+        score=mean(points) if points else None,
     )
-
-
-def compare(names: Sequence[str], first: int, second: int, races: Sequence[RaceScore]) -> Comparison:
-    """A sign test. Both bots ran the same mazes, so a maze's luck cancels out."""
-    ahead = sum(race.standing(first) < race.standing(second) for race in races)
-    behind = sum(race.standing(first) > race.standing(second) for race in races)
-    lead = max(abs(ahead - behind) - 1, 0)
-    return Comparison(names[first], names[second], ahead, behind, erfc(lead / sqrt(2 * max(ahead + behind, 1))))
-
-
-def worst_races(bot: int, races: Sequence[RaceScore], count: int) -> list[int]:
-    def badness(number: int) -> tuple[bool, bool, float]:
-        race, outcome = races[number], races[number].outcomes[bot]
-        return (
-            bot in race.faults,
-            outcome.time is None,
-            outcome.steps / race.shortest if race.shortest else outcome.place,
-        )
-
-    return sorted(range(len(races)), key=badness, reverse=True)[:count]
 
 
 def share_interval(hits: int, tries: int) -> Interval:
