@@ -1,11 +1,15 @@
 """Play a race back with the game's own drawing."""
 
 from collections.abc import Collection
+from functools import cached_property
 
 from msgspec import Struct
 
 from mazerace.bots.ghost import can_have_ghost
 from mazerace.clock import now
+from mazerace.game import actions as game
+from mazerace.maze import Direction
+from mazerace.replays.moves import Moves
 from mazerace.replays.playback import Playback
 from mazerace.replays.verify import VerifiedReplay
 from mazerace_client.ui.app.context import AppContext
@@ -18,7 +22,7 @@ from mazerace_client.ui.drawing.widgets import draw_bar, fitting, racer_label
 from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.saving import save_replay
 from mazerace_client.ui.screens.screen import Action, Screen
-from mazerace_client.wording import clock, counted
+from mazerace_client.wording import clock, counted, some_names
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 64)
 _SEEKING_A_FRAME = 30  # milliseconds. A longer seek is spread over frames, so keys are never held up.
@@ -42,22 +46,32 @@ class _Position(Struct):
 
 
 class ReplayScreen(Screen[None]):
-    about = ("The ghost is the run of the racer whose view you have, or the winner's.",)
+    about = (
+        "One move at a time goes by the racer whose view you have, or in the open maze by everyone.",
+        "The ghost is the run of the racer whose view you have, or the winner's.",
+    )
 
     def __init__(self, context: AppContext, verified: VerifiedReplay, file: bytes) -> None:
         super().__init__(context)
         self._verified, self._replay, self._file = verified, verified.replay, file
         outcomes = self._replay.outcomes
         self._order = sorted(range(len(outcomes)), key=lambda racer: outcomes[racer].place)
-        self._viewpoint: int | None = None  # The racer whose fog is shown.
-        self._playback = Playback(verified)
+        subject = self._replay.subject
+        self._subject = subject if subject in self._order else None
+        self._viewpoint = self._subject  # The racer whose fog is shown.
+        self._playback = Playback(verified, self._viewpoint)
         self._position = _Position(verified.length, now())
+        self._stepped_to: int | None = None
         self._camera = Camera()
         self._map: MapView | None = None
 
     @property
     def _followed(self) -> int:
         return self._order[0] if self._viewpoint is None else self._viewpoint
+
+    @cached_property
+    def _moves(self) -> Moves:
+        return Moves(self._replay.log)
 
     @property
     def _ended(self) -> bool:
@@ -70,16 +84,20 @@ class ReplayScreen(Screen[None]):
             Action("pause", "again" if self._ended else "play" if position.paused else "pause", self._pause),
             Action("left", "seek", lambda: position.jump(-jump), ("left", "right")),
             Action("right", "", lambda: position.jump(jump)),
+            Action("move_back", "one move", self._move_back, ("move_back", "move_on")),
+            Action("move_on", "", self._move_on),
             Action("next", "view", self._next_view),
             Action("up", "speed", lambda: self._change_speed(1), ("up", "down")),
             Action("down", "", lambda: self._change_speed(-1)),
         ]
+        if self._map:
+            actions = [Action("map", "close map", self._toggle_map), *map_actions(self._map), *actions]
+        else:
+            actions.append(Action("map", "map", self._toggle_map))
         if self.context.machine:
-            ghost = Action("ghost", "ghost", lambda: self.open(self._race_ghost))
-            actions += [ghost] * can_have_ghost(self._verified.replay.rules)
+            if can_have_ghost(self._replay.rules):
+                actions.append(Action("ghost", "ghost", lambda: self.open(self._race_ghost)))
             actions.append(Action("save", "save", lambda: self.open(lambda: save_replay(self, self._file))))
-        actions[:0] = map_actions(self._map) if self._map else []
-        actions.insert(0 if self._map else 6, Action("map", "close map" if self._map else "map", self._toggle_map))
         return [*actions, *super().actions()]
 
     def draw(self, canvas: Canvas) -> None:
@@ -90,11 +108,8 @@ class ReplayScreen(Screen[None]):
         elif not self._position.paused and time < self._position.length:
             canvas.again_in(40)
         self._draw_status(canvas, time)
-        scene, area, focus = (
-            self._scene(time),
-            canvas.area.trim(2, 1),
-            self._playback.race.racers[self._followed].square,
-        )
+        scene, area = self._scene(time), canvas.area.trim(2, 1)
+        focus = self._playback.race.racers[self._followed].square
         if self._map:
             self._map.draw(canvas, area, scene, focus)
         else:
@@ -104,23 +119,40 @@ class ReplayScreen(Screen[None]):
     def _draw_status(self, canvas: Canvas, time: int) -> None:
         styles, position, who = canvas.styles, self._position, self._replay.entrants[self._followed]
         width = min(canvas.area.width // 6, 30)
-        done = width * time // max(position.length, 1)
+        done = width * max(time, 0) // max(position.length, 1)
         fogged = (f"{who.name}'s view", styles.racer(who.slot))
+        title = "Replay" if self._subject is None else f"Replay of {self._replay.entrants[self._subject].name}"
+        if not position.paused:
+            pace = f"{position.speed:g}×"
+        elif time == self._stepped_to:
+            pace = self._whose_move(time)
+        else:
+            pace = "paused"
         items: list[Line] = [
-            [("Replay", styles.accent)],
+            [(title, styles.accent)],
             [(clock(time), styles.strong), (f"/{clock(position.length)}", styles.dim)],
-            [("paused" if position.paused else f"{position.speed:g}×", styles.normal)],
+            [(pace, styles.normal)],
             [("open maze", styles.normal) if self._viewpoint is None else fogged],
             [("▰" * done, styles.accent), ("▱" * (width - done), styles.dim)],
         ]
         draw_bar(canvas, 0, items)
         racers = []
-        for index in self._order[: canvas.area.width // 8]:
+        followed_first = sorted(self._order, key=lambda racer: racer != self._followed)
+        for index in followed_first[: canvas.area.width // 8]:
             who, racer = self._replay.entrants[index], self._playback.race.racers[index]
             note = self._playback.race.mode.note(racer) or counted(racer.steps, "step")
             state = (f" {note}", styles.dim) if racer.time is None else (f" {clock(racer.time)}", styles.good)
             racers.append([*racer_label(canvas, who.name, who.slot), state])
         canvas.write(canvas.area.trim(top=1, left=1, right=1), [fitting(canvas, racers, canvas.area.width - 2)])
+
+    def _whose_move(self, time: int) -> str:
+        moves = self._moves.at(time, self._viewpoint)
+        if not moves:
+            return "the start" if time < 0 else "paused"
+        if len(movers := {move.racer for move in moves}) > 1:
+            return f"{some_names([self._replay.entrants[racer].name for racer in sorted(movers)])} moved"
+        move = moves[-1]
+        return f"{self._replay.entrants[move.racer].name}'s move {move.number}: {_action_text(move.action)}"
 
     def _scene(self, time: int) -> Scene:
         view, entrants = self._playback.viewer.view, self._replay.entrants
@@ -144,6 +176,17 @@ class ReplayScreen(Screen[None]):
         position.jump(-position.length if again else 0)
         position.paused = not again and not position.paused
 
+    def _move_on(self) -> None:
+        time = self._moves.time_after(self._position.at(now()), self._viewpoint)
+        self._stop_at(self._position.at(now()) if time is None else time)
+
+    def _move_back(self) -> None:
+        self._stop_at(self._moves.time_before(self._position.at(now()), self._viewpoint))
+
+    def _stop_at(self, time: int) -> None:
+        self._position.time = self._stepped_to = time
+        self._position.paused = True
+
     def _change_speed(self, by: int) -> None:
         self._position.jump()
         self._position.speed = _SPEEDS[min(max(_SPEEDS.index(self._position.speed) + by, 0), len(_SPEEDS) - 1)]
@@ -158,3 +201,11 @@ class ReplayScreen(Screen[None]):
 
     async def _race_ghost(self) -> None:
         await self.context.go.race_ghost(self._file, self._followed)
+
+
+def _action_text(action: int) -> str:
+    if action < game.Action.HINT:
+        return Direction(action).name.lower()
+    if action >= game.Action.USE_UP:
+        return "used an item"
+    return "took a hint" if action == game.Action.HINT else "gave up"
