@@ -30,7 +30,7 @@ from mazerace_server.server import Config, Server
 
 
 class ThisMachine:
-    """`bot_files` race against the player whenever they play alone."""
+    """`bot_files` race against the player whenever they play alone or host."""
 
     def __init__(self, listening: Listening, bot_files: Sequence[Path] = ()) -> None:
         self.listening = listening

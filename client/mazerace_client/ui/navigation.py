@@ -61,6 +61,7 @@ class Navigation:
             server = await waiting(context, "Starting the server…", starting)
             player = await stack.enter_async_context(context.player(server.url, server.password))
             await player.enter(watch=watch)
+            await stack.enter_async_context(context.machine.bots(server, context.farewell.append))
             locked = bool(server.password)
             await show_room_screens(ServerSession(context, player, False, server.invitations, locked, watch, watch))
 

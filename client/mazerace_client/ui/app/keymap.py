@@ -45,6 +45,8 @@ OTHER_KEYS: dict[str, Sequence[str]] = {
     "alone": ("p",),
     "records": ("b",),
     "replay": ("r",),
+    "move_back": (",",),
+    "move_on": (".",),
     "ghost": ("g",),
     "save": ("v",),
     "rename": ("r", "f2"),
