@@ -65,7 +65,7 @@ class BotProcess:
     def is_running(self) -> bool:
         return self._process is not None
 
-    def start(self) -> Process:
+    def _start(self) -> Process:
         """None of the bot's code runs yet, so this takes none of its time. Raises MazeraceError."""
         if self._process:
             return self._process
@@ -85,7 +85,7 @@ class BotProcess:
 
     def enter(self, seed: int) -> Self:
         """Raises BotFault."""
-        self.start()
+        self._start()
         seconds = self._limits.start
         self._time_left = self._limits.race
         self._ask(NewRace(seed), seconds, f"It took over {seconds:g} seconds to start.")
@@ -133,7 +133,7 @@ class BotProcess:
             process.stop()
 
     def _ask(self, question: Question, seconds: float, too_slow: str) -> Answer:
-        process, clock, deadlines = self.start(), self._watchdog.clock, self._watchdog.deadlines
+        process, clock, deadlines = self._start(), self._watchdog.clock, self._watchdog.deadlines
         message, where = msgspec.msgpack.encode(question), ""
         answer: Answer | None
         began = clock.now()

@@ -48,8 +48,6 @@ class LiveBot:
         player = self._player
         try:
             while True:
-                await self._in_thread(self._process.start)
-                await player.next_race()
                 await self._race()
                 await player.until(lambda: not player.room or player.room.phase != "race")
                 if say and (view := player.race) and view.results and view.you is not None:
@@ -73,9 +71,15 @@ class LiveBot:
         return people or room.has_rounds_to_come or not waits_for_people
 
     async def _race(self) -> None:
+        """The bot is made before it says ready, so that a file that is slow to load does not start late."""
         player = self._player
         try:
-            await self._in_thread(partial(self._process.enter, secrets.randbits(64)))
+            try:
+                await self._in_thread(partial(self._process.enter, secrets.randbits(64)))
+            except BotFault:
+                await player.next_race()  # It races, to give up at once, since the others may be waiting for it.
+                raise
+            await player.next_race()
             while player.racing and (view := player.race):
                 await self._do(await self._in_thread(self._process.choose), view)
         except BotFault as fault:

@@ -1,7 +1,7 @@
 """What `arena` prints: a table for a person, rows for a spreadsheet, or JSON."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import msgspec
 
@@ -59,11 +59,15 @@ class Report:
         return [titles, *([row[title] for title in titles] for row in rows)]
 
     def notes(self) -> Iterator[str]:
-        yield f"{counted(self._races, 'race')}, with --seed {self._seed}. Steps are medians, and intervals are 95%."
+        yield f"{counted(self._races, 'race')}, with --seed {self._seed}. Steps are medians; intervals are 95%."
         if self._races == 1:
             return
-        for first, second in pairwise(self._ranking.best_first):
+        neighbours = list(pairwise(self._ranking.best_first))
+        for first, second in neighbours:
             yield self._verdict(first, second)
+        comparisons = starmap(self._ranking.compare, neighbours)
+        if any(comparison.could_be_chance and not comparison.is_level for comparison in comparisons):
+            yield "More --races would tell small differences from chance."
         if upsets := self._ranking.upsets():
             yield "Some of these bots beat each other in a circle, so no order can be right for all:"
             for first, second in upsets:
@@ -98,15 +102,13 @@ class Report:
 
     def _verdict(self, first: int, second: int) -> str:
         one, other, comparison = self._scores[first], self._scores[second], self._ranking.compare(first, second)
-        if not comparison.ahead and not comparison.behind:
+        if comparison.is_level:
             return f"{one.name} and {other.name} were level in every race."
         facts = f"{one.name} was ahead of {other.name} in {counted(comparison.ahead, 'race')}"
         facts += f", and behind in {comparison.behind}"
         if one.score is not None:
             facts += f", scoring {one.score:.1f} a race against {other.score:.1f}"
-        if comparison.could_be_chance:
-            return f"{facts}. That could be chance: try more --races."
-        return f"{facts}. That is more than chance."
+        return f"{facts}. That {'could be' if comparison.could_be_chance else 'is more than'} chance."
 
 
 def _against_shortest(bot: BotScore) -> str:

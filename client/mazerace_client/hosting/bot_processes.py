@@ -35,17 +35,25 @@ async def bots_running(
         finally:
             for line in log.last_words(max(_LINES_LEFT_ON_SCREEN // len(files), 1)):
                 leave_word(line)
-            for line in [f"{name} gave up:", *faults] if faults else []:
+            if faults:
+                leave_word(f"{name} gave up:")
+            for line in faults:
                 leave_word(line)
 
     async with AsyncExitStack() as stack:
-        for entry, file in zip(named(files), files, strict=True):
+        players = {}
+        for entry in named(files):
             # Each is someone of its own to the server, so that removing one does not fall on the rest, or on the host.
             own_account = account._replace(player=f"{account.player} bot {entry.name}")
             player = Player(url, entry.name[:MAX_NAME], password, numbered=True, account=own_account)
-            await stack.enter_async_context(player)
+            players[entry.name] = await stack.enter_async_context(player)
             await player.enter()
-            playing = asyncio.create_task(play(entry.name, file, player))
-            stack.push_async_callback(asyncio.wait, [playing])
-            stack.callback(playing.cancel)
-        yield
+        tasks = [
+            asyncio.create_task(play(name, file, players[name])) for name, file in zip(players, files, strict=True)
+        ]
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)

@@ -26,6 +26,10 @@ class Comparison(Struct, frozen=True):
         return self.p >= 0.05
 
     @property
+    def is_level(self) -> bool:
+        return not self.ahead and not self.behind
+
+    @property
     def is_surely_behind(self) -> bool:
         return self.behind > self.ahead and not self.could_be_chance
 

@@ -84,7 +84,7 @@ class ReplayScreen(Screen[None]):
             Action("pause", "again" if self._ended else "play" if position.paused else "pause", self._pause),
             Action("left", "seek", lambda: position.jump(-jump), ("left", "right")),
             Action("right", "", lambda: position.jump(jump)),
-            Action("move_back", "one move", self._move_back, ("move_back", "move_on")),
+            Action("move_back", "one move", self._move_back, ("move_back", "move_on"), in_footer=position.paused),
             Action("move_on", "", self._move_on),
             Action("next", "view", self._next_view),
             Action("up", "speed", lambda: self._change_speed(1), ("up", "down")),
