@@ -24,6 +24,7 @@ class PipedProcess:
         output: IO[Any] | None = None,
         shares_terminal: bool = False,
     ) -> None:
+        _fill_closed_streams()
         their_reading, writing = os.pipe()
         reading, their_writing = os.pipe()
         self.pipe = Pipe(reading, writing)
@@ -88,6 +89,13 @@ def kill_group(leader: int) -> None:
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group that has only just ended.
             os.killpg(leader, signal.SIGKILL)
+
+
+def _fill_closed_streams() -> None:
+    """A pipe would take the number of a closed standard stream, and the child would mistake it for that stream."""
+    while (nothing := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(nothing, True)
+    os.close(nothing)
 
 
 def _environment(shares_terminal: bool) -> dict[str, str]:

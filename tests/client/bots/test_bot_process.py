@@ -122,6 +122,12 @@ def test_debug_runs_one_race_with_prints_and_breakpoints():
     assert (run.returncode, run.stderr) == (0, "")
 
 
+@pytest.mark.unix("it closes the streams with sh")
+def test_it_runs_with_standard_input_and_error_closed():
+    command = f'"$0" arena mine.py --races 2 --json {" ".join(SMALL)} <&- 2>&-'
+    assert json.loads(subprocess.check_output(["sh", "-c", command, MAZERACE]))["bots"][0]["wins"] == 2
+
+
 @pytest.mark.unix("Windows cannot stop a process")
 def test_time_for_which_the_arena_is_stopped_is_not_thinking():
     pause = "os.kill(os.getppid(), signal.SIGSTOP); time.sleep(2.2); os.kill(os.getppid(), signal.SIGCONT)"

@@ -27,6 +27,11 @@ def test_a_bot_that_often_wins_and_is_mostly_last_comes_after_steady_ones():
     assert (ranking.best_first, ranking.beats, ranking.upsets()) == ([1, 2, 0], [0, 2, 1], [])
 
 
+def test_narrow_wins_over_others_do_not_lift_a_bot_above_one_that_surely_beats_it():
+    ranking = Ranking(4, [race(2, 1, 3, 4)] * 48 + [race(1, 4, 2, 3)] * 4 + [race(4, 3, 1, 2)] * 48)
+    assert ranking.beats == [2, 1, 2, 1] and ranking.best_first.index(1) < ranking.best_first.index(0)
+
+
 def test_bots_that_beat_each_other_in_a_circle_are_named():
     ranking = Ranking(3, [race(1, 2, 3), race(3, 1, 2), race(2, 3, 1)] * 60)
     assert (ranking.best_first, ranking.upsets()) == ([0, 1, 2], [(2, 0)])
