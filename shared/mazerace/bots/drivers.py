@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from heapq import heappop, heappush, heapreplace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from mazerace.game.events import Event
 from mazerace.game.race import Race
@@ -22,25 +22,33 @@ class Driver(Protocol):
         """Returns a Direction or an Action."""
 
 
+class _Waiting(NamedTuple):
+    """They sort by time, and then by the racer's index."""
+
+    due: int
+    racer: int
+    driver: Driver
+
+
 class Drivers:
     """`show` is given the events of each action before the next is chosen."""
 
     def __init__(self, race: Race, show: Callable[[list[Event]], None]) -> None:
         self._race = race
         self._show = show
-        self._queue: list[tuple[int, int, Driver]] = []
+        self._queue: list[_Waiting] = []
 
     @property
     def due(self) -> int | None:
-        return self._queue[0][0] if self._queue else None
+        return self._queue[0].due if self._queue else None
 
     def add(self, racer: Racer, driver: Driver) -> None:
         if driver.due is not None:
-            heappush(self._queue, (driver.due, racer.index, driver))
+            heappush(self._queue, _Waiting(due=driver.due, racer=racer.index, driver=driver))
 
     def run_until(self, time: int) -> None:
         race, queue = self._race, self._queue
-        while queue and queue[0][0] <= time:
+        while queue and queue[0].due <= time:
             due, index, driver = queue[0]
             racer = race.racers[index]
             if due >= race.due:
@@ -48,6 +56,6 @@ class Drivers:
             if racer.running:
                 self._show(race.apply(racer, driver.act(), due if due > race.time else race.time))
             if racer.running and (next_due := driver.due) is not None:
-                heapreplace(queue, (next_due, index, driver))
+                heapreplace(queue, _Waiting(due=next_due, racer=index, driver=driver))
             else:
                 heappop(queue)
