@@ -227,10 +227,8 @@ class Visitors(RuleBasedStateMachine):
     def send_a_bunch_after_a_stall(self, who, stall, moves, claims):
         """The times that its moves claim are true, lies or missing."""
         for person in self.pick_racer(who):
-            began, interval = (
-                self.world.now - (person.last(m.Clock).zero or self.world.now),
-                1000 // person.view.rules.pace,
-            )
+            began = self.world.now - (person.last(m.Clock).zero or self.world.now)
+            interval = 1000 // person.view.rules.pace
             self.world.wait(stall)
             if not is_running(person):
                 return

@@ -62,6 +62,7 @@ class Navigation:
             server = await waiting(context, "Starting the server…", starting)
             player = await stack.enter_async_context(context.player(server.url, server.password))
             await player.enter(watch=watch)
+            await stack.enter_async_context(context.machine.bots(server, context.farewell.append))
             assert server.invitations
             session = ServerSession(
                 context,
