@@ -19,6 +19,7 @@ class Account(NamedTuple):
     key: bytes
     player: str
     may_own: bool = False
+    group: str = ""  # What this player has in common with those who could pass as them.
 
     def __repr__(self) -> str:
         return f"Account({self.player!r})"  # Without the key.

@@ -42,11 +42,11 @@ class Player:
         account: Account | None = None,
         person: bool = False,
     ) -> None:
-        hello = m.Hello(m.VERSION, tidy(name), password, "", numbered, person)
+        hello = m.Hello(m.VERSION, tidy(name), password=password, numbered=numbered, person=person)
         self.link = Link(to_url(address), hello, headers, account)
         self.room: m.RoomState | None = None
         self.steering: Steering | None = None
-        self.chat: list[m.Chat] = []
+        self.feed: list[m.Chat | m.Notice] = []  # The room's chat, and its arrivals and departures.
         self.news: list[tuple[int, m.News]] = []  # The race's feed, with when each line came.
         self.zero: int | None = None  # When the race's clock reads 0, by `now`.
         self.deadline: int | None = None
@@ -77,6 +77,10 @@ class Player:
     @property
     def race(self) -> RaceView | None:
         return self.steering.view if self.steering else None
+
+    @property
+    def chat(self) -> list[m.Chat]:
+        return [line for line in self.feed if isinstance(line, m.Chat)]
 
     @property
     def racing(self) -> bool:
@@ -271,10 +275,12 @@ class Player:
                 report = m.Outside(report.text)
             case m.Outside():
                 self._hear_room(None)
-            case m.Chat() if not self.chat or report.number > self.chat[-1].number:
-                self.chat = [*self.chat[1 - CHAT_KEPT :], report]
-            case m.Chat():
-                return
+            case m.Chat() | m.Notice():
+                if self.feed and report.number <= self.feed[-1].number:
+                    return
+                self.feed = [*self.feed[1 - CHAT_KEPT :], report]
+            case m.Unsay():
+                self.feed = [line for line in self.feed if line.number in report.keep]
             case m.Start() if self.steering and self.steering.view.number == report.race:
                 self.steering.resume(RaceView(report))
             case m.Start():
@@ -315,7 +321,7 @@ class Player:
         moved = self._returning or not (room and self.room and room.code == self.room.code)
         self._returning = False
         if moved:
-            self.chat = []
+            self.feed = []
         if moved or (room and room.phase == "lobby"):
             self._forget_race()
         self.room = room

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from mazerace.protocol.messages import Best, PastMatch, PastRace, RecordsPage
+from mazerace.text import set_apart
 from mazerace_client.wording import chart, clock, local_time
 
 _NAMED = 4
@@ -69,8 +70,10 @@ def _best_row(best: Best) -> tuple[str, ...]:
 
 
 def _match_row(match: PastMatch) -> tuple[str, ...]:
-    points = ", ".join(f"{name} {points}" for name, points in match.points[:_NAMED])
-    return str(match.id), local_time(match.played), str(match.rounds), points + ", …" * (len(match.points) > _NAMED)
+    points = ", ".join(f"{set_apart(name)} {points}" for name, points in match.points[:_NAMED])
+    if len(match.points) > _NAMED:
+        points += ", …"
+    return str(match.id), local_time(match.played), str(match.rounds), points
 
 
 def _history_row(race: PastRace) -> tuple[str, ...]:
@@ -78,7 +81,8 @@ def _history_row(race: PastRace) -> tuple[str, ...]:
     name = marks = ""
     time = "racing" if race.racing else "no finish"
     for first in race.racers[:1]:
-        name, marks = first.name * (first.place is not None or len(race.racers) == 1), ", ".join(first.marks)
+        name = first.name if first.place is not None or len(race.racers) == 1 else ""
+        marks = ", ".join(first.marks)
         time = time if first.time is None else clock(first.time, 2)
         time = time if first.score is None or race.racing else f"score {first.score}"
     return str(race.id), when, name, time, race.board, str(len(race.racers)), marks

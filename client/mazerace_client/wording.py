@@ -10,6 +10,7 @@ from mazerace.game.racer import Outcome
 from mazerace.game.rules import DEFAULT, are_new_rules, in_full
 from mazerace.protocol.messages import AnyRules, Result, Results
 from mazerace.protocol.race_view import RaceView
+from mazerace.text import set_apart
 
 _BARS = "▁▂▃▅▆▇"
 
@@ -58,7 +59,7 @@ def short(name: str) -> str:
 
 
 def some_names(names: Sequence[str]) -> str:
-    return f"{len(names)} racers" if len(names) > 3 else ", ".join(names)
+    return f"{len(names)} racers" if len(names) > 3 else ", ".join(map(set_apart, names))
 
 
 def rule_value(value: object) -> str:
@@ -82,7 +83,7 @@ def game_name(rules: AnyRules) -> str:
     """Such as "Keys by torchlight, with items"."""
     rules = in_full(DEFAULT) | rules
     fog = _FOG_NAMES.get(str(rules["fog"]), "")
-    return f"{str(rules['mode']).capitalize()}{fog}{', with items' * (rules['items'] is True)}"
+    return f"{str(rules['mode']).capitalize()}{fog}{', with items' if rules['items'] is True else ''}"
 
 
 def places(points: Sequence[int]) -> list[int]:
@@ -101,7 +102,7 @@ def final_scores(points: Mapping[str, int], race: RaceView | None) -> list[str]:
     else:
         standings = zip(race.entrants, race.standings, strict=True) if race else ()
         rows = sorted((s.place or 1, who.name, clock(s.time, 2)) for who, s in standings if s.time is not None)
-    return ["Final scores:", *(f"{rank:>3}. {name}: {text}" for rank, name, text in rows)] if rows else []
+    return ["Final scores:", *(f"{rank:>3}. {set_apart(name)}: {text}" for rank, name, text in rows)] if rows else []
 
 
 def outcome_text(outcome: Outcome) -> str:

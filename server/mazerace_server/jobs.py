@@ -53,6 +53,9 @@ class JobRunner:
     def is_turn_over(self, began: int) -> bool:
         return clock.now() - began >= limits.LONGEST_TURN
 
+    def today(self) -> str:
+        return clock.today()
+
     def run(self, room: Room, job: SlowJob) -> None:
         match job:
             case BuildMaze():
@@ -67,13 +70,13 @@ class JobRunner:
             self._reading.add(session)
             self._spawn(self._send_records(session))
 
-    async def close(self) -> None:
+    async def close(self, ended_evening: str = "") -> None:
         """Wait for what is being stored, and for the par of races that have been finished."""
         while self._tasks:
             await asyncio.wait(self._tasks)
         for timer in self._timers.values():
             timer.cancel()
-        await self.recorder.close()
+        await self.recorder.close(ended_evening)
 
     def _spawn(self, coroutine: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(coroutine)
@@ -141,7 +144,7 @@ class JobRunner:
             else (self.rooms.by_code[MAIN_ROOM], session.person.name)
         )
         try:
-            session.send(await self.recorder.page(name, room.rules, room.source))
+            session.send(await self.recorder.page(name, room.match.rules, room.match.source))
         finally:
             self._reading.discard(session)
 

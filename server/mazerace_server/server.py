@@ -6,6 +6,7 @@ import ipaddress
 import os
 import socket
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -13,13 +14,14 @@ from typing import Self
 
 from mazerace import clock
 from mazerace.errors import BadInput, Refusal
-from mazerace.protocol.messages import DEFAULT_PORT
+from mazerace.protocol.messages import DEFAULT_PORT, INTERRUPTED, MAIN_ROOM
 from mazerace.protocol.wire import authority
 from mazerace_server.jobs import JobRunner
 from mazerace_server.load import LATE
 from mazerace_server.net.connection import LINGER, Connection
 from mazerace_server.net.connections import Connections
 from mazerace_server.net.listener import Listener
+from mazerace_server.records.facts import RoundFacts
 from mazerace_server.rooms.rooms import Rooms
 from mazerace_server.rooms.setup import Setup
 
@@ -39,6 +41,8 @@ class Config:
     proxied: bool = False
     relay_key: str = field(default="", repr=False)
     owner_key: bytes = field(default=b"", repr=False)
+    evening: Sequence[RoundFacts] = ()  # The rounds of one that an earlier server left unfinished.
+    may_be_carried_on: bool = False  # If it stops before its owner has ended the evening, people wait for it.
 
 
 def listen(host: str, port: int, flag: str = "--port") -> socket.socket:
@@ -76,6 +80,8 @@ class Server:
         self._jobs = JobRunner(config.records)
         self.rooms = self._jobs.rooms = Rooms(config.setup, config.password, self._jobs, owner_key=config.owner_key)
         self._connections = Connections(self.rooms, config.proxied, config.relay_key)
+        if config.evening:
+            self.rooms.by_code[MAIN_ROOM].carry_on(config.evening, clock.now())
 
     async def __aenter__(self) -> Self:
         """Raises BadInput if the address cannot be listened on."""
@@ -91,11 +97,13 @@ class Server:
         """Store what has been raced, tell the players, and stop."""
         await self._listener.close()
         self._sweeper.cancel()
+        is_interrupted = self.config.may_be_carried_on and self.rooms.can_be_carried_on
+        scoreboard = self.rooms.by_code[MAIN_ROOM].scoreboard
         for connection in list(self._connections.open):
-            connection.refuse(Refusal("stopped", "The server has stopped."))
+            connection.refuse(Refusal(INTERRUPTED if is_interrupted else "stopped", "The server has stopped."))
         self.rooms.close(clock.now())
         leave_by = clock.now() + LINGER
-        await self._jobs.close()
+        await self._jobs.close(ended_evening=scoreboard.uid if scoreboard.rounds and not is_interrupted else "")
         while self._connections.open and clock.now() < leave_by:
             await asyncio.sleep(0.005)
         for connection in list(self._connections.open):

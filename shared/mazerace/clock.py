@@ -1,6 +1,7 @@
 """The clock. Only code that does I/O reads it: the rest is told the time."""
 
 import time
+from datetime import UTC, datetime
 
 NEVER = 2**62
 
@@ -8,3 +9,8 @@ NEVER = 2**62
 def now() -> int:
     """Milliseconds, from no particular moment."""
     return time.monotonic_ns() // 1_000_000
+
+
+def today() -> str:
+    """The date in UTC, such as 2027-01-31."""
+    return datetime.now(UTC).date().isoformat()

@@ -8,6 +8,8 @@ MAX_NAME = 20
 MAX_CHAT = 200
 _MAX_MARKS = 4  # Enough accents on one letter for any script, and too few to climb over the line above.
 _NON_JOINER = "\u200c"  # Invisible, but part of the spelling of Persian and Indic words.
+_LEFT_TO_RIGHT = "\u200e"
+_BLANK_SIGNS = ("PATTERN BLANK", "NULL NOTEHEAD", "OBJECT REPLACEMENT CHARACTER")  # Unicode counts these as visible.
 
 
 def printable(text: str) -> str:
@@ -38,4 +40,38 @@ def checked_name(text: str) -> str:
     """Raises BadInput."""
     if not 0 < len(name := tidy(text)) <= MAX_NAME:
         raise BadInput(f"A name has 1 to {MAX_NAME} characters: choose another with --name.")
+    for char in name:
+        if _is_invisible(char) and not _is_spelling(char):
+            raise BadInput(f"A name cannot hold U+{ord(char):04X}, which shows as nothing: choose another with --name.")
     return name
+
+
+def likeness(name: str) -> str:
+    """The same for any two names that differ only by case, by width, or by characters that show as nothing."""
+    visible = "".join(char for char in name if not _is_invisible(char))
+    return unicodedata.normalize("NFKC", visible).casefold()
+
+
+def set_apart(text: str) -> str:
+    """Ends right-to-left text with a mark, so that it cannot change places with a name or a number that follows."""
+    if text.isascii() or not any(unicodedata.bidirectional(char) in ("R", "AL", "AN") for char in text):
+        return text
+    return text if text.endswith(_LEFT_TO_RIGHT) else text + _LEFT_TO_RIGHT
+
+
+def as_shown(text: str) -> str:
+    """`printable`, for a line of the game's own that may hold names which have been `set_apart`."""
+    return set_apart(_LEFT_TO_RIGHT.join(map(printable, text.split(_LEFT_TO_RIGHT))))
+
+
+def _is_invisible(char: str) -> bool:
+    if char.isascii():
+        return False
+    import regex  # The standard library lacks this property, and most names need neither.
+
+    is_blank_sign = unicodedata.category(char) == "So" and unicodedata.name(char, "").endswith(_BLANK_SIGNS)
+    return is_blank_sign or bool(regex.match(r"\p{Default_Ignorable_Code_Point}", char))
+
+
+def _is_spelling(char: str) -> bool:
+    return char == _NON_JOINER or "VARIATION SELECTOR" in unicodedata.name(char, "")

@@ -7,8 +7,9 @@ import sys
 import pytest
 
 import mazerace
+from mazerace.clock import today
 from mazerace.game.building import build_course
-from mazerace.game.course import DAILY_RULES, MazeSource, today
+from mazerace.game.course import DAILY_RULES, MazeSource
 from mazerace.game.rules import RULES
 from mazerace.work import finish
 from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, MAZERACE, RIGHT, UP
@@ -130,7 +131,7 @@ def test_the_banner_takes_no_line_from_the_table_when_the_maze_only_just_fits(st
 
 
 def test_the_daily_maze_ends_with_a_line_to_paste(start):
-    course = finish(build_course(MazeSource(daily=True), DAILY_RULES))
+    course = finish(build_course(MazeSource(daily=True), DAILY_RULES, day=today()))
     terminal = start("play", "--daily")
     terminal.wait_for("exit 18,36")
     if today() != course.day:

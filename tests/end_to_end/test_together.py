@@ -128,12 +128,12 @@ def test_a_match_waits_while_its_host_chooses_new_rules(start):
     sam.wait_for("Paused by the host")
     mei.send("q")
     sam.wait_for("Starting in")
-    sam.send("q")
+    sam.send("q", "y")
     sam.wait_exit()
     mei.send("i")
     mei.wait_for("1 racer")
     mei.send("p")
-    mei.wait_for("It ends, as nobody else is racing")
+    mei.wait_for("It waits half an hour for you")
 
 
 def test_a_host_can_turn_from_the_daily_maze_to_others_under_the_same_rules(start):

@@ -4,6 +4,8 @@ import logging
 from collections import Counter
 from itertools import combinations
 from logging.handlers import BufferingHandler
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -12,7 +14,6 @@ from msgspec.structs import replace
 
 from mazerace.clock import NEVER
 from mazerace.game.course import MazeSource
-from mazerace.game.match import BETWEEN_ROUNDS, LAST_CALL
 from mazerace.game.pace import ALLOWANCE
 from mazerace.game.rules import RULES, Rules
 from mazerace.game.terms import LATEST_MOVE
@@ -20,12 +21,15 @@ from mazerace.protocol import messages as m
 from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
 from mazerace_server import limits
+from mazerace_server.records.store import Records
 from mazerace_server.rooms.idle import IDLE
+from mazerace_server.rooms.lobby import BETWEEN_ROUNDS, LAST_CALL
 from mazerace_server.rooms.round import COUNTDOWN, NO_FINISHER_LIMIT
 from tests.endurance.trial import finding
 from tests.support.fog_auditor import Auditor
-from tests.support.offline import Person, World, source_of
+from tests.support.offline import Person, source_of
 from tests.support.random_races import random_rules
+from tests.support.score_keeper import ScoredWorld
 
 ANYONE = st.integers(0, 5)
 NAMES = st.sampled_from(["Mei", "Sam", "Kit", "mei", "Bot 1"])
@@ -101,7 +105,9 @@ class Visitors(RuleBasedStateMachine):
     def __init__(self, tally):
         super().__init__()
         self.tally = tally
-        self.world = World()
+        self.folder = TemporaryDirectory()
+        self.records = Records(Path(self.folder.name, "records.sqlite"))
+        self.world = ScoredWorld(records=self.records)
         self.people = []
         self.faults = BufferingHandler(1000)
         self.faults.setLevel(logging.ERROR)
@@ -129,7 +135,7 @@ class Visitors(RuleBasedStateMachine):
 
     @initialize(rules=ANY_RULES, seed=st.integers(0, 99), people=st.integers(1, 3), racing=st.booleans())
     def open(self, rules, seed, people, racing):
-        self.world = World(seed=seed, **{name: getattr(rules, name) for name in RULES})
+        self.world = ScoredWorld(seed=seed, records=self.records, **{name: getattr(rules, name) for name in RULES})
         for name in ("Mei", "Sam", "Kit")[:people]:
             self.join(name, watch=False, numbered=False)
         if racing:
@@ -153,6 +159,25 @@ class Visitors(RuleBasedStateMachine):
     def drop(self, who):
         for person in self.pick(who):
             person.drop()
+
+    @rule(outage=st.sampled_from([5000, 70_000]))
+    def everyone_is_cut_off_and_comes_back(self, outage):
+        """Each has the evening's points that they had, whichever order they come in."""
+        people = [person for person in self.present() if person.room and person.room.code == m.MAIN_ROOM]
+        racers = [person for person in people if person.session.place[1].slot is not None]
+        for person in people:
+            person.drop()
+        self.world.wait(outage)
+        evening = self.world.total(room=self.world.room)
+        for person in reversed(racers):
+            if person.session.token in self.world.rooms.sessions:
+                person.resume()
+                continue
+            self.join(person.name, watch=False, numbered=True, owner=person.is_owner)
+            again, is_one_of_a_kind = self.people[-1], sum(other.name == person.name for other in self.people) == 2
+            if again.room and is_one_of_a_kind and evening[person.room.you]:
+                self.tally["returns"] += 1
+                assert again.room.you == person.room.you
 
     @rule(who=ANYONE, noticed=st.booleans())
     def resume(self, who, noticed):
@@ -195,6 +220,24 @@ class Visitors(RuleBasedStateMachine):
     @rule(who=ANYONE, command=st.builds(m.Vote, st.integers(0, 2)) | st.builds(m.Pause, st.booleans()))
     def vote_or_pause(self, who, command):
         self.tell(who, command)
+
+    @rule(who=ANYONE, command=st.builds(m.ChooseTeam, st.integers(0, 3)) | st.just(m.StopRound()))
+    def choose_a_team_or_stop_the_round(self, who, command):
+        self.tell(who, command)
+
+    @rule(who=ANYONE, whom=ANYONE, name=NAMES)
+    def rename_another(self, who, whom, name):
+        for person in self.pick(who):
+            if person.room:
+                person.do(m.RenameOther(person.room.seats[whom % len(person.room.seats)].seat, name))
+
+    @rule(winner=ANYONE)
+    def finish_a_round(self, winner):
+        for person in self.pick_racer(winner):
+            person.play(99, 250)
+        for person in self.present():
+            person.do(m.GiveUp())
+        self.world.wait(5000)
 
     @rule(who=ANYONE, name=NAMES)
     def rename(self, who, name):
@@ -289,11 +332,18 @@ class Visitors(RuleBasedStateMachine):
                 assert view.steps == view.results.racers[view.you].outcome.steps
 
     @invariant()
+    def everyone_is_told_the_true_scores(self):
+        for person in self.present():
+            if person.session.place:
+                self.world.check_room(person.session.place[0], person.room)
+                self.tally["podiums"] += bool(person.room.final)
+
+    @invariant()
     def rooms_are_in_order(self):
         rooms = self.world.rooms.by_code.values()
         assert self.world.alarms == {room: room.due for room in rooms if room.due != NEVER}
         for room in rooms:
-            assert room.seats.people or room.code == m.MAIN_ROOM
+            assert room.seats.people or room.code == m.MAIN_ROOM or room.scoreboard.rounds or room.live_round
             for one, other in combinations(room.seats, 2):
                 assert one.name.casefold() != other.name.casefold()
                 assert one.slot != other.slot or one.slot is None
@@ -304,9 +354,12 @@ class Visitors(RuleBasedStateMachine):
                 self.no_move_is_lost()
                 self.no_room_is_stuck()
                 self.nothing_is_left_over()
+                self.world.check_records()
                 self.no_fault_was_swallowed()
         finally:
             logging.getLogger("mazerace").removeHandler(self.faults)
+            self.records.close()
+            self.folder.cleanup()
 
     def no_move_is_lost(self):
         """Each racer's moves are all answered in the end, in order."""
@@ -340,6 +393,7 @@ class Visitors(RuleBasedStateMachine):
     def nothing_is_left_over(self):
         for person in self.present():
             person.leave()
+        self.world.wait(limits.EVENING_KEPT)
         rooms = self.world.rooms
         assert not (rooms.sessions or self.world.alarms or self.world.jobs) and list(rooms.by_code) == [m.MAIN_ROOM]
         for replay in self.world.kept:  # This runs every bot's moves against the walls and the pace too.
@@ -361,6 +415,8 @@ def trial(examples):
     figures = {
         "states checked": tally.pop("checks"),
         "moves sent in bunches": tally.pop("bunched", 0),
+        "podiums checked": tally.pop("podiums", 0),
+        "returns with points": tally.pop("returns", 0),
         "resumes": tally.pop("resumed"),
         "reports audited": tally.total(),
         **{

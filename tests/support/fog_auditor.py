@@ -10,6 +10,7 @@ from mazerace.protocol import messages as m
 REACH = {"hard": 0, "medium": 1, "easy": 2, "torch": TORCH_REACH + 1, "off": 10**6, "flare": 7}
 PUBLIC = ("key", "gem")
 HARMLESS = (m.Welcome, m.Refused, m.Outside, m.RoomState, m.RoomList, m.Chat, m.Clock, m.Standings, m.RecordsPage)
+HARMLESS += (m.Pong, m.Notice, m.Unsay, m.Renamed)
 
 
 def could_see(maze, fog, here):

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from mazerace.bots import Action
 from mazerace.bots.built_in import Hard
-from mazerace.clock import NEVER
+from mazerace.clock import NEVER, today
 from mazerace.errors import MazeraceError
 from mazerace.game.building import measure_course
 from mazerace.game.course import MazeSource
@@ -60,7 +60,7 @@ class World:
     Jobs wait in `jobs` until `work()`, which every step calls unless `stalled` is set.
     """
 
-    def __init__(self, picture=None, *, seed=None, password="", records=None, setup=None, luck=0, **rules):
+    def __init__(self, picture=None, *, seed=None, password="", records=None, setup=None, luck=0, evening=(), **rules):
         source = source_of(picture) if picture else MazeSource(seed=seed)
         self.now = 1_000_000
         self.jobs, self.alarms, self.kept, self.pars = [], {}, [], []
@@ -72,6 +72,8 @@ class World:
         self.is_slow = False
         self.records = records
         self.rooms = Rooms(setup or Setup(Rules(**rules), source), password, self, Random(luck), OWNER_KEY)
+        if evening:
+            self.room.carry_on(evening, self.now)
 
     @property
     def room(self):
@@ -92,6 +94,9 @@ class World:
     def is_turn_over(self, began):
         return self.is_slow
 
+    def today(self):
+        return today()
+
     def run(self, room, job):
         if isinstance(job, WorkOutPar):
             self.pars.append((room, job))
@@ -106,7 +111,7 @@ class World:
             room, job = self.jobs.pop(0)
             if not isinstance(job, BuildMaze):
                 self.saves[room] = job.replay, job.over
-                self.rooms.act(room, self.now, job.done, self._store(job))
+                self.rooms.act(room, self.now, job.done, self.store(room, job))
             elif job.wanted:
                 try:
                     course = self.courses[room] = finish(job.work)
@@ -115,7 +120,7 @@ class World:
                     course = error
                 self.rooms.act(room, self.now, job.done, course)
 
-    def _store(self, job):
+    def store(self, room, job):
         self.kept.append(job.replay)
         return self.records.store(job) if self.records else SaveResult(to_bytes(job.replay))
 

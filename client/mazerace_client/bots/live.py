@@ -68,7 +68,7 @@ class LiveBot:
         if not room:
             raise Refusal("removed", "The bot is no longer in the room.")
         people = any(seat.kind == "person" and seat.slot is not None for seat in room.seats)
-        return people or room.has_rounds_to_come or not waits_for_people
+        return people or room.stage == "between" or not waits_for_people
 
     async def _race(self) -> None:
         """The bot is made before it says ready, so that a file that is slow to load does not start late."""

@@ -29,7 +29,7 @@ def serve(**flags: Any) -> None:
     from mazerace_client.account import this_account
     from mazerace_client.console.background_writer import BackgroundWriter
     from mazerace_client.hosting.child_process import run_fast
-    from mazerace_client.hosting.serving import Served, serving
+    from mazerace_client.hosting.serving import Served, serving_alone
     from mazerace_client.stop_requests import on_stop_request
 
     rules, source = chosen_race(flags)
@@ -45,7 +45,7 @@ def serve(**flags: Any) -> None:
     async def run() -> None:
         stop = asyncio.Event()
         with on_stop_request(stop.set):
-            async with serving(
+            async with serving_alone(
                 rules, source, listening(flags), socket.gethostname()[:60], this_account().key
             ) as served:
                 output.write(f"Listening on {served.listening_on}\n")

@@ -2,22 +2,38 @@
 
 from collections.abc import Iterable, Iterator
 
-from mazerace.protocol.messages import PastRace
+from mazerace.protocol.messages import PastRace, PastRacer
 from mazerace_client.console import spreadsheet
 from mazerace_client.wording import local_time, team_name
 
-_COLUMNS = "match round race played mode name kind team place seconds score points steps hints marks"
+_COLUMNS = "match round race played mode name kind team place seconds score points steps hints marks total ending"
 
 
 def as_csv(races: Iterable[PastRace]) -> Iterator[bytes]:
-    yield spreadsheet.header(_COLUMNS.split())
+    columns = _COLUMNS.split()
+    yield spreadsheet.header(columns)
     for race in races:
-        about = race.match, race.round, race.id, local_time(race.played), spreadsheet.as_text(str(race.rules["mode"]))
-        yield spreadsheet.rows(
-            (
-                *(*about, spreadsheet.as_text(racer.name), racer.kind, team_name(racer.team), racer.place),
-                *(None if racer.time is None else racer.time / 1000, racer.score, racer.points),
-                *(racer.steps, racer.hints, ", ".join(racer.marks)),
-            )
-            for racer in race.racers
-        )
+        rows = (_cells(race, racer) for racer in race.racers)
+        yield spreadsheet.rows([row[column] for column in columns] for row in rows)
+
+
+def _cells(race: PastRace, racer: PastRacer) -> dict[str, object]:
+    return {
+        "match": race.match,
+        "round": race.round,
+        "race": race.id,
+        "played": local_time(race.played),
+        "mode": spreadsheet.as_text(str(race.rules["mode"])),
+        "name": spreadsheet.as_text(racer.name),
+        "kind": racer.kind,
+        "team": team_name(racer.team),
+        "place": racer.place,
+        "seconds": None if racer.time is None else racer.time / 1000,
+        "score": racer.score,
+        "points": racer.points,
+        "steps": racer.steps,
+        "hints": racer.hints,
+        "marks": ", ".join(racer.marks),
+        "total": racer.total,
+        "ending": racer.ending,
+    }

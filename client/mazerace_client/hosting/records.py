@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from mazerace.errors import BadInput, RecordsError
 from mazerace_client import folders
+from mazerace_server.records.facts import RoundFacts
+from mazerace_server.rooms.scoreboard import is_worth_keeping
 
 if TYPE_CHECKING:
     from mazerace_server.records.store import Records, Wanted
@@ -31,6 +33,20 @@ def read_records(question: "Callable[[Records], T]") -> T:
         return question(records)
 
 
+def interrupted_evening() -> list[RoundFacts]:
+    """The rounds of an evening that is worth carrying on. Records that cannot be read keep nobody from hosting."""
+    with suppress(RecordsError), open_records() as records:
+        if is_worth_keeping(rounds := records.interrupted_evening()):
+            return rounds
+    return []
+
+
+def end_interrupted_evening() -> None:
+    with suppress(RecordsError), open_records() as records:
+        while rounds := records.interrupted_evening():
+            records.end_evening(rounds[0].place.evening)
+
+
 def races_wanted(records: "Records", match: int | Literal["last"] | None, day: date | None) -> "Wanted":
     """A day is this machine's, and not UTC's. Raises BadInput if there is no such match."""
     from mazerace_server.records.store import Wanted
@@ -42,4 +58,4 @@ def races_wanted(records: "Records", match: int | Literal["last"] | None, day: d
     if day is None:
         return Wanted(match=match)
     since, until = (datetime.combine(day + timedelta(days), time()).astimezone(UTC).isoformat() for days in (0, 1))
-    return Wanted(None, match, since, until)
+    return Wanted(match=match, since=since, until=until)

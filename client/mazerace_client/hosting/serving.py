@@ -2,8 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from functools import partial
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -14,10 +14,12 @@ from mazerace.game.rules import Rules
 from mazerace.protocol.wire import authority
 from mazerace_client import folders
 from mazerace_client.hosting.child_process import in_background
+from mazerace_client.hosting.records import interrupted_evening
 from mazerace_client.listening import NEEDS_SSH_EXTRA, Listening
 from mazerace_client.net.address import as_typed
 from mazerace_server.net.announce import announce
 from mazerace_server.net.own_addresses import Address, changing_addresses
+from mazerace_server.records.facts import RoundFacts
 from mazerace_server.rooms.setup import Setup
 from mazerace_server.server import Config, Server
 
@@ -40,15 +42,28 @@ class Served(NamedTuple):
 
 @asynccontextmanager
 async def serving(
-    rules: Rules, source: MazeSource, listening: Listening, name: str, owner_key: bytes
+    setup: Setup,
+    listening: Listening,
+    name: str,
+    owner_key: bytes,
+    evening: Sequence[RoundFacts],
+    may_be_carried_on: bool,
 ) -> AsyncIterator[Served]:
     """Raises BadInput."""
     host, port, password, ssh_port, behind_proxy = listening
     if ssh_port is not None and not find_spec("asyncssh"):
         raise BadInput(NEEDS_SSH_EXTRA)
-    setup = Setup(rules, source)
     config = Config(
-        folders.records_file(), setup, host, port, password, behind_proxy, secrets.token_urlsafe(), owner_key
+        records=folders.records_file(),
+        setup=setup,
+        host=host,
+        port=port,
+        password=password,
+        proxied=behind_proxy,
+        relay_key=secrets.token_urlsafe(),
+        owner_key=owner_key,
+        evening=evening,
+        may_be_carried_on=may_be_carried_on,
     )
     async with AsyncExitStack() as stack:
         server = Server(config)
@@ -71,6 +86,16 @@ async def serving(
             port=server.port,
             ssh_port=ssh_port,
         )
+
+
+def serving_alone(
+    rules: Rules, source: MazeSource, listening: Listening, name: str, owner_key: bytes
+) -> AbstractAsyncContextManager[Served]:
+    """With nobody to ask, it carries on an evening that was cut short only if that was under these same rules."""
+    evening = interrupted_evening()
+    if evening and (evening[-1].place.rules, evening[-1].place.source) != (rules, source):
+        evening = []
+    return serving(Setup(rules, source), listening, name, owner_key, evening, may_be_carried_on=False)
 
 
 def _describe(server: Server, name: str) -> tuple[str, int]:

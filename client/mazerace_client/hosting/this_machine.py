@@ -21,10 +21,11 @@ from mazerace.protocol.messages import RecordsPage
 from mazerace.tour.level import BestRun
 from mazerace_client import folders
 from mazerace_client.account import Account, this_account
-from mazerace_client.hosting.records import read_records
+from mazerace_client.hosting.records import end_interrupted_evening, interrupted_evening, read_records
 from mazerace_client.listening import Listening
 from mazerace_client.typed_paths import completed, dragged_in
 from mazerace_client.ui.app.context import ServerAddress
+from mazerace_client.wording import counted, some_names
 from mazerace_server.rooms.setup import Setup
 from mazerace_server.server import Config, Server
 
@@ -67,13 +68,31 @@ class ThisMachine:
             yield
 
     @asynccontextmanager
-    async def host(self, rules: Rules, source: MazeSource, name: str) -> AsyncIterator[ServerAddress]:
+    async def host(
+        self, rules: Rules, source: MazeSource, name: str, for_a_class: bool = False, carries_on: bool = False
+    ) -> AsyncIterator[ServerAddress]:
         """In a process of its own, so that the host's drawing never delays a friend's move."""
         from mazerace_client.hosting.child_process import in_background
         from mazerace_client.hosting.serving import serving
 
-        async with in_background(serving, rules, source, self.listening, name, self.account.key) as served:
+        setup = Setup(rules, source, for_a_class=for_a_class)
+        evening = await asyncio.to_thread(interrupted_evening) if carries_on else []
+        async with in_background(
+            serving, setup, self.listening, name, self.account.key, evening, may_be_carried_on=True
+        ) as served:
             yield ServerAddress(served.url, self.listening.password, served.invitations())
+
+    async def interrupted_evening(self) -> str:
+        if not (rounds := await asyncio.to_thread(interrupted_evening)):
+            return ""
+        last = rounds[-1]
+        names = some_names([entry.name for entry in last.entries])
+        if last.place.round < last.place.rules.rounds:
+            return f"after round {last.place.round} of {last.place.rules.rounds} with {names}"
+        return f"after {counted(len(rounds), 'race')} with {names}"
+
+    async def end_interrupted_evening(self) -> None:
+        await asyncio.to_thread(end_interrupted_evening)
 
     def complete_path(self, typed: str) -> str:
         return completed(typed)

@@ -27,6 +27,7 @@ from mazerace_client.account import Account
 from mazerace_client.net.server_clock import ServerClock
 
 COME_BACK_WITHIN = 60  # seconds, as all times here
+WAIT_FOR_HOST = 1800  # As long as a match waits for its people.
 _CONNECT_WITHIN = 5
 _RETRY_WITHIN = 2
 _RETRY_AFTER = 0.3
@@ -87,12 +88,18 @@ class Link:
         self.is_new_here = True  # The server has just let this player in, and has no seat of theirs from before.
         self._account = account
         self.lost_at: float | None = None
+        self.waits_for_host = False  # It outwaits a long outage, and a host who has to start the server again.
+        self.host_has_gone = False
         self._hello = hello
         self._headers = headers
         self._socket: _Socket | None = None
         self._outgoing: asyncio.Queue[m.Command] = asyncio.Queue()
         self._requests: deque[m.Command] = deque(maxlen=_REQUESTS_KEPT)
         self._requests_sent = 0
+
+    @property
+    def patience(self) -> int:
+        return WAIT_FOR_HOST if self.waits_for_host else COME_BACK_WITHIN
 
     def send(self, command: m.Command) -> None:
         if not isinstance(command, m.Move):
@@ -115,7 +122,7 @@ class Link:
         if self.is_new_here and self._hello.token:
             self._requests.clear()  # They were meant for a seat that has gone.
         self._hello = replace(self._hello, token=welcome.token)
-        self._outgoing, self.lost_at = asyncio.Queue(), None
+        self._outgoing, self.lost_at, self.host_has_gone = asyncio.Queue(), None, False
         unheard = self._requests_sent - welcome.heard
         for command in list(self._requests)[-unheard:] if unheard > 0 else ():
             self._outgoing.put_nowait(command)
@@ -125,10 +132,16 @@ class Link:
         """Pass on reports until the link is gone for good. Raises NoConnection, Refusal or BadMessage."""
         try:
             while self._socket:
-                await self._exchange(self._socket, hear)
+                try:
+                    await self._exchange(self._socket, hear)
+                except Refusal as refusal:
+                    if not (self.waits_for_host and refusal.code == m.INTERRUPTED):
+                        raise
+                    self.host_has_gone = True
+                    self._socket.transport.abort()
                 self.lost_at = time.monotonic()
                 changed()
-                await self._come_back(self.lost_at + COME_BACK_WITHIN)
+                await self._come_back(self.lost_at)
                 changed()
         except MazeraceError:
             raise
@@ -180,14 +193,19 @@ class Link:
             return self._hello
         client, server = endpoint(websocket.local_address), endpoint(websocket.remote_address)
         proof = owner_proof(account.key, client, server, clock.now()) if account.may_own else ""
-        return replace(self._hello, identity=identity(account.key, account.player, server), owner_proof=proof)
+        return replace(
+            self._hello,
+            identity=identity(account.key, account.player, server),
+            owner_proof=proof,
+            group=identity(account.key, account.group, server) if account.group else "",
+        )
 
-    async def _come_back(self, deadline: float) -> None:
-        while time.monotonic() < deadline:
-            await asyncio.sleep(_RETRY_AFTER)
+    async def _come_back(self, lost_at: float) -> None:
+        while (waited := time.monotonic() - lost_at) < self.patience:
+            await asyncio.sleep(_RETRY_AFTER if waited < COME_BACK_WITHIN else _RETRY_WITHIN)
             with suppress(NoConnection):
                 return await self.open(_RETRY_WITHIN)
-        raise NoConnection(f"The server has not answered for {COME_BACK_WITHIN} seconds: ask its host, and join again.")
+        raise NoConnection(f"The server has not answered for {self.patience} seconds: ask its host, and join again.")
 
     async def _exchange(self, websocket: _Socket, hear: Callable[[m.Report], None]) -> None:
         tasks = [asyncio.create_task(self._write(websocket)), asyncio.create_task(websocket.keep_alive())]

@@ -1,6 +1,7 @@
 """Listen for SSH guests, and let them reach the game and nothing else."""
 
 import asyncio
+import hashlib
 import os
 import socket
 from collections.abc import AsyncIterator
@@ -32,6 +33,7 @@ class TargetServer(NamedTuple):
     url: str
     relay_key: str
     locked: bool
+    guests_key: bytes  # The same each time that the server starts, so that guests are known again.
 
 
 def host_key(path: Path) -> asyncssh.SSHKey:
@@ -105,7 +107,8 @@ class _GuestConnection(asyncssh.SSHServer):
         except Refusal as refusal:
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, str(refusal)) from refusal
         # A guest has no key of their own, and so is known by their address and login name.
-        account = Account(self._server.relay_key.encode(), f"{self._headers[FORWARDED_HEADER]} {self._name}")
+        player = f"{self._headers[FORWARDED_HEADER]} {self._name}"
+        account = Account(self._server.guests_key, player, group=self._address)
         self._session = GuestSession(
             self._server.url, self._name, self._password, self._headers, account, self._deadline.cancel
         )
@@ -115,10 +118,10 @@ class _GuestConnection(asyncssh.SSHServer):
 @asynccontextmanager
 async def listen_for_guests(host: str, port: int, url: str, relay_key: str, locked: bool) -> AsyncIterator[int]:
     """Gives the port that it listens on. Raises BadInput."""
-    server, limiter = TargetServer(url, relay_key, locked), ConnectionLimiter()
+    key, limiter = host_key(folders.ssh_key_file()), ConnectionLimiter()
+    server = TargetServer(url, relay_key, locked, guests_key=hashlib.sha256(key.private_data).digest())
     guests = Quota("SSH guests", limits.SSH_GUESTS, limits.SSH_GUESTS_EACH)
     connections: set[_GuestConnection] = set()
-    key = host_key(folders.ssh_key_file())
     options = asyncssh.SSHServerConnectionOptions(
         server_factory=lambda: _GuestConnection(server, limiter, guests, connections),
         server_host_keys=[key],

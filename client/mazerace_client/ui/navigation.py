@@ -18,7 +18,7 @@ from mazerace.tour.level import BestRun, Level
 from mazerace_client.draft import Draft
 from mazerace_client.ui.app.context import AppContext, Attempt, ServerSession
 from mazerace_client.ui.room_screens import show_room_screens
-from mazerace_client.ui.screens.dialogs import Prompt, in_slices, waiting
+from mazerace_client.ui.screens.dialogs import Confirm, Prompt, in_slices, waiting
 
 
 class Navigation:
@@ -58,7 +58,8 @@ class Navigation:
         context = self._context
         assert context.machine
         async with AsyncExitStack() as stack:
-            starting = stack.enter_async_context(context.machine.host(rules, source, context.name))
+            carries_on = await self._offer_to_carry_on()
+            starting = stack.enter_async_context(context.machine.host(rules, source, context.name, watch, carries_on))
             server = await waiting(context, "Starting the server…", starting)
             player = await stack.enter_async_context(context.player(server.url, server.password))
             await player.enter(watch=watch)
@@ -74,6 +75,17 @@ class Navigation:
             )
             stack.callback(context.app.start_task(_keep_inviting(session, server.invitations)).cancel)
             await show_room_screens(session)
+            player.send(m.EndEvening())  # The host chose to stop. After any other end, the evening can be carried on.
+
+    async def _offer_to_carry_on(self) -> bool:
+        machine = self._context.machine
+        assert machine
+        if not (evening := await machine.interrupted_evening()):
+            return False
+        if await Confirm(self._context, f"Your last game was cut short, {evening}. Carry on with it?").show():
+            return True
+        await machine.end_interrupted_evening()
+        return False
 
     async def edit(self, offers: bool = False) -> MazeSource | None:
         from mazerace_client.ui.screens.editor import Editor
@@ -105,6 +117,7 @@ class Navigation:
                     question = "That was not the password. Try again:" if password else "This game needs a password:"
                     if not (password := await Prompt(context, question, secret=True).show() or ""):
                         raise
+            player.link.waits_for_host = context.machine is not None  # A guest over SSH goes with the server.
             notice = ""
             try:
                 await waiting(context, "Entering…", player.enter(room, watch))

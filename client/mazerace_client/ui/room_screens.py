@@ -80,7 +80,7 @@ async def show_room_screens(session: ServerSession, notice: str = "") -> None:
             screen.notify(notice)
             notice = ""
         if await screen.show() and (kind or not session.invitations or await Confirm(context, HOST_LEAVING).show()):
-            context.scores = scores if session.invitations else context.scores
+            context.scores = scores if session.invitations or player.link.lost_at is not None else context.scores
             return
     context.scores = [] if session.private else scores
     raise player.ended

@@ -10,6 +10,7 @@ from mazerace.errors import BadReplay
 from mazerace.files import write_whole
 from mazerace.replays.file import from_bytes
 from mazerace.replays.replay import Replay
+from mazerace_server.records.facts import RoundFacts
 from mazerace_server.records.saving import InMatch
 
 
@@ -28,6 +29,17 @@ class StoredRace(msgspec.Struct, frozen=True):
     par: int | None = None
     stopped: bool = False
     paused: bool = False
+    facts: RoundFacts | None = None
+    run_by: str = ""  # The name of its server's lock, even once it is over.
+
+    @property
+    def is_over(self) -> bool:
+        return self.server is None
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it was run to its end, and so has places and points."""
+        return self.is_over and not self.stopped
 
 
 class Backlog:

@@ -29,6 +29,7 @@ class Database:
         """Raises RecordsError if the file cannot be used, and leaves such a file as it is."""
         try:
             db = self._connection(write)
+            db.row_factory = sqlite3.Row
             db.execute(f"PRAGMA busy_timeout = {int(self.lock_timeout * 1000)}")
             with db:
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")

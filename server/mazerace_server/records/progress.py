@@ -10,12 +10,11 @@ from mazerace.protocol.messages import Form
 TREND = 20
 
 
-def add_run(db: sqlite3.Connection, board: str, name: str, race: int, ratio: float | None) -> Form:
+def add_run(db: sqlite3.Connection, board: str, name: str, race: int, ratio: float | None, is_over: bool) -> Form:
     """A run has no `ratio` until it is finished, so one that is never finished counts as left."""
     earlier = "SELECT ratio FROM runs WHERE board = ? AND name = ? AND race < ? ORDER BY race DESC LIMIT ?"
     ratios = [*reversed([past for (past,) in db.execute(earlier, (board, name, race, RUNS - 1))]), ratio]
-    # Form is not final until the run is.
-    now = None if ratio is None else form(ratios)
+    now = form(ratios) if is_over else None
     db.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?)", (board, name, race, ratio, now))
     improve = "UPDATE bests SET form = ?1 WHERE board = ?2 AND name = ?3 AND ?1 < coalesce(form, ?1 + 1)"
     is_best = db.execute(improve, (now, board, name)).rowcount > 0

@@ -1,7 +1,9 @@
 """Which times rank, and beside which others."""
 
+import msgspec
+
 from mazerace.game.modes import MODES
-from mazerace.game.rules import DEFAULT, Rules
+from mazerace.game.rules import DEFAULT, SHAPE, Rules, in_full
 from mazerace.replays.replay import Replay
 
 # A run with only these marks counts towards form, as the worst. Otherwise they would be a free way to start again.
@@ -30,6 +32,14 @@ def board_of(replay: Replay, level: str = "") -> str:
     if level:
         return f"tour: {level}"
     return board(replay.rules, replay.day, (replay.maze.rows, replay.maze.cols) if replay.origin == "custom" else None)
+
+
+def rules_as_json(replay: Replay) -> str:
+    """A maze file has a size of its own, and was made in no style."""
+    rules = in_full(replay.rules)
+    if replay.origin == "custom":
+        rules |= dict.fromkeys(SHAPE) | {"size": (replay.maze.rows, replay.maze.cols)}
+    return msgspec.json.encode(rules).decode()
 
 
 def marks(replay: Replay, racer: int, watched: bool, paused: bool, earlier_racers: set[str]) -> list[str]:

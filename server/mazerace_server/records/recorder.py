@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
+from mazerace.clock import today
 from mazerace.errors import RecordsError
-from mazerace.game.course import MazeSource, today
+from mazerace.game.course import MazeSource
 from mazerace.game.rules import Rules
 from mazerace.protocol import messages as m
 from mazerace.replays.file import to_bytes
@@ -58,16 +59,19 @@ class Recorder:
 
         return self._ask(read)
 
-    async def close(self) -> None:
+    async def close(self, ended_evening: str = "") -> None:
         def finish(records: "Records") -> None:
             if self._problem:
                 self._catch_up(records)
+            if ended_evening:
+                with suppress(RecordsError):
+                    records.end_evening(ended_evening)
             records.close()
 
         self._closing = True
         if self._retry:
             self._retry.cancel()
-        if self._used:
+        if self._used or ended_evening:
             await self._ask(finish)
         self._thread.shutdown()
 

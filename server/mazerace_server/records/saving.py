@@ -7,6 +7,7 @@ from msgspec import Struct, field
 
 from mazerace.protocol.messages import Verdict
 from mazerace.replays.replay import Replay
+from mazerace_server.records.facts import RoundFacts
 
 
 def new_uid() -> str:
@@ -52,3 +53,4 @@ class SaveRace(Struct, eq=False):
     par: int | None = None
     stopped: bool = False  # It is over because the room or the server stopped.
     paused: bool = False
+    facts: RoundFacts | None = None

@@ -1,10 +1,24 @@
 """The tables of the records file, as the steps that lead to each version."""
 
 import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+
+from mazerace.errors import BadReplay
+from mazerace.replays.file import from_bytes
+from mazerace_server.records.ranking import rules_as_json
 
 _APPLICATION_ID = int.from_bytes(b"Maze")
 
-_STEPS = (
+
+def _mend_rules_of_maze_files(db: sqlite3.Connection) -> None:
+    for (race,) in db.execute("SELECT id FROM races WHERE seed IS NULL").fetchall():
+        (file,) = db.execute("SELECT replay FROM races WHERE id = ?", (race,)).fetchone()
+        with suppress(BadReplay):
+            db.execute("UPDATE races SET rules = ? WHERE id = ?", (rules_as_json(from_bytes(file)), race))
+
+
+_STEPS: tuple[tuple[str | Callable[[sqlite3.Connection], None], ...], ...] = (
     (
         """CREATE TABLE races (
             id INTEGER PRIMARY KEY, played TEXT NOT NULL, board TEXT NOT NULL, rules TEXT NOT NULL, seed TEXT,
@@ -48,6 +62,16 @@ _STEPS = (
             level TEXT PRIMARY KEY, race INTEGER NOT NULL REFERENCES races, time INTEGER, score INTEGER
         ) WITHOUT ROWID""",
     ),
+    (
+        # `member` is the same for one person in every race of an evening, whatever their name.
+        "ALTER TABLE results ADD COLUMN member TEXT",
+        "ALTER TABLE results ADD COLUMN ending TEXT NOT NULL DEFAULT ''",
+        "UPDATE results SET ending = 'finished' WHERE time IS NOT NULL",
+        """CREATE TABLE evenings (
+            race INTEGER PRIMARY KEY REFERENCES races, evening TEXT NOT NULL, server TEXT NOT NULL,
+            stored TEXT NOT NULL, facts BLOB NOT NULL)""",
+        _mend_rules_of_maze_files,
+    ),
 )
 VERSION = len(_STEPS)
 
@@ -71,5 +95,8 @@ def upgrade(db: sqlite3.Connection) -> None:
             db.execute("BEGIN IMMEDIATE")
             for step in _STEPS[version_of(db) :]:  # Another game may have got there first.
                 for statement in step:
-                    db.execute(statement)
+                    if callable(statement):
+                        statement(db)
+                    else:
+                        db.execute(statement)
             db.execute(f"PRAGMA user_version = {VERSION}")

@@ -7,7 +7,8 @@ import secrets
 import sqlite3
 import time
 from contextlib import closing, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import urlsplit
 
 _NEW_FOR = 3600  # seconds
 
@@ -48,9 +49,16 @@ class ServerLocks:
                     path.unlink()
 
 
+def read_only_uri(path: PurePath) -> str:
+    """SQLite refuses a URI with a host, so the server of a Windows share goes into the path."""
+    uri = urlsplit(path.as_uri())
+    share = f"//{uri.netloc}" if uri.netloc else ""
+    return f"file://{share}{uri.path}?mode=ro"
+
+
 def _is_locked(path: Path) -> bool:
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=0)) as db:
+        with closing(sqlite3.connect(read_only_uri(path.absolute()), uri=True, timeout=0)) as db:
             db.execute("PRAGMA schema_version")
     except sqlite3.Error:
         return path.exists()

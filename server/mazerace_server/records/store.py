@@ -4,10 +4,9 @@ import sqlite3
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
-from msgspec.structs import replace
 
 from mazerace.errors import BadInput, RecordsError
 from mazerace.game.rules import DEFAULT, in_full
@@ -15,8 +14,10 @@ from mazerace.protocol import messages as m
 from mazerace.replays.file import to_bytes
 from mazerace.replays.replay import Replay
 from mazerace.tour.level import BestRun
+from mazerace_server.records import evenings
 from mazerace_server.records.backlog import Backlog, StoredRace
 from mazerace_server.records.database import Database
+from mazerace_server.records.facts import RoundFacts
 from mazerace_server.records.progress import trend
 from mazerace_server.records.saving import SaveRace, SaveResult
 from mazerace_server.records.server_locks import ServerLocks
@@ -24,6 +25,7 @@ from mazerace_server.records.writing import write_race
 
 _ROWS = 10
 _BATCH = 500  # Races read in one transaction, which keeps writers out while it lasts.
+_WHO = "coalesce(member, name) AS who"  # Older races know their racers only by name.
 _RACING = """EXISTS (
     SELECT 1 FROM races live WHERE live.maze = races.maze AND live.server IN (SELECT value FROM json_each(:alive)))"""
 
@@ -79,6 +81,8 @@ class Records:
             par=job.par,
             stopped=job.stopped,
             paused=job.paused,
+            facts=job.facts,
+            run_by=self._locks.own_name,
         )
         try:
             self.catch_up()
@@ -109,6 +113,17 @@ class Records:
                 self._locks.hold()
             return write_race(db, race, replay)
 
+    def interrupted_evening(self) -> list[RoundFacts]:
+        """The rounds of a recent evening whose server went before it had ended."""
+        if not self.database.path.exists():
+            return []
+        with self.database.transaction(write=True) as db:
+            return evenings.interrupted(db, self._locks.alive())
+
+    def end_evening(self, evening: str) -> None:
+        with self.database.transaction(write=True) as db:
+            evenings.forget(db, evening)
+
     # Reading
 
     def history(self, limit: int | None = None, wanted: Wanted = _ALL) -> Iterator[m.PastRace]:
@@ -136,14 +151,18 @@ class Records:
         if not self.database.path.exists():
             return {}
         with self.database.transaction() as db:
-            return {level: BestRun(*run) for level, *run in db.execute("SELECT * FROM tour")}
+            return {
+                row["level"]: BestRun(race=row["race"], time=row["time"], score=row["score"])
+                for row in db.execute("SELECT * FROM tour")
+            }
 
     def replay_file(self, race: int | None) -> bytes:
         """The replay of one race, or of the latest."""
         row = None
         if self.database.path.exists() and (race or 0) < 2**63:
             with self.database.transaction() as db:
-                query = f"SELECT replay, {_RACING} FROM races WHERE id = coalesce(:id, (SELECT max(id) FROM races))"
+                wanted = "coalesce(:id, (SELECT max(id) FROM races))"
+                query = f"SELECT replay, {_RACING} AS racing FROM races WHERE id = {wanted}"
                 row = db.execute(query, {"id": race, "alive": _json(self._locks.alive())}).fetchone()
         if not row:
             raise RecordsError(
@@ -151,50 +170,85 @@ class Records:
                 if race is None
                 else f"There is no race {race} in the records: `mazerace records` lists them."
             )
-        if row[1]:
+        if row["racing"]:
             raise RecordsError("That maze is being raced right now: its replay opens when the race is over.")
-        return bytes(row[0])
+        return bytes(row["replay"])
 
     def _races(self, before: int, limit: int, wanted: Wanted) -> list[m.PastRace]:
         if not self.database.path.exists():
             return []
         tests = ["id < :before", *(test for field, test in _TESTS.items() if getattr(wanted, field) is not None)]
-        query = f"SELECT id, played, board, rules, seed, {_RACING}, match, round, par FROM races"
+        query = f"SELECT id, played, board, rules, seed, {_RACING} AS racing, match, round, par FROM races"
         query += f" WHERE {' AND '.join(tests)}"
         with self.database.transaction() as db:
             values = {"alive": _json(self._locks.alive()), "before": before, "limit": limit} | wanted._asdict()
-            races = {row[0]: _past_race(*row) for row in db.execute(f"{query} ORDER BY id DESC LIMIT :limit", values)}
-            columns = "race, name, kind, place, time, steps, hints, marks, score, points, team"
-            results = f"SELECT {columns} FROM results WHERE race IN (SELECT value FROM json_each(?))"
-            for race, *racer in db.execute(results, (_json(list(races)),)):
-                racer[6] = racer[6].split(",") if racer[6] else []
-                races[race].racers.append(m.PastRacer(*racer))
+            rows = db.execute(f"{query} ORDER BY id DESC LIMIT :limit", values)
+            races = {row["id"]: _past_race(row) for row in rows}
+            matches = {past.match for past in races.values() if past.match is not None}
+            totals = {match: {row["who"]: row["total"] for row in _match_table(db, match)} for match in matches}
+            results = f"SELECT *, {_WHO} FROM results WHERE race IN (SELECT value FROM json_each(?))"
+            for row in db.execute(results, (_json(list(races)),)):
+                past = races[row["race"]]
+                total = row["points"] if past.match is None else totals[past.match][row["who"]]
+                past.racers.append(_past_racer(row, total))
         for past in races.values():
             past.racers.sort(key=lambda racer: racer.place or len(past.racers) + 1)
         return list(races.values())
 
 
 def _bests(db: sqlite3.Connection, rows: sqlite3.Cursor) -> list[m.Best]:
-    bests = [m.Best(*row) for row in rows]
-    return [replace(best, trend=trend(db, best.board, best.name)) for best in bests]
+    return [m.Best(**row, trend=trend(db, row["board"], row["name"])) for row in rows.fetchall()]
+
+
+def _match_table(db: sqlite3.Connection, match: int) -> list[sqlite3.Row]:
+    """Each racer's total, best first. Beside max(), SQLite gives the name that they had in their latest race."""
+    query = f"""SELECT {_WHO}, name, max(race), coalesce(sum(points), 0) AS total FROM races JOIN results ON race = id
+        WHERE match = ? GROUP BY who ORDER BY total DESC, name"""
+    return db.execute(query, (match,)).fetchall()
 
 
 def _matches(db: sqlite3.Connection) -> list[m.PastMatch]:
-    rounds = "SELECT count(*) FROM races WHERE match = matches.id"
-    newest = f"SELECT id, played, ({rounds}) FROM matches JOIN races USING (id) ORDER BY id DESC LIMIT ?"
-    points = """SELECT name, coalesce(sum(points), 0) AS total FROM races JOIN results ON race = id
-        WHERE match = ? GROUP BY name ORDER BY total DESC LIMIT ?"""
-    matches = db.execute(newest, (_ROWS,)).fetchall()
-    return [m.PastMatch(id, played, n, db.execute(points, (id, m.MAX_SEATS)).fetchall()) for id, played, n in matches]
+    rounds = "SELECT count(DISTINCT round) FROM races WHERE match = matches.id"
+    newest = f"SELECT id, played, ({rounds}) AS rounds FROM matches JOIN races USING (id) ORDER BY id DESC LIMIT ?"
+    return [
+        m.PastMatch(
+            **match, points=[(row["name"], row["total"]) for row in _match_table(db, match["id"])][: m.MAX_SEATS]
+        )
+        for match in db.execute(newest, (_ROWS,)).fetchall()
+    ]
 
 
-def _past_race(race: int, played: str, board: str, rules: str, seed: str | None, racing: int, *more: Any) -> m.PastRace:
-    match, round, par = more
-    shown_seed = None if racing or seed is None else int(seed)
-    # A race may be older than a rule, or have one from a newer Mazerace.
-    all_rules = in_full(DEFAULT) | msgspec.json.decode(rules, type=m.AnyRules)
+def _past_race(row: sqlite3.Row) -> m.PastRace:
+    is_racing = bool(row["racing"])
     return m.PastRace(
-        race, played, board, all_rules, shown_seed, bool(racing), [], match, round, None if racing else par
+        id=row["id"],
+        played=row["played"],
+        board=row["board"],
+        # A race may be older than a rule, or have one from a newer Mazerace.
+        rules=in_full(DEFAULT) | msgspec.json.decode(row["rules"], type=m.AnyRules),
+        seed=None if is_racing or row["seed"] is None else int(row["seed"]),
+        racing=is_racing,
+        racers=[],
+        match=row["match"],
+        round=row["round"],
+        par=None if is_racing else row["par"],
+    )
+
+
+def _past_racer(row: sqlite3.Row, total: int | None) -> m.PastRacer:
+    return m.PastRacer(
+        name=row["name"],
+        kind=row["kind"],
+        place=row["place"],
+        time=row["time"],
+        steps=row["steps"],
+        hints=row["hints"],
+        marks=row["marks"].split(",") if row["marks"] else [],
+        score=row["score"],
+        points=row["points"],
+        team=row["team"],
+        total=total,
+        ending=row["ending"],
     )
 
 

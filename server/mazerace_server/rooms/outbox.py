@@ -42,6 +42,7 @@ Job = SlowJob | Evict
 class Outbox(Struct):
     """`is_turn_over(began)` says whether work that began then has kept other rooms waiting long enough."""
 
-    is_turn_over: Callable[[int], bool] = lambda began: False
+    is_turn_over: Callable[[int], bool]
+    today: Callable[[], str]
     reports: list[tuple[Seat, Report]] = field(default_factory=list)
     jobs: list[Job] = field(default_factory=list)

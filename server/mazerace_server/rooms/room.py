@@ -1,7 +1,7 @@
-"""A room: lobby, race, results, and again. It is told the time, and leaves what follows in its outbox."""
+"""A room, which joins its seats, lobby, matches and scoreboard. It is told the time, and leaves jobs in its outbox."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 from math import prod
@@ -9,28 +9,26 @@ from random import Random
 
 from msgspec.structs import replace
 
-from mazerace.bots.drivers import Driver
-from mazerace.bots.ghost import Ghost
-from mazerace.bots.human_pace import HumanPace
-from mazerace.clock import NEVER
 from mazerace.errors import MazeraceError, Refusal
-from mazerace.game.awards import Awards
 from mazerace.game.building import build_course
 from mazerace.game.course import Course, MazeSource
-from mazerace.game.modes import terms_for
-from mazerace.game.party import new_match
-from mazerace.game.race import Race
-from mazerace.game.racer import Outcome
-from mazerace.game.rules import Rules, in_full
+from mazerace.game.match import Match
+from mazerace.game.rules import Rules
 from mazerace.protocol import messages as m
-from mazerace.text import MAX_NAME, tidy
+from mazerace.text import MAX_NAME, set_apart, tidy
 from mazerace_server import limits
-from mazerace_server.records.saving import InMatch, RecordId, SaveResult, new_uid
+from mazerace_server.records.facts import Entry, RoundFacts
+from mazerace_server.records.saving import SaveResult
 from mazerace_server.rooms.bans import Bans
 from mazerace_server.rooms.chat import ChatLog
-from mazerace_server.rooms.evening import Evening
+from mazerace_server.rooms.host_policy import HostPolicy
+from mazerace_server.rooms.lobby import Lobby
+from mazerace_server.rooms.matches import Matches
+from mazerace_server.rooms.new_round import new_round
 from mazerace_server.rooms.outbox import BuildMaze, Outbox
+from mazerace_server.rooms.room_report import RoomReport
 from mazerace_server.rooms.round import COUNTDOWN, TITLE_CARD, Round
+from mazerace_server.rooms.scoreboard import Scoreboard
 from mazerace_server.rooms.seating import Person, Seat, Seating
 from mazerace_server.rooms.setup import Setup, size_of
 
@@ -40,37 +38,44 @@ log = logging.getLogger("mazerace")
 class Room:
     """`room_commands.py` decides what each person may ask of it."""
 
-    def __init__(self, code: str, setup: Setup, random: Random) -> None:
-        self.code = code
-        self.setup = setup
-        self.rules, self.source = setup.rules, setup.source
-        self.outbox = Outbox()
-        self.seats = Seating(self.outbox.reports)
+    def __init__(self, code: str, setup: Setup, random: Random, outbox: Outbox) -> None:
+        self.code, self.setup, self.outbox = code, setup, outbox
+        self.seats = Seating(outbox.reports, holds_name=self._is_in_unfinished_match)
+        self.policy = HostPolicy(self.seats, self.is_public, setup.for_a_class)
+        self.lobby = Lobby()
+        self.matches = Matches(setup.rules, setup.source, random)
+        self.scoreboard = Scoreboard()
         self.chat = ChatLog()
         self.bans, self.mutes = Bans(), Bans()
-        self.evening = Evening()
-        self.phase: m.Phase = "lobby"
         self.round: Round | None = None
         self.building: BuildMaze | None = None
-        self.match = new_match(self.rules, random)
-        self._awards, self._match_uid = Awards(), new_uid()
-        self._final: list[m.SeatInfo] = []
         self._races = count(1)
         self._random = random
-        self._chosen_by_guest = self._ready_taken_back = False
         self._records_problem = ""
         self._programs_to_come = setup.programs
 
     @property
+    def match(self) -> Match:
+        return self.matches.current
+
+    @property
+    def phase(self) -> m.Phase:
+        if self.match.stage == "racing":
+            return "race"
+        return "results" if self.round else "lobby"
+
+    @property
+    def live_round(self) -> Round | None:
+        return self.round if self.match.stage == "racing" else None
+
+    @property
     def due(self) -> int:
         """When `tick` next has something to do."""
-        if self.round and self.phase == "race":
-            return self.round.due
-        return self.match.starts_at or self.match.paused_until or NEVER
+        return live.due if (live := self.live_round) else self.lobby.due
 
     @property
     def size(self) -> tuple[int, int]:
-        return size_of(self.source, self.match.round_rules)
+        return size_of(self.match.source, self.match.round_rules)
 
     @property
     def squares(self) -> int:
@@ -78,63 +83,79 @@ class Room:
         return max(prod(self.size), self.building.squares if self.building else 0)
 
     @property
-    def has_guest_host(self) -> bool:
-        """The main room is everyone's, so a host who is not the owner is kept from spoiling it."""
-        host = self.seats.host
-        return self.code == m.MAIN_ROOM and not self.setup.alone and not (host and host.is_owner)
+    def is_public(self) -> bool:
+        return self.code == m.MAIN_ROOM and not self.setup.alone
 
     @property
     def is_closed(self) -> bool:
         return self.setup.alone and len(self.seats.people) > self.setup.programs
 
     def tick(self, now: int) -> None:
-        if self.round and self.phase == "race":
-            self.round.tick(now)
-        elif self.match.starts_at and now >= self.match.starts_at:
-            self.begin([seat for seat in self.seats.players if seat.ready or self.match.under_way], now)
-        elif now >= self.match.paused_until:
-            self.match.paused_until = 0
+        if live := self.live_round:
+            live.tick(now)
+        elif now < self.lobby.due:
+            return
+        elif self.lobby.starts_at:
+            takes_all = self.match.stage == "between"
+            self.begin([seat for seat in self.seats.players if takes_all or self.lobby.is_ready(seat)], now)
+        else:
+            self.lobby.end_pause()
             self.update(now)
+
+    def carry_on(self, rounds: Sequence[RoundFacts], now: int) -> None:
+        """Take over the evening of a server that has gone."""
+        self.scoreboard = Scoreboard(rounds)
+        self.seats.expect(self.scoreboard.members())
+        self.matches.carry_on(self.scoreboard.of_match(rounds[-1].place.match), now)
 
     # Coming and going
 
     def enter(self, person: Person, watch: bool, now: int) -> Seat:
         """Raises Refusal."""
-        if self.bans.covers(person):
-            raise Refusal("removed", "The host removed you from this room: enter another, or make one.")
+        self._require_welcome(person, now)
         seat = self.seats.add_person(person, watch)
-        log.info("%s: %s %s", self.code, seat.name, "is watching" if watch else "joined")
+        self.announce(seat, "is watching" if watch else "joined")
         if self.setup.alone:
-            seat.ready = not person.is_program or not self.setup.programs
-            self._programs_to_come -= person.is_program
+            self.lobby.set_ready(seat, not person.is_program or not self.setup.programs)
+            if person.is_program:
+                self._programs_to_come -= 1
             if ghost := self.setup.ghost:
                 self.seats.add(f"{tidy(ghost.name)[:MAX_NAME]}'s ghost", "ghost")
-        elif not watch and self.round and not self.round.clock.is_started:
-            self._call_off_round()
-        if self.round and seat.kind == "person":
-            self.round.pause(False, now)  # A race is paused only while nobody else is there to wait for it.
+        else:
+            self._make_way_for(seat, now)
         self.update(now)
-        if self.round and (self.phase == "race" or seat in self.round.seats):
+        if self.round and (self.live_round or seat in self.round.seats):
             self.round.show(seat, now)
         return seat
 
     def leave(self, seat: Seat, now: int) -> None:
-        log.info("%s: %s left", self.code, seat.name)
-        has_raced = seat.id in self.match.points or bool(self.round and seat in self.round.seats)
         if seat is self.seats.host:
-            self.match.paused_until = 0
-        self.seats.remove(seat, reserve=has_raced and self.match.is_unfinished)
+            self.lobby.end_pause()
+        self.seats.remove(seat)
+        if seat.person and self.bans.covers(seat.person):
+            log.info("%s: %s was removed", self.code, seat.name)
+        else:
+            self.announce(seat, "left")
         if not seat.is_owner:
             self.bans.lift_those_of(seat)
             self.mutes.lift_those_of(seat)
+        elif not self.matches.is_guests:  # The owner may only be playing alone until friends come.
+            self.setup = replace(self.setup, rules=self.match.rules, source=self.match.source)
+        self._stop_racing(seat, now)
         if self.round:
             self.round.leave(seat, now)
-        if seat.is_owner and not self._chosen_by_guest:  # The owner may only be playing alone until friends come.
-            self.setup = replace(self.setup, rules=self.rules, source=self.source)
-        if not self.seats.players:
-            if not self.seats.host:
-                self.rules, self.source, self._chosen_by_guest = self.setup.rules, self.setup.source, False
-            self.stop(now)
+        self.update(now)
+
+    def set_watching(self, seat: Seat, watch: bool, now: int) -> None:
+        """Raises Refusal."""
+        if self.setup.alone or (self.match.stage == "racing" and seat.slot is not None):
+            raise Refusal("seated", "You can change between racing and watching once the race is over.")
+        self.seats.set_watching(seat, watch)
+        self.announce(seat, "is watching" if watch else "will race")
+        if watch:
+            self._stop_racing(seat, now)
+        else:
+            self._make_way_for(seat, now)
         self.update(now)
 
     def drop(self, seat: Seat, now: int) -> None:
@@ -148,25 +169,54 @@ class Room:
         if self.round and self.round.is_shown_to(seat):
             self.round.show(seat, now)
 
-    def stop(self, now: int) -> None:
-        """End any race where it stands, keeping its results."""
-        if self.round:
-            self.round.end(now)
-        self._to_lobby()
+    def announce(self, seat: Seat, what: str) -> None:
+        log.info("%s: %s %s", self.code, seat.name, what)
+        others = [other for other in self.seats.people if other is not seat]
+        self.chat.note(f"{set_apart(seat.name)} {what}", others, about=seat)
+
+    def _require_welcome(self, person: Person, now: int) -> None:
+        if self.bans.covers(person):
+            raise Refusal("removed", "The host removed you from this room: enter another, or make one.")
+        if self.bans.doubts(person):
+            self.bans.asking = person
+            self.show([seat for seat in self.seats.people if seat.is_owner], now)
+            raise Refusal("removed", "Someone at your address was removed: ask the host to let you in, and try again.")
+
+    def _make_way_for(self, seat: Seat, now: int) -> None:
+        """Nobody is kept waiting by a lone racer who has not started, or who has paused."""
+        if not (live := self.live_round):
+            return
+        if seat.slot is not None and not live.clock.is_started:
+            self._call_off_round(now)
+        elif seat.kind == "person":
+            live.pause(False, now)
+
+    def _stop_racing(self, seat: Seat, now: int) -> None:
+        self.lobby.set_ready(seat, False)
+        self.match.withdraw_vote(seat.id)
+        if self.live_round and seat in self.live_round.seats:
+            self.live_round.note_leaving(seat)
+        if not self.seats.players and self.match.stage == "racing":
+            self.stop_round(now)
+
+    def _is_in_unfinished_match(self, seat: Seat) -> bool:
+        if self.live_round and seat in self.live_round.seats:
+            return True
+        rounds = (facts for match in self.matches.unfinished() for facts in self.scoreboard.of_match(match.uid))
+        return any(entry.member == seat.member for facts in rounds for entry in facts.entries)
 
     # Between races
 
     def change(self, rules: Rules, source: MazeSource, now: int) -> None:
-        """New rules take back everyone's ready, but a guest host can do that only once before each race."""
-        ready, starts_at = [seat for seat in self.seats if seat.ready], self.match.starts_at
-        checking = self.building if source is self.source else None  # New rules do not cancel an upload.
-        self.rules, self.source, self._chosen_by_guest = rules, source, self.has_guest_host
-        self._to_lobby(keep=checking)
-        if self.has_guest_host and self._ready_taken_back:
-            self.match.starts_at = starts_at
-            for seat in ready:
-                seat.ready = True
-        self._ready_taken_back |= bool(ready)
+        """New rules end the match. Its points stay in the evening's."""
+        if source is not self.match.source:  # New rules alone do not cancel an upload.
+            self._set_building(None)
+        if self.policy.takes_ready_back(self.lobby):
+            self.lobby.clear()
+        self.lobby.end_pause()
+        self.matches.give_up(self._has_a_racer_here, now)
+        self.matches.renew(rules, source, is_guests=self.policy.is_guest)
+        self._drop_round()
         self.update(now)
 
     def build(self, source: MazeSource, done: Callable[[Course | MazeraceError, int], None]) -> None:
@@ -175,118 +225,154 @@ class Room:
             done(course, now)
 
         rules = self.match.round_rules
-        job = BuildMaze(build_course(source, rules, self.match.round), prod(size_of(source, rules)), built)
-        self._set_building(job)
+        work = build_course(source, rules, self.match.round, day=self.outbox.today())
+        self._set_building(job := BuildMaze(work, squares=prod(size_of(source, rules)), done=built))
         self.outbox.jobs.append(job)
 
     def update(self, now: int) -> None:
         """Start a race if it is time, and tell everyone how the room stands."""
-        if self.phase != "race":
-            self._fill_seats(len(self.seats.players))
-            # A program that has crashed is not waited for, and one that is ready does not hurry people.
-            players = [seat for seat in self.seats.players if seat.kind == "person" or not seat.away]
-            deciding = [seat for seat in players if seat.kind == "person"] or players
-            is_held = self.building or now < self.match.paused_until or self._programs_to_come > 0
-            if players and all(seat.ready and not seat.away for seat in players) and not is_held:
-                self.begin(players, now)
-                return
-            ready = sum(seat.ready and not seat.away for seat in deciding)
-            self.match.wait_for(ready, len(deciding), now, one_is_enough=self.has_guest_host)
+        if self.live_round:
+            people = [seat for seat in self.seats.players if seat.kind == "person"]
+            is_cut_off = bool(people) and all(seat.away for seat in people)
+            self.live_round.hold(is_cut_off and self.match.rules.rounds > 1, now)
+        elif self.match.stage != "racing" and (racers := self._get_ready(now)):
+            self.begin(racers, now)
+            return
         self.show(self.seats.people, now)
 
     def show(self, people: list[Seat], now: int) -> None:
         """Tell these people how the room stands."""
-        match, host, seats = self.match, self.seats.host, list(map(self._describe, self.seats))
-        starts_in = None if match.starts_at is None else max(match.starts_at - now, 0)
-        race = self.rules, self.source.origin, self.size, match.round, self.setup.alone, starts_in
-        awards = self._awards.winners() if match.rounds > 1 and not match.is_unfinished else []
-        more = now < match.paused_until, list(map(in_full, match.options)), awards, self._final
-        for seat in people:
-            seat.tell(m.RoomState(self.code, self.phase, seat.id, host.id if host else None, seats, *race, *more))
+        report = RoomReport(
+            code=self.code,
+            phase=self.phase,
+            alone=self.setup.alone,
+            host_starts=self._waits_for_host(),
+            seats=self.seats,
+            match=self.match,
+            lobby=self.lobby,
+            scoreboard=self.scoreboard,
+            bans=self.bans,
+            mutes=self.mutes,
+        )
+        report.tell(people, now)
 
-    def _describe(self, seat: Seat) -> m.SeatInfo:
-        points, vote = self.match.points[seat.id], self.match.votes().get(seat.id)
-        muted = seat.person is not None and self.mutes.covers(seat.person)
-        state = seat.slot, seat.ready, seat.away, points, seat.is_owner, seat.team, muted, vote
-        return m.SeatInfo(seat.id, seat.name, seat.kind, *state, *self.evening.score(seat))
+    def _get_ready(self, now: int) -> list[Seat]:
+        """Returns the racers, if their race is to begin now."""
+        if not self.seats.players:
+            self._wait_for_people(now)
+        elif self.match.stage == "new" and self.matches.take_up(self._has_a_racer_here, now):
+            self.lobby.clear(is_gathering=True)
+            self._set_building(None)
+        self._fill_seats(len(self.seats.players))
+        # A program that has crashed is not waited for.
+        players = [seat for seat in self.seats.players if seat.kind == "person" or not seat.away]
+        if self._waits_for_host():
+            self.lobby.hold()
+            return []
+        if self.lobby.are_all_ready(players) and not self.building and self._programs_to_come <= 0:
+            return players
+        is_between_rounds = self.match.stage == "between"
+        self.lobby.plan_start(players, now, is_between_rounds, one_is_enough=self.policy.is_guest)
+        return []
+
+    def _waits_for_host(self) -> bool:
+        return self.policy.starts_matches and (not self.match.is_unfinished or self.lobby.is_gathering)
+
+    def _wait_for_people(self, now: int) -> None:
+        """The last racer has gone. Their match is set aside, so that it keeps no newcomer from a game."""
+        if self.match.stage == "between":
+            self.matches.set_aside(now)
+        if not self.seats.host:
+            self.matches.renew(self.setup.rules, self.setup.source, is_guests=False)
+            self._set_building(None)
+        elif self.match.stage != "new":
+            self.matches.renew(self.match.rules, self.match.source, self.matches.is_guests)
+        self.lobby.clear()
+        self._drop_round()
+
+    def _has_a_racer_here(self, match: Match) -> bool:
+        points = self.scoreboard.points(match.uid)
+        return any(seat.member in points for seat in self.seats.players)
 
     def _fill_seats(self, people: int) -> None:
         """A game that takes two gets a bot for someone who is alone."""
-        self.seats.fill_with_bots(max(self.rules.bots, self.match.fewest_racers - people if people else 0))
-        self.seats.deal_teams(self.rules.teams, afresh=self.match.round == 0)
+        rules = self.match.rules
+        self.seats.fill_with_bots(max(rules.bots, self.match.fewest_racers - people if people else 0))
+        self.seats.deal_teams(rules.teams, afresh=not self.match.is_unfinished)
 
     def _set_building(self, job: BuildMaze | None) -> None:
-        if self.building and self.building is not job:
+        if self.building:
             self.building.wanted = False
         self.building = job
-
-    def _to_lobby(self, keep: BuildMaze | None = None) -> None:
-        self._set_building(keep)
-        self.match, self._awards, self._match_uid = new_match(self.rules, self._random), Awards(), new_uid()
-        self._final = []
-        self.seats.end_reservations()
-        self._clear_round()
-
-    def _call_off_round(self) -> None:
-        """Nobody has moved in it, so it is raced afresh. The match keeps its points."""
-        self.match.call_off_round()
-        self._clear_round()
-
-    def _clear_round(self) -> None:
-        if self.round:
-            self.round.dismiss_viewers()
-        self.phase, self.round = "lobby", None
-        for seat in self.seats:
-            seat.ready = False
 
     # A race
 
     def begin(self, players: list[Seat], now: int) -> None:
-        if not self.match.under_way:
-            self._to_lobby()
-            self.seats.deal_teams(self.rules.teams, afresh=True)  # People may have left since the last results.
-        if self.round:
-            self.round.dismiss_viewers()
+        if self.match.stage == "over" and not self.matches.take_up(self._has_a_racer_here, now):
+            self.matches.renew(self.match.rules, self.match.source, self.matches.is_guests)
+        self._drop_round()
+        self.lobby.clear()
+        self.policy.note_race()
         self.match.begin_round()
-        self.phase, self.round, self._ready_taken_back = "race", None, False
-        self.build(self.source, partial(self._start_round, players))
+        self.build(self.match.source, partial(self._start_round, players))
         self.show(self.seats.people, now)
 
+    def stop_round(self, now: int) -> None:
+        """If a person has finished, the round is scored as it stands. Otherwise it is called off, to be raced again."""
+        if self.round and self.round.is_decided:
+            self.round.end(now, is_whole=True)
+        else:
+            self._call_off_round(now)
+
+    def close(self, now: int) -> None:
+        """Store any race as it stands. Nothing more happens in the room."""
+        self._set_building(None)
+        self.lobby.clear()
+        if round := self.round:
+            self._drop_round()
+            round.end(now, is_whole=False)
+
+    def _call_off_round(self, now: int) -> None:
+        self.close(now)
+        self.match.call_off_round()
+
+    def _drop_round(self) -> None:
+        if self.round:
+            self.round.dismiss_viewers()
+        self.round = None
+
     def _start_round(self, called: list[Seat], course: Course | MazeraceError, now: int) -> None:
-        people = [seat for seat in self.seats if seat in called]
+        people = [seat for seat in self.seats.players if seat in called]
         if isinstance(course, MazeraceError) or not people:
             if isinstance(course, MazeraceError):  # A maze that suited one game may not suit another.
                 self.chat.say(None, str(course), self.seats.people)
-            self._call_off_round()
+            self._call_off_round(now)
             self.update(now)
             return
         self._fill_seats(len(people))
-        racers = [seat for seat in self.seats if seat in called or not seat.person]
-        for seat in racers:
-            seat.ready = False
+        racers = [seat for seat in self.seats if seat in people or not seat.person]
         for seat in self.seats:
             seat.sees_maze = False  # A maze that was left on the projector would give the next round away.
-        match, number, rules = self.match, next(self._races), self.match.round_rules
-        entrants = [seat.entrant for seat in racers]
-        race = Race(course, rules, terms_for(rules, alone=len(racers) == 1), entrants, _featured(racers, number))
-        drivers = {seat: self._driver(seat) for seat in racers if not seat.person}
-        in_match = InMatch(self._match_uid, match.round, match.weight) if match.rounds > 1 else None
-        record_id = RecordId(in_match=in_match, level=self.setup.level)
-        self.round = Round(number, race, racers, drivers, self.outbox, self._stored, record_id)
-        if self._chosen_by_guest:
+            seat.has_raced |= seat in racers
+        self.round = new_round(
+            number=next(self._races),
+            course=course,
+            seats=racers,
+            match=self.match,
+            setup=self.setup,
+            scoreboard=self.scoreboard,
+            outlasts_server=self.is_public,
+            random=self._random,
+            outbox=self.outbox,
+            on_stored=self._stored,
+        )
+        if self.matches.is_guests:
             self.round.longest_wait = limits.LONGEST_WAIT
-        log.info("%s: round %d starts with %s", self.code, match.round, ", ".join(seat.name for seat in racers))
+        log.info("%s: round %d starts with %s", self.code, self.match.round, ", ".join(seat.name for seat in racers))
         if len(racers) > 1 or len(self.seats.players) > 1:
-            self.round.start_clock(now, COUNTDOWN + TITLE_CARD * rules.party)
+            self.round.start_clock(now, COUNTDOWN + TITLE_CARD if self.match.rules.party else COUNTDOWN)
         for seat in self.seats.people:
             self.round.show(seat, now)
-
-    def _driver(self, seat: Seat) -> Driver:
-        if seat.kind == "ghost" and self.setup.ghost:
-            return Ghost(self.setup.ghost)
-        return HumanPace(
-            self.rules.bot_level, Random(f"{level} {seat.slot}") if (level := self.setup.level) else self._random
-        )
 
     def _stored(self, round: Round, saved: SaveResult, now: int) -> None:
         if saved.problem and saved.problem != self._records_problem:
@@ -294,34 +380,17 @@ class Room:
         self._records_problem = saved.problem
         if not round.results:
             return
-        outcomes = [result.outcome for result in round.results.racers]
-        ranked = sorted(zip(round.seats, outcomes, strict=True), key=lambda pair: pair[1].place)
-        log.info("%s: results: %s", self.code, ", ".join(_summary(seat, outcome) for seat, outcome in ranked))
+        facts = round.facts()
+        log.info("%s: results: %s", self.code, _summary(facts.entries, round.results))
         if round is self.round:
-            self.match.score([seat.id for seat in round.seats], [result.points for result in round.results.racers])
-            self._awards.add([seat.name for seat in round.seats], round.feats())
-            if not self.match.is_unfinished:
-                self._end_match()
-            self.phase = "results"
+            self.scoreboard.add(facts)
+            self.match.end_round()
             self.update(now)
 
-    def _end_match(self) -> None:
-        """The table is fixed now, whoever leaves or takes a new name afterwards."""
-        points = self.match.points
-        seats = sorted((s for s in self.seats.with_reserved() if s.id in points), key=lambda seat: -points[seat.id])
-        self.evening.add_match({seat: points[seat.id] for seat in seats})
-        if self.match.rounds > 1:
-            self._final = list(map(self._describe, seats[: m.MAX_SEATS]))
-        self.seats.end_reservations()
 
-
-def _featured(racers: list[Seat], race_number: int) -> int:
-    """The special part goes round from race to race. Someone who is alone with bots leaves it to them."""
-    is_alone = sum(seat.kind == "person" for seat in racers) == 1
-    takers = [index for index, seat in enumerate(racers) if not (is_alone and seat.kind == "person")] or [0]
-    return takers[(race_number - 1) % len(takers)]
-
-
-def _summary(seat: Seat, outcome: Outcome) -> str:
-    time = "did not finish" if outcome.time is None else f"{outcome.time / 1000:.2f} s"
-    return f"{outcome.place}. {seat.name} ({time})"
+def _summary(entries: list[Entry], results: m.Results) -> str:
+    lines = []
+    for entry, result in sorted(zip(entries, results.racers, strict=True), key=lambda pair: pair[1].outcome.place):
+        time = "did not finish" if result.outcome.time is None else f"{result.outcome.time / 1000:.2f} s"
+        lines.append(f"{result.outcome.place}. {entry.name} ({time})")
+    return ", ".join(lines)

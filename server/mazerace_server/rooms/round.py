@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from mazerace.bots.drivers import Driver, Drivers
 from mazerace.clock import NEVER
 from mazerace.game.actions import Action
-from mazerace.game.awards import Feat, WrongTurns, feats
 from mazerace.game.events import Announced, Event, Finished, Retired, Stepped
 from mazerace.game.race import Race
 from mazerace.game.race_state import LONGEST_RACE
@@ -16,7 +15,8 @@ from mazerace.protocol import messages as m
 from mazerace.protocol.lead import LeadNews
 from mazerace.protocol.viewers import Viewer
 from mazerace.protocol.visibility import Visibility
-from mazerace_server.records.saving import RecordId, SaveResult
+from mazerace_server.records.facts import RoundFacts, RoundPlace
+from mazerace_server.records.saving import SaveResult
 from mazerace_server.rooms.idle import WARNING
 from mazerace_server.rooms.outbox import Outbox
 from mazerace_server.rooms.race_clock import RaceClock
@@ -43,7 +43,8 @@ class Round:
         drivers: Mapping[Seat, Driver],
         outbox: Outbox,
         on_stored: Callable[["Round", SaveResult, int], None],
-        record_id: RecordId,
+        place: RoundPlace,
+        level: str,
     ) -> None:
         self.seats = seats
         self.due = NEVER
@@ -65,8 +66,8 @@ class Round:
                 self._viewers[seat] = visibility.add_racer(racer, seat.tell)
         self._outbox = outbox
         self._on_stored = on_stored
-        self._record = RaceRecord(race, record_id, outbox, on_late_par=self._show_late_par)
-        self._wrong_turns = WrongTurns(len(seats))
+        self._record = RaceRecord(race, seats, place, level, outbox, on_late_par=self._show_late_par)
+        self._is_held = False
         self._file = b""
         self._unstored: list[Event] = []  # Finishes, which nobody sees until they are stored.
         self._standings = visibility.standings()
@@ -79,11 +80,15 @@ class Round:
         self._save(now)
         self._record.begin()
 
-    def end(self, now: int) -> None:
-        """Stop the race where it stands, and store it. Nobody hears any more of it."""
-        self.dismiss_viewers()
+    @property
+    def is_decided(self) -> bool:
+        """Whether it is over, or a person has a finish to lose."""
+        return self._race.over or any(player.racer.time is not None for player in self._players.values())
+
+    def end(self, now: int, is_whole: bool) -> None:
+        """End the race where it stands, and store it. Unless it `is_whole`, it gives nobody points."""
         if self.clock.is_started and not self._record.is_over:
-            stopped = not self._race.over
+            stopped = not (is_whole or self._race.over)
             self._show(self._race.stop(self.clock.read(now)))
             self._save(now, stopped)
 
@@ -114,6 +119,9 @@ class Round:
     def sees_all(self, seat: Seat) -> bool:
         return seat in self._viewers and self._viewers[seat].sees_all
 
+    def note_leaving(self, seat: Seat) -> None:
+        self._record.note_ending(seat, "left")
+
     def leave(self, seat: Seat, now: int) -> None:
         if self.clock.is_started:
             self.give_up(seat, now)
@@ -137,12 +145,22 @@ class Round:
 
     def give_up(self, seat: Seat, now: int) -> None:
         if player := self._players.get(seat):
+            self._record.note_ending(seat, "gave up")
             self.pause(False, now)
             self._bring_up_to(now)
             self._show(self._race.apply(player.racer, Action.GIVE_UP, self.clock.read(now)))
             self.tick(now)
 
+    def hold(self, is_held: bool, now: int) -> None:
+        """Pause while nobody can reach the server. That does not end a pause that a racer asked for."""
+        if is_held and not self.clock.is_paused:
+            self.pause(True, now)
+            self._is_held = True
+        elif self._is_held and not is_held:
+            self.pause(False, now)
+
     def pause(self, paused: bool, now: int) -> None:
+        self._is_held = False
         if paused == self.clock.is_paused or not self.clock.is_started:
             return
         self.tick(now)
@@ -156,8 +174,15 @@ class Round:
         """Raises Refusal."""
         return self._visibility.replay(self._file)
 
-    def feats(self) -> list[Feat]:
-        return feats(self._race, self._wrong_turns)
+    def facts(self) -> RoundFacts:
+        return self._record.facts()
+
+    def rename(self, seat: Seat) -> None:
+        if seat in self.seats:
+            index, entrants = self.seats.index(seat), self._race.entrants.copy()
+            entrants[index] = replace(entrants[index], name=seat.name)
+            self._race.entrants = entrants
+            self._tell_all(m.Renamed(racer=index, name=seat.name))
 
     # Time
 
@@ -236,6 +261,7 @@ class Round:
             if verdict == "warn":
                 seat.tell(m.Refused("idle", _IDLE_WARNING))
             elif verdict == "retire":
+                self._record.note_ending(seat, "idle")
                 self._show(race.apply(player.racer, Action.GIVE_UP, time))
         race.limit(max(time, 0) + self.longest_wait)
         if not race.has_finisher:
@@ -255,7 +281,7 @@ class Round:
                 continue
             self._visibility.show((event,))
             if type(event) is Stepped:
-                self._wrong_turns.note(event)
+                self._record.wrong_turns.note(event)
             elif type(event) is Retired or type(event) is Announced:
                 self._standings_due = 0
 
@@ -270,7 +296,8 @@ class Round:
         self._show_standings()
         if over:
             self._file = saved.file
-            self.results = replace(self._visibility.results(saved.verdicts, saved.record), par=self._record.par)
+            results = self._visibility.results(saved.verdicts, saved.record, self._record.place.weight)
+            self.results = replace(results, par=self._record.par)
             self._tell_all(self.results)
         self._on_stored(self, saved, now)
 

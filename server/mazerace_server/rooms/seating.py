@@ -1,28 +1,43 @@
 """Who sits in a room: racers, watchers and bots, each with a name of its own."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
-from mazerace.errors import Refusal
+from mazerace.errors import BadInput, Refusal
 from mazerace.game.racer import Entrant
 from mazerace.game.rules import MAX_RACERS
 from mazerace.protocol.messages import MAX_SEATS, REMOTE_KINDS, Report, SeatKind
+from mazerace.text import checked_name, likeness
 from mazerace_server import limits
+from mazerace_server.records.facts import Entry
+from mazerace_server.records.saving import new_uid
+
+_ABSENT_KEPT = 500
 
 
-class Person(Struct, frozen=True):
+def allowed_name(text: str) -> str:
+    """Raises Refusal."""
+    try:
+        return checked_name(text)
+    except BadInput as error:
+        raise Refusal("bad name", str(error)) from error
+
+
+class Person(Struct, frozen=True, kw_only=True):
     """Who said hello, which may be a program. `name` is the one asked for, before any number is added."""
 
     name: str
-    numbered: bool
+    first_name: str  # The one that they came with, and will come back with if their link breaks.
     token: str
+    numbered: bool = False
     identity: str = ""
+    group: str = ""
     is_owner: bool = False
     is_program: bool = False
-    former_name: str = ""  # The one that they came with, if they have changed it.
 
     def __repr__(self) -> str:
         return f"Person({self.name!r})"  # Without the secrets.
@@ -31,7 +46,7 @@ class Person(Struct, frozen=True):
         return self.token == other.token or (bool(self.identity) and self.identity == other.identity)
 
     def is_same(self, other: "Person") -> bool:
-        knows_name = other.name in (self.name, self.former_name)
+        knows_name = other.name in (self.name, self.first_name)
         return knows_name and self.is_same_account(other) and self.is_program == other.is_program
 
 
@@ -44,9 +59,12 @@ class Seat(Struct, eq=False):
     slot: int | None
     reports: "list[tuple[Seat, Report]]"
     person: Person | None = None
-    ready: bool = False
+    member: str = field(default_factory=new_uid)  # Whose scores are this seat's.
     away: bool = False
     team: int | None = None
+    has_chosen_team: bool = False
+    has_raced: bool = False
+    has_name_from_owner: bool = False
     sees_maze: bool = False  # The owner, watching, has asked to.
 
     def __repr__(self) -> str:
@@ -68,10 +86,12 @@ class Seat(Struct, eq=False):
 
 
 class Seating:
-    def __init__(self, reports: list[tuple[Seat, Report]]) -> None:
+    """Those who have raced and gone are absent, and can come back. `holds_name` says whose names are kept for them."""
+
+    def __init__(self, reports: list[tuple[Seat, Report]], holds_name: Callable[[Seat], bool]) -> None:
         self._seats: list[Seat] = []
-        self._reserved: list[Seat] = []
-        self._reports = reports
+        self._absent: deque[Seat] = deque(maxlen=_ABSENT_KEPT)
+        self._reports, self._holds_name = reports, holds_name
         self._ids = count(1)
 
     def __iter__(self) -> Iterator[Seat]:
@@ -97,42 +117,83 @@ class Seating:
         seats = (seat for seat in self._seats if seat.away and (seat.slot is None) == watch)
         return next((seat for seat in seats if seat.belongs_to(person)), None)
 
+    def with_absent(self) -> list[Seat]:
+        return [*self._seats, *self._absent]
+
+    def expect(self, members: Iterable[Entry]) -> None:
+        """Those who raced on an earlier server are absent until they come."""
+        for entry in members:
+            seat = Seat(next(self._ids), entry.name, entry.kind, entry.slot, self._reports, member=entry.member)
+            seat.team, seat.has_raced = entry.team, True
+            if entry.kind in REMOTE_KINDS:
+                seat.person = Person(
+                    name=entry.name,
+                    first_name=entry.first_name,
+                    token=new_uid(),
+                    identity=entry.identity,
+                    is_program=entry.kind == "program",
+                )
+            self._absent.append(seat)
+
     def add_person(self, person: Person, watch: bool) -> Seat:
-        """Someone who left during the match gets their seat back. Raises Refusal."""
-        reserved = next((seat for seat in self._reserved if seat.belongs_to(person) and not watch), None)
-        name = self._name_for(reserved.name if reserved else person.name, person)
+        """A racer who has been here this evening gets their seat back. Raises Refusal."""
+        former = None if watch else self._former_seat(person)
+        name = self._name_for(former.name if former else person.name, person)
         self._make_room(person, watch)
-        if not reserved:
+        if not former:
             return self.add(name, "program" if person.is_program else "person", watch, person)
-        self._reserved.remove(reserved)
-        if any(seat.slot == reserved.slot for seat in self._seats):
-            reserved.slot = self._free_slot()
-        reserved.name, reserved.person, reserved.ready, reserved.away = name, person, False, False
-        self._seats.append(reserved)
-        return reserved
+        former.name = name
+        former.person = replace(person, name=former.person.name) if former.person else person
+        return self._bring_back(former)
+
+    def set_watching(self, seat: Seat, watch: bool) -> None:
+        """Raises Refusal."""
+        assert seat.person
+        self._make_room(seat.person, watch)
+        if not watch and not seat.has_raced and (former := self._former_seat(seat.person)):
+            self._absent.remove(former)
+            seat.id, seat.member, seat.has_raced = former.id, former.member, True
+        seat.slot = None if watch else self._free_slot()
+        seat.team, seat.has_chosen_team = None, False
 
     def rename(self, seat: Seat, name: str) -> None:
         """Raises Refusal."""
-        if name.casefold() != seat.name.casefold() and self._is_taken(name):
+        if likeness(name) != likeness(seat.name) and self._is_taken(name):
             raise Refusal("name taken", f"Someone in this room is already called {name}: choose another name.")
         seat.name = name
-        if person := seat.person:
-            seat.person = replace(person, name=name, former_name=person.former_name or person.name)
+        if seat.person:
+            seat.person = replace(seat.person, name=name)
 
     def fill_with_bots(self, wanted: int) -> None:
-        """Bots take only the slots that people leave free."""
+        """Bots take only the slots that people leave free. One that made way comes back with its points."""
         bots = [seat for seat in self._seats if seat.kind == "bot"]
         for bot in bots[wanted:]:
             self.remove(bot)
         for _ in range(len(bots), wanted):
-            if self._free_slot() is not None:
+            if self._free_slot() is None:
+                return
+            present = {likeness(seat.name) for seat in self._seats}
+            absent = [seat for seat in self._absent if seat.kind == "bot" and likeness(seat.name) not in present]
+            if absent:
+                self._bring_back(min(absent, key=lambda bot: bot.id))
+            else:
                 self.add(self._numbered("Bot", 1), "bot")
+
+    def choose_team(self, seat: Seat, team: int) -> None:
+        """Raises Refusal."""
+        others = [other for other in self._seats if other.slot is not None and other is not seat]
+        if others and all(other.has_chosen_team and other.team == team for other in others):
+            raise Refusal("one team", "Everyone else has chosen that team, and it needs someone to race against.")
+        seat.team, seat.has_chosen_team = team, True
 
     def deal_teams(self, teams: int, afresh: bool) -> None:
         """Each racer without a team joins the smallest. People are dealt first, so that they spread evenly."""
         racers = sorted((seat for seat in self._seats if seat.slot is not None), key=lambda seat: not seat.person)
-        for seat in racers if afresh or not teams else ():
-            seat.team = None
+        if afresh and len({seat.team for seat in racers}) == 1 < len(racers):  # Their rivals have all left.
+            racers[-1].has_chosen_team = False
+        for seat in racers:
+            if (seat.team or 0) >= teams or (afresh and not seat.has_chosen_team):
+                seat.team, seat.has_chosen_team = None, False
         for seat in racers:
             if teams and seat.team is None:
                 seat.team = min(range(teams), key=lambda team: sum(other.team == team for other in racers))
@@ -142,22 +203,28 @@ class Seating:
         self._seats.append(seat)
         return seat
 
-    def remove(self, seat: Seat, reserve: bool = False) -> None:
+    def remove(self, seat: Seat) -> None:
         self._seats.remove(seat)
-        if reserve:
-            self._reserved.append(seat)
+        if seat.has_raced:
+            self._absent.append(seat)
 
-    def with_reserved(self) -> list[Seat]:
-        return [*self._seats, *self._reserved]
+    def _former_seat(self, person: Person) -> Seat | None:
+        return next((seat for seat in reversed(self._absent) if seat.belongs_to(person)), None)
 
-    def end_reservations(self) -> None:
-        self._reserved.clear()
+    def _bring_back(self, seat: Seat) -> Seat:
+        self._absent.remove(seat)
+        if seat.slot is None or any(other.slot == seat.slot for other in self._seats):
+            seat.slot = self._free_slot()
+        seat.away = False
+        self._seats.append(seat)
+        return seat
 
     def _name_for(self, name: str, person: Person) -> str:
         if not self._is_taken(name, person):
             return name
-        # Nobody can keep the owner out by taking their name, and nobody is kept out by their own dropped seat.
-        if person.numbered or person.is_owner or any(seat.away and seat.belongs_to(person) for seat in self._seats):
+        # Nobody can keep the owner out by taking their name, and nobody is kept from a seat of their own.
+        has_a_seat = any(seat.away and seat.belongs_to(person) for seat in self._seats) or self._former_seat(person)
+        if person.numbered or person.is_owner or has_a_seat:
             return self._numbered(person.name, 2)
         raise Refusal("name taken", f"Someone in this room is already called {name}: choose another with --name.")
 
@@ -171,15 +238,19 @@ class Seating:
         elif self._free_slot() is None:
             self.remove(next(seat for seat in reversed(self._seats) if not seat.person))
 
+    def _expected(self) -> list[Seat]:
+        return list(filter(self._holds_name, self._absent))
+
     def _free_slot(self) -> int | None:
-        """A reserved colour is the last to be given away."""
+        """The colour of someone who is expected back is the last to be given away."""
         free = set(range(MAX_RACERS)) - {seat.slot for seat in self._seats}
-        return min(free - {seat.slot for seat in self._reserved} or free, default=None)
+        return min(free - {seat.slot for seat in self._expected()} or free, default=None)
 
     def _is_taken(self, name: str, asker: Person | None = None) -> bool:
         # A name is not held for someone with no identity, who could never prove that it was theirs.
-        held = [s for s in self._reserved if s.person and s.person.identity and not (asker and s.belongs_to(asker))]
-        return any(seat.name.casefold() == name.casefold() for seat in (*self._seats, *held))
+        held = [seat for seat in self._expected() if not seat.person or seat.person.identity]
+        held = [seat for seat in held if not (asker and seat.belongs_to(asker))]
+        return likeness(name) in (likeness(seat.name) for seat in (*self._seats, *held))
 
     def _numbered(self, name: str, first: int) -> str:
         return next(f"{name} {number}" for number in count(first) if not self._is_taken(f"{name} {number}"))

@@ -19,6 +19,7 @@ class Setup(Struct, frozen=True):
     ghost: Run | None = None
     programs: int = 0
     level: str = ""  # Of the tour. Its bots run the same way each time.
+    for_a_class: bool = False  # While the owner watches, only they start a match.
 
 
 def size_of(source: MazeSource, rules: Rules) -> tuple[int, int]:

@@ -1,6 +1,5 @@
 """Awards for a match, from the events of its races. A replay gives the same events, and so the same awards."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -58,16 +57,3 @@ def feats(race: Race, wrong_turns: WrongTurns) -> list[Feat]:
         margin = (second.time or 0) - (first.time or 0)
         found.append(Feat("Closest finish", _PHOTO_FINISH - margin, first.index, f"by {margin / 1000:.2f} s"))
     return [feat for feat in found if feat.merit > 0]
-
-
-class Awards:
-    def __init__(self) -> None:
-        self._best: dict[str, tuple[float, Award]] = {}
-
-    def add(self, names: Sequence[str], round_feats: Sequence[Feat]) -> None:
-        for title, merit, racer, detail in round_feats:
-            if merit > self._best.get(title, (0,))[0]:
-                self._best[title] = merit, Award(title, names[racer], detail)
-
-    def winners(self) -> list[Award]:
-        return [award for _, award in self._best.values()]

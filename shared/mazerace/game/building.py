@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from mazerace.errors import BadMaze, NoWayOut
 from mazerace.game import placing
-from mazerace.game.course import Course, MazeSource, seed_from, today
+from mazerace.game.course import Course, MazeSource, seed_from
 from mazerace.game.items.boxes import place_boxes
 from mazerace.game.modes import MODES, check_rules
 from mazerace.game.packed_maze import PackedMaze
@@ -23,9 +23,13 @@ _fields = WeakValueDictionary[PackedMaze, DistanceField]()
 
 
 def build_course(source: MazeSource, rules: Rules, round_number: int = 1, day: str = "") -> Work[Course]:
-    """Raises BadInput for rules that make no sense, and BadMaze or NoWayOut for a maze that cannot be raced."""
-    day = (day or today()) if source.daily else ""
+    """The daily maze needs `day`, its date.
+
+    Raises BadInput for rules that make no sense, and BadMaze or NoWayOut for a maze that cannot be raced.
+    """
+    day = day if source.daily else ""
     if source.daily:
+        assert day
         seed = seed_from(f"mazerace daily {day}")
     elif source.seed is None:
         seed = fresh_seed()

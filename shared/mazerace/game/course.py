@@ -1,7 +1,6 @@
 """A course: a maze made ready to race on, and where it came from."""
 
 import hashlib
-from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 import msgspec
@@ -50,10 +49,6 @@ class Course(Struct, frozen=True):
     @property
     def public_seed(self) -> int | None:
         return None if self.seed_is_secret else self.seed
-
-
-def today() -> str:
-    return datetime.now(UTC).date().isoformat()
 
 
 def seed_from(text: str) -> int:

@@ -1,17 +1,18 @@
-"""A match: its rounds, the points so far, and the pauses in which people get ready."""
+"""A match: its rounds, and the stage that it has reached."""
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Literal
 
+from mazerace.game.course import MazeSource
 from mazerace.game.modes import MODES
 from mazerace.game.racer import Outcome
 from mazerace.game.rules import Rules
 
-BETWEEN_ROUNDS = 20_000
-LAST_CALL = 60_000  # Once enough are ready, the rest have this long, so that nobody can hold the room.
+Stage = Literal["new", "racing", "between", "over"]
 
 
-def round_points(outcomes: Sequence[Outcome], teams: Sequence[int | None]) -> list[int]:
+def round_points(outcomes: Sequence[Outcome], teams: Sequence[int | None], weight: int = 1) -> list[int]:
     """One for each racer beaten, and one for finishing. Teammates each get their sum, scaled up for a small team."""
     points = [sum(other.place > own.place for other in outcomes) + (own.time is not None) for own in outcomes]
     sizes, sums = Counter(teams), Counter[int | None]()
@@ -19,76 +20,76 @@ def round_points(outcomes: Sequence[Outcome], teams: Sequence[int | None]) -> li
         sums[team] += own
     largest = max(sizes.values())
     return [
-        own if team is None else round(sums[team] * largest / sizes[team])
+        weight * (own if team is None else round(sums[team] * largest / sizes[team]))
         for team, own in zip(teams, points, strict=True)
     ]
 
 
 class Match:
-    """Racers are known by whatever number the caller gives them. `round` is 0 until the first begins."""
+    """`round` is 0 until the first begins. Voters are known by whatever number the caller gives them."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rounds = rules.rounds
-        self.round = 0
-        self.round_rules = rules  # Those of the round that is being run, or was run last.
+    def __init__(self, rules: Rules, source: MazeSource, uid: str) -> None:
+        self.rules, self.source, self.uid = rules, source, uid
+        self.stage: Stage = "new"
         self.options: list[Rules] = []  # What the next round may be, where there is a vote.
-        self.points: Counter[int] = Counter()
-        self.starts_at: int | None = None  # When the next round begins, even if some are not ready.
-        self.paused_until = 0
-        self.has_been_paused = False  # Since the last round.
-        self._scored = 0
+        self.votes: dict[int, int] = {}
+        self.vote_note = ""  # How the vote for this round was settled, if it was tied.
+        self._played: list[Rules] = []
 
     @property
-    def fewest_racers(self) -> int:
-        return MODES[self.round_rules.mode].fewest_racers
+    def round(self) -> int:
+        return len(self._played)
 
     @property
-    def under_way(self) -> bool:
-        """Whether it has begun, and has rounds still to begin."""
-        return 0 < self.round < self.rounds
+    def round_rules(self) -> Rules:
+        """Those of the round that is being run, or was run last."""
+        return self._played[-1] if self._played else self.rules
 
     @property
     def is_unfinished(self) -> bool:
-        """Whether it has begun, and has rounds still to be scored."""
-        return self.round > 0 and self._scored < self.rounds
+        return self.stage in ("racing", "between")
+
+    @property
+    def fewest_racers(self) -> int:
+        return MODES[self.rules.mode].fewest_racers
 
     @property
     def weight(self) -> int:
         """How many times over this round's points count."""
         return 1
 
-    def wait_for(self, ready: int, players: int, now: int, one_is_enough: bool = False) -> None:
-        """Start, keep or stop the wait before the next round, now that this many of the players are ready."""
-        if now < self.paused_until:
-            self.starts_at = None
-        elif self.under_way and players > 1:
-            self.start_within(BETWEEN_ROUNDS, now)
-        elif 2 * ready > players or (ready and one_is_enough):
-            self.start_within(LAST_CALL, now)
-        else:
-            self.starts_at = None
-
-    def start_within(self, wait: int, now: int) -> None:
-        self.starts_at = now + wait if self.starts_at is None else min(self.starts_at, now + wait)
-
     def vote(self, voter: int, option: int) -> None:
-        """A plain match has nothing to vote on."""
+        if option < len(self.options):
+            self.votes[voter] = option
 
-    def votes(self) -> dict[int, int]:
-        return {}
+    def withdraw_vote(self, voter: int) -> None:
+        self.votes.pop(voter, None)
 
     def begin_round(self) -> None:
-        self.round += 1
-        self.starts_at, self.paused_until, self.has_been_paused = None, 0, False
+        self._played.append(self._choose())
+        self.stage, self.options, self.votes = "racing", [], {}
 
     def call_off_round(self) -> None:
-        self.round -= 1
-        self.offer_next()
+        self._played.pop()
+        self.end_round()
 
-    def score(self, racers: Sequence[int], points: Sequence[int]) -> None:
-        self._scored += 1
-        self.points.update({racer: self.weight * own for racer, own in zip(racers, points, strict=True)})
-        self.offer_next()
+    def end_round(self) -> None:
+        self.vote_note = ""
+        if not self._played:
+            self.stage = "new"
+        elif self.round < self.rules.rounds:
+            self.stage, self.options = "between", self._offer()
+        else:
+            self.stage = "over"
 
-    def offer_next(self) -> None:
+    def carry_on_after(self, played: Sequence[Rules]) -> None:
+        """For a match that began on another server."""
+        self._played = list(played)
+        self.end_round()
+
+    def _choose(self) -> Rules:
+        return self.rules
+
+    def _offer(self) -> list[Rules]:
         """Every round of a plain match has the same rules."""
+        return []

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from mazerace.game.course import MazeSource
 from mazerace.game.match import Match
 from mazerace.game.modes import MODES
 from mazerace.game.rules import DEFAULT, Rules
@@ -34,11 +35,9 @@ _GAMES: tuple[dict[str, Any], ...] = (
 
 
 class Party(Match):
-    def __init__(self, rules: Rules, random: Random) -> None:
-        super().__init__(rules)
+    def __init__(self, rules: Rules, source: MazeSource, uid: str, random: Random) -> None:
+        super().__init__(rules, source, uid)
         self._random = random
-        self._votes: dict[int, int] = {}
-        self._played: list[Rules] = []
         self._games = [
             _with_game(rules, game) for game in _GAMES if MODES[game["mode"]].allows_teams or not rules.teams
         ]
@@ -49,31 +48,28 @@ class Party(Match):
 
     @property
     def weight(self) -> int:
-        return 2 if self.round == self.rounds > 1 else 1
+        return 2 if self.round == self.rules.rounds > 1 else 1
 
-    def vote(self, voter: int, option: int) -> None:
-        if option < len(self.options):
-            self._votes[voter] = option
+    def _choose(self) -> Rules:
+        if not self.options:
+            return self._games[0]
+        counts, (first, second) = Counter(self.votes.values()), self.options
+        if counts[0] == counts[1] > 0:
+            is_by_lot = self._times_played(first) == self._times_played(second)
+            reason = "a coin was tossed" if is_by_lot else "the game that has been played less won"
+            self.vote_note = f"The vote was tied, so {reason}."
+        return second if counts[1] > counts[0] else first
 
-    def votes(self) -> dict[int, int]:
-        return self._votes
-
-    def begin_round(self) -> None:
-        super().begin_round()
-        counts = Counter(self._votes.values())
-        # A tie goes to the first, which is the mode that has been played least.
-        chosen = max(range(len(self.options)), key=counts.__getitem__, default=None)
-        self.round_rules = self._games[0] if chosen is None else self.options[chosen]
-        self._played.append(self.round_rules)
-        self.options, self._votes = [], {}
-
-    def offer_next(self) -> None:
-        """Two modes that differ from each other and from the last, favouring those that have been played least."""
+    def _offer(self) -> list[Rules]:
+        """Two modes that differ from each other and from the last, with the one that has been played least first."""
         games = self._random.sample(self._games, len(self._games))
-        games.sort(key=lambda game: (sum(past.mode == game.mode for past in self._played), game in self._played))
+        games.sort(key=self._times_played)
         by_mode = {game.mode: game for game in reversed(games)}
-        best = [game for game in games if by_mode[game.mode] is game and game.mode != self.round_rules.mode][:2]
-        self.options = best if self.under_way else []
+        return [game for game in games if by_mode[game.mode] is game and game.mode != self.round_rules.mode][:2]
+
+    def _times_played(self, game: Rules) -> tuple[int, bool]:
+        """How often its mode has been, and whether this very game has."""
+        return sum(past.mode == game.mode for past in self._played), game in self._played
 
 
 def _with_game(rules: Rules, game: dict[str, Any]) -> Rules:
@@ -82,8 +78,8 @@ def _with_game(rules: Rules, game: dict[str, Any]) -> Rules:
     return replace(rules, **plain | {"size": mode.size, "loops": mode.loops} | game)
 
 
-def new_match(rules: Rules, random: Random) -> Match:
-    return Party(rules, random) if rules.party else Match(rules)
+def new_match(rules: Rules, source: MazeSource, uid: str, random: Random) -> Match:
+    return Party(rules, source, uid, random) if rules.party else Match(rules, source, uid)
 
 
 def as_party(rules: Rules) -> Rules:

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from mazerace.game.awards import Award
 from mazerace.game.course import MazeSource, Origin, Seed
 from mazerace.game.events import Mood
+from mazerace.game.match import Stage
 from mazerace.game.packed_maze import MAX_EXITS, PackedMaze, Side, Square
 from mazerace.game.racer import Entrant, Kind, Name, Outcome, Slot, Team
 from mazerace.game.rules import MAX_RACERS, Count, Rules
@@ -20,6 +21,7 @@ VERSION = 2
 DEFAULT_PORT = 8765
 SERVICE = "_mazerace._tcp.local."
 MAIN_ROOM = "MAIN"
+INTERRUPTED = "interrupted"  # The code of a last refusal from a server whose host may start it again.
 CLOSENESS = 8
 MAX_SEATS = 128
 MAX_ROWS = 100
@@ -31,6 +33,7 @@ AnyRules = dict[str, Any]  # For lists, which must show games that this version 
 SeatKind = Literal["person", "program", "bot", "ghost"]
 REMOTE_KINDS = ("person", "program")
 Phase = Literal["lobby", "race", "results"]
+Ending = Literal["", "finished", "gave up", "left", "idle", "did not finish"]  # Empty where it is not known.
 Status = Literal["running", "away", "finished", "out"]
 
 
@@ -51,6 +54,7 @@ class Hello(Command, tag="hello"):
     person: bool = False  # Someone is at the keys. Otherwise this is a program.
     identity: Text = ""  # A secret by which this server can know the player again.
     owner_proof: Text = ""
+    group: Text = ""  # A secret shared by guests who could pass as each other.
 
 
 class Enter(Command, tag="enter"):
@@ -110,6 +114,27 @@ class ShowMaze(Command, tag="show maze"):
 
 class Rename(Command, tag="rename"):
     name: Text
+
+
+class RenameOther(Command, tag="rename other"):
+    seat: Count
+    name: Text
+
+
+class LetIn(Command, tag="let in"):
+    name: Text
+
+
+class StopRound(Command, tag="stop round"):
+    pass
+
+
+class EndEvening(Command, tag="end evening"):
+    pass
+
+
+class ChooseTeam(Command, tag="team"):
+    team: Team
 
 
 class Vote(Command, tag="vote"):
@@ -177,7 +202,7 @@ class SeatInfo(Struct, frozen=True):
     team: Team | None = None
     muted: bool = False
     vote: Count | None = None
-    evening: Count = 0  # Points in all the matches that this room has finished.
+    evening: Count = 0  # Points in all the rounds of the room's evening.
     wins: Count = 0
 
     @property
@@ -202,11 +227,26 @@ class RoomState(Report, tag="room"):
     options: Annotated[list[AnyRules], Meta(max_length=4)] = []  # What the next round may be.
     awards: Annotated[list[Award], Meta(max_length=8)] = []
     final: Annotated[list[SeatInfo], Meta(max_length=MAX_SEATS)] = []  # The table of a match that is over, best first.
+    stage: Stage | None = None
+    host_starts: bool = False  # However many are ready, the race waits for the host.
+    vote_note: Text = ""  # How the vote for this round was settled, if it was tied.
+    asking: Text = ""  # For the owner: someone whom a removal keeps out, and who may be somebody else.
+
+    def __post_init__(self) -> None:
+        """A server from before there were stages leaves it out."""
+        if self.stage:
+            return
+        if self.phase == "race":
+            self.stage = "racing"
+        elif self.round == 0:
+            self.stage = "new"
+        else:
+            self.stage = "between" if self.round < self.rules.rounds else "over"
 
     @property
-    def has_rounds_to_come(self) -> bool:
-        """Whether a match has begun, and has rounds still to begin."""
-        return 0 < self.round < self.rules.rounds
+    def is_mid_match(self) -> bool:
+        """Whether a match of several rounds has begun, and is not over."""
+        return self.rules.rounds > 1 and self.stage in ("racing", "between")
 
 
 class RoomInfo(Struct, frozen=True):
@@ -227,6 +267,24 @@ class Chat(Report, tag="chat"):
     name: Name  # Empty for a word from the room itself.
     slot: Slot | None
     text: Text
+
+
+class Notice(Report, tag="notice"):
+    """A line for the room's feed, such as an arrival. It is numbered among the lines of chat."""
+
+    number: Count
+    text: Text
+
+
+class Unsay(Report, tag="unsay"):
+    """Of the lines of chat and the notices so far, only those with these numbers are still to be shown."""
+
+    keep: list[Count]
+
+
+class Renamed(Report, tag="renamed"):
+    racer: RacerIndex
+    name: Name
 
 
 class Start(Report, tag="start"):
@@ -397,6 +455,8 @@ class PastRacer(Struct, frozen=True):
     score: Count | None = None
     points: Count | None = None
     team: Team | None = None
+    total: Count | None = None  # Points in the whole of its match.
+    ending: Ending = ""
 
 
 class PastRace(Struct, frozen=True):

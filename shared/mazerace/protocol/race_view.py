@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from mazerace.errors import BadMessage
 from mazerace.game.fog import SIGHTS
 from mazerace.game.known_map import KnownMap
@@ -129,6 +131,10 @@ class RaceView:
                 # As long numbers, the two maps merge at once: a trail has both bits, so it stays a trail.
                 merged = int.from_bytes(self._whole(report.maze)) | int.from_bytes(self.known.squares)
                 self.known.squares[:] = merged.to_bytes(self._count)
+            case m.Renamed():
+                _require(report.racer < len(self.entrants))
+                self.entrants = self.entrants.copy()
+                self.entrants[report.racer] = replace(self.entrants[report.racer], name=report.name)
             case m.Finished():
                 self.finish = report
             case m.Opened():

@@ -5,7 +5,6 @@ That goes for the results, the seed and the replay too.
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import starmap, zip_longest
 from typing import Any
 
 from mazerace.errors import Refusal
@@ -127,15 +126,30 @@ class Visibility:
 
     # After the race
 
-    def results(self, verdicts: Sequence[m.Verdict] = (), record: int | None = None) -> m.Results:
-        """Raises Refusal unless the race is over."""
+    def results(self, verdicts: Sequence[m.Verdict] = (), record: int | None = None, weight: int = 1) -> m.Results:
+        """`weight` is how many times over the points count. Raises Refusal unless the race is over."""
         self._require_over()
         race, course, outcomes = self._race, self._race.course, self._race.outcomes()
-        points = round_points(outcomes, [racer.team for racer in race.racers])
-        trails = [bytes(sight.trail) for sight in self._sights]
-        racers = starmap(m.Result, zip_longest(outcomes, points, trails, verdicts, map(race.mode.note, race.racers)))
-        landmarks = self._things.landmarks()
-        return m.Results(race.packed, course.way, course.public_seed, course.day, list(racers), record, landmarks)
+        points = round_points(outcomes, [racer.team for racer in race.racers], weight)
+        racers = [
+            m.Result(
+                outcome=outcomes[index],
+                points=points[index],
+                trail=bytes(sight.trail),
+                verdict=verdicts[index] if verdicts else None,
+                note=race.mode.note(sight.racer),
+            )
+            for index, sight in enumerate(self._sights)
+        ]
+        return m.Results(
+            maze=race.packed,
+            way=course.way,
+            seed=course.public_seed,
+            day=course.day,
+            racers=racers,
+            record=record,
+            things=self._things.landmarks(),
+        )
 
     def replay(self, file: bytes) -> m.ReplayFile:
         """Raises Refusal unless the race is over."""

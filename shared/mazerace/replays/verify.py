@@ -10,6 +10,7 @@ from mazerace.game.course import Course
 from mazerace.game.events import Bumped, Stepped
 from mazerace.game.modes import check_rules
 from mazerace.game.race import Race
+from mazerace.game.racer import Outcome
 from mazerace.replays.replay import Replay
 from mazerace.work import Work
 
@@ -49,9 +50,14 @@ def verify_replay(replay: Replay) -> Work[VerifiedReplay]:
         if done % _SLICE == 0 or action >= Action.USE_UP:
             yield done / len(replay.log.actions)
     race.advance(replay.time)
-    if race.outcomes() != replay.outcomes:
+    if list(map(_result, race.outcomes())) != list(map(_result, replay.outcomes)):
         raise BadReplay("This replay is damaged: its moves do not give its results.")
     return VerifiedReplay(replay, course, max([length, *(outcome.time or 0 for outcome in replay.outcomes)]))
+
+
+def _result(outcome: Outcome) -> tuple[int | None, ...]:
+    """What every stored replay holds. A statistic that is added to `Outcome` is left out, since old ones lack it."""
+    return outcome.place, outcome.time, outcome.score, outcome.left, outcome.steps, outcome.hints
 
 
 def _new_race(replay: Replay, course: Course) -> Race:

@@ -5,7 +5,6 @@ from contextlib import closing
 import pytest
 
 from mazerace.bots import par
-from mazerace.game import building
 from mazerace.game.course import DAILY_RULES, MazeSource
 from mazerace.protocol import messages as m
 from mazerace_server.records.store import Records
@@ -89,6 +88,6 @@ def test_par_is_ready_for_the_fastest_run_of_a_large_maze(records):
 def test_the_streak_counts_days_running(records, monkeypatch):
     streaks = []
     for day in ("2027-02-27", "2027-02-28", "2027-03-01", "2027-03-01", "2027-03-03"):
-        monkeypatch.setattr(building, "today", lambda day=day: day)
+        monkeypatch.setattr(World, "today", lambda world, day=day: day)
         streaks.append(run(records, setup=Setup(DAILY_RULES, MazeSource(daily=True))).racers[0].verdict.streak)
     assert streaks == [1, 2, 3, 3, 1]

@@ -1,5 +1,6 @@
 import errno
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -19,6 +20,7 @@ from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
 from mazerace_client import folders
 from mazerace_client.player import join
+from mazerace_server import limits
 from mazerace_server.records import database, schema
 from mazerace_server.records import store as records_module
 from mazerace_server.records.backlog import Backlog
@@ -263,6 +265,25 @@ async def test_killing_the_server_loses_no_result_that_was_shown():
     assert shown and not lost
 
 
+def without_newer_keys(races):
+    for race in races:
+        for racer in race["racers"]:
+            assert racer.pop("ending") == ("" if racer["seconds"] is None else "finished")
+            assert (racer.pop("total") or 0) >= (racer["points"] or 0)
+    return races
+
+
+def test_version_3_files_still_open(home, monkeypatch):
+    home.mkdir()
+    shutil.copy(FIXTURES / "records-v3.sqlite", folders.records_file())
+    races = json.loads(subprocess.run([MAZERACE, "records", "--json"], capture_output=True, check=True).stdout)
+    assert races == json.loads((FIXTURES / "records-v3.json").read_text(encoding="utf-8"))
+    monkeypatch.setattr(limits, "EVENING_KEPT", 100 * 365 * 86_400_000)
+    with closing(Records(folders.records_file())) as records:
+        mei = World(evening=records.interrupted_evening()).join("Mei", identity="Mei's")
+    assert (mei.room.round, mei.room.seats[0].points) == (1, 2)
+
+
 def test_version_1_files_still_open(home):
     home.mkdir()
     shutil.copy(FIXTURES / "records-v1.sqlite", folders.records_file())
@@ -272,7 +293,7 @@ def test_version_1_files_still_open(home):
         race["rules"] |= {"mode": "race", "ends": "corners", "items": False, "teams": 0, "party": False}
         race |= {"match": None, "round": None, "par": None}
         race["racers"] = [racer | {"score": None, "points": None, "team": None} for racer in race["racers"]]
-    assert races == expected and len(races) == 2
+    assert without_newer_keys(races) == expected and len(races) == 2
     with closing(Records(folders.records_file())) as records:
         files = [records.replay_file(2), (FIXTURES / "race-v1.mazerace").read_bytes()]
         assert [best.name for best in records.page().leaders] == ["李小龙"]
@@ -287,7 +308,11 @@ def test_version_2_files_still_open(home):
     home.mkdir()
     shutil.copy(FIXTURES / "records-v2.sqlite", folders.records_file())
     races = json.loads(subprocess.run([MAZERACE, "records", "--json"], capture_output=True, check=True).stdout)
-    assert races == json.loads((FIXTURES / "records-v2.json").read_text(encoding="utf-8"))
+    expected = json.loads((FIXTURES / "records-v2.json").read_text(encoding="utf-8"))
+    for race in expected:
+        if size := re.search(r"(\d+)x(\d+) custom", race["board"]):
+            race["rules"] |= {"size": [int(size[1]), int(size[2])], "style": None, "loops": None}
+    assert without_newer_keys(races) == expected
     with closing(Records(folders.records_file())) as records:
         page = records.page()
         assert [(best.name, best.trend) for best in page.leaders] == [("Mei", [page.leaders[0].form])]

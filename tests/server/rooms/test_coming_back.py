@@ -2,11 +2,11 @@
 
 import pytest
 
-from mazerace.game.match import BETWEEN_ROUNDS
 from mazerace.game.rules import Rules
 from mazerace.protocol import messages as m
 from mazerace.replays.file import from_bytes
 from mazerace_server import limits
+from mazerace_server.rooms.lobby import BETWEEN_ROUNDS
 from mazerace_server.rooms.round import COUNTDOWN
 from tests.support.offline import World
 

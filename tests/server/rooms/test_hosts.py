@@ -3,12 +3,12 @@
 import pytest
 
 from mazerace.game.course import MazeSource
-from mazerace.game.match import LAST_CALL
 from mazerace.game.rules import Rules
 from mazerace.protocol import messages as m
 from mazerace.protocol.credentials import owner_proof
 from mazerace_server import limits
-from mazerace_server.rooms.room_commands import GUEST_START
+from mazerace_server.rooms.host_commands import GUEST_START
+from mazerace_server.rooms.lobby import LAST_CALL
 from mazerace_server.rooms.round import COUNTDOWN
 from tests.support.offline import OWNER_KEY, World, source_of
 

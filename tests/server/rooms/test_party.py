@@ -10,7 +10,6 @@ import pytest
 
 from mazerace.game.awards import WrongTurns, feats
 from mazerace.game.events import Stepped
-from mazerace.game.match import BETWEEN_ROUNDS
 from mazerace.game.modes import MODES, changed
 from mazerace.game.party import ROUNDS
 from mazerace.game.rules import DEFAULT, MAX_RACERS, Rules
@@ -21,6 +20,7 @@ from mazerace.work import finish
 from mazerace_client import folders
 from mazerace_server import limits
 from mazerace_server.records.store import Records
+from mazerace_server.rooms.lobby import BETWEEN_ROUNDS
 from mazerace_server.rooms.round import COUNTDOWN, TITLE_CARD
 from mazerace_server.rooms.setup import Setup
 from tests.support.offline import World, race_on, walk
@@ -50,7 +50,8 @@ def test_a_party_goes_through_every_mode_in_about_ten_minutes_and_the_last_round
     assert set(modes) == set(MODES) and all(one != other for one, other in pairwise(modes))
     assert 7 < (world.now - began) / 60_000 < 12  # These racers are quicker than people.
     points = [results.racers[0].points for results in mei.all(m.Results)]
-    assert mei.room.seats[0].points == sum(points) + points[-1] == mei.room.seats[0].evening
+    assert sum(result.points for result in mei.view.results.racers) >= 2 * (2 + 1)
+    assert mei.room.seats[0].points == sum(points) == mei.room.seats[0].evening
     assert {"Longest wrong turn", "Straightest run"} <= {award.title for award in mei.room.awards}
     assert {finish(verify_replay(replay)).replay.rules.mode for replay in world.kept} == set(MODES)
 

@@ -3,13 +3,13 @@ import pytest
 
 from mazerace.errors import Refusal
 from mazerace.game.course import DAILY_RULES, MazeSource
-from mazerace.game.match import BETWEEN_ROUNDS, LAST_CALL
 from mazerace.game.rules import MAX_RACERS, Rules
 from mazerace.game.terms import GRACE
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
 from mazerace_server import limits
 from mazerace_server.rooms.idle import IDLE, WARNING
+from mazerace_server.rooms.lobby import BETWEEN_ROUNDS, LAST_CALL
 from mazerace_server.rooms.rooms import CODE_LETTERS
 from mazerace_server.rooms.round import COUNTDOWN, NO_FINISHER_LIMIT
 from tests.support.offline import World, source_of
@@ -344,7 +344,7 @@ def test_entering_the_room_that_you_are_in_is_answered():
     mei.do(m.Enter())
     assert mei.heard == [mei.room]
     mei.do(m.Enter(watch=True))
-    assert mei.last(m.Refused).code == "seated"
+    assert mei.room.seats[0].slot is None
 
 
 @pytest.mark.parametrize("command", [["dance", 1], ["rules", {"gravity": 2}], ["create", {"fog": "strobe"}]])
@@ -402,3 +402,12 @@ def test_the_feed_says_who_took_the_lead():
     mei, sam = world.start("Mei", "Sam")
     sam.walk("R" * 50)
     assert mei.all(m.News) == [m.News("{name} took the lead", 1)]
+
+
+@pytest.mark.parametrize(("winning_time", "deadline"), [(20_000, 50_000), (100_000, 150_000)])
+def test_the_rest_have_thirty_seconds_or_half_the_winners_time(winning_time, deadline):
+    world = World("S.E")
+    mei, sam = world.start("Mei", "Sam")
+    mei.walk("R", every=winning_time)
+    mei.walk("R")
+    assert sam.last(m.Clock).deadline == deadline

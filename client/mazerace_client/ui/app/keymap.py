@@ -54,6 +54,9 @@ OTHER_KEYS: dict[str, Sequence[str]] = {
     "mute": ("m", "f6"),
     "show_maze": ("v", "f7"),
     "draw": ("t", "f8"),
+    "watch": ("v", "f11"),
+    "stop_round": ("!", "f10"),
+    "let_in": ("y", "f12"),
 }
 EDITOR_KEYS: dict[str, Sequence[str]] = {
     "flip": ("space", "x"),

@@ -6,7 +6,7 @@ from itertools import chain
 from prompt_toolkit.layout.screen import Char
 from wcwidth import wcswidth, wcwidth
 
-from mazerace.text import printable
+from mazerace.text import as_shown
 from mazerace_client.ui.drawing.theme import SYMBOLS, Theme, Tile, may_be_wide
 
 Style = str
@@ -82,7 +82,7 @@ class Styles:
 
     def _cells(self, text: str, style: Style) -> Cells:
         """A cell for each column. All text reaches the screen through here, so nobody's text can steer a terminal."""
-        text = self.theme.spell(printable(text))
+        text = self.theme.spell(as_shown(text))
         chars = [self._char(letter, style) for letter in (text if text.isascii() else _characters(text))]
         return tuple(cell for char in chars for cell in (char, self._char("", style))[: char.width])
 

@@ -13,8 +13,8 @@ async def may_change_room(session: ServerSession) -> bool:
     if not room or room.alone or not seat or seat.slot is None:
         return True
     others = [other for other in room.seats if other.is_remote and other.seat != room.you]
-    if room.rules.rounds > 1 and room.round > 0 and (room.round < room.rules.rounds or room.phase == "race"):
-        question = "Leave this match? It ends, as nobody else is racing."
+    if room.is_mid_match:
+        question = "Leave this match? It waits half an hour for you."
         if any(other.slot is not None for other in others):
             question = "Leave this match? You keep your points if you come back before it ends."
     elif room.host == room.you and others:

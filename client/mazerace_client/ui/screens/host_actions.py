@@ -11,10 +11,11 @@ from mazerace.game.building import raceable
 from mazerace.game.course import MazeSource
 from mazerace.game.rules import RULES, SHAPE
 from mazerace.protocol import messages as m
+from mazerace.text import MAX_NAME
 from mazerace_client.player import Player
 from mazerace_client.ui.screens.dialogs import Confirm, Prompt, waiting
 from mazerace_client.ui.screens.screen import Action, Screen
-from mazerace_client.wording import some_names
+from mazerace_client.wording import short, some_names
 
 
 class HostActions:
@@ -26,24 +27,55 @@ class HostActions:
         has_ghost = any(seat.kind == "ghost" for seat in room.seats)  # Its run holds only under its own rules.
         if room.host != room.you or has_ghost or (room.alone and room.origin == "daily"):
             return []
+        if room.stage == "racing":
+            return [*self.let_in_action(), *self.stop_action()]
         actions = [Action("rules", "rules", self._changing(self._choose_rules))]
         if not room.alone:
             actions.insert(0, Action("start_now", "start", partial(open, self._start_now)))
-            if room.has_rounds_to_come:
+            if room.stage == "between":
                 pause = Action("pause", "go on" if room.paused else "pause", partial(send, m.Pause(not room.paused)))
                 actions.insert(0, pause)
             actions.append(Action("add_bot", "add bot", self._changing(self._one_more_bot)))
             if self._context.machine and not room.rules.party:
                 actions.append(Action("own_maze", "maze file", self._changing(self._choose_maze_file)))
                 actions.append(Action("draw", "draw", self._changing(self._draw_maze)))
-        return actions
+        return [*self.let_in_action(), *actions]
+
+    def stop_action(self) -> list[Action]:
+        if not self._is_owner:
+            return []
+        return [Action("stop_round", "stop the round", partial(self._screen.open, self._stop_round))]
+
+    def let_in_action(self) -> list[Action]:
+        if not (name := self._room.asking):
+            return []
+        return [Action("let_in", f"let {short(name)} in", partial(self._player.send, m.LetIn(name)))]
+
+    @property
+    def _is_owner(self) -> bool:
+        return self._player.seat is not None and self._player.seat.owner
 
     def actions_on(self, seat: m.SeatInfo) -> list[Action]:
         """For the seat under the cursor."""
         remove = Action("remove", "remove", partial(self._screen.open, partial(self._remove, seat)))
-        mute = partial(self._player.send, m.Mute(seat.seat, not seat.muted))
-        can_mute = seat.is_remote and seat.seat != self._room.you
-        return [remove, Action("mute", "unmute" if seat.muted else "mute", mute)] if can_mute else [remove]
+        if not seat.is_remote or seat.seat == self._room.you:
+            return [remove]
+        mute = partial(self._player.send, m.Mute(seat.seat, muted=not seat.muted))
+        actions = [remove, Action("mute", "unmute" if seat.muted else "mute", mute)]
+        if self._is_owner:
+            actions.append(Action("rename", "rename", partial(self._screen.open, partial(self._rename, seat))))
+        return actions
+
+    async def _stop_round(self) -> None:
+        question = "Stop this round? If someone has finished, it is scored as it stands. If not, it is raced again."
+        if await Confirm(self._context, question).show():
+            self._player.send(m.StopRound())
+
+    async def _rename(self, seat: m.SeatInfo) -> None:
+        async def take(name: str) -> None:
+            await waiting(self._context, "Asking…", self._player.ask(m.RenameOther(seat.seat, name), m.RoomState))
+
+        await Prompt(self._context, f"A new name for {seat.name}:", MAX_NAME).until_taken(take)
 
     async def _start_now(self) -> None:
         """A host who only watches starts the race for everyone."""
@@ -68,7 +100,7 @@ class HostActions:
         """The match is paused while the host chooses, since its next round would close the form."""
         if not await self._may_change():
             return
-        pauses = self._room.has_rounds_to_come and not (self._room.paused or self._room.alone)
+        pauses = self._room.stage == "between" and not (self._room.paused or self._room.alone)
         if pauses:
             self._player.send(m.Pause(True))
         command = await choose()
@@ -83,8 +115,9 @@ class HostActions:
         self._player.send(m.Ready())
 
     async def _may_change(self) -> bool:
-        if self._room.has_rounds_to_come:
-            return bool(await Confirm(self._context, "A change ends this match. Go on?").show())
+        if self._room.stage == "between":
+            question = "A change ends this match. Its points stay in the evening's score. Go on?"
+            return bool(await Confirm(self._context, question).show())
         if self._room.origin == "daily":
             question = "The daily maze has fixed rules. Race other mazes instead?"
             return bool(await Confirm(self._context, question).show())

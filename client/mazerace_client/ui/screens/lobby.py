@@ -1,5 +1,7 @@
 """The lobby: who is here, the rules, and how friends get in."""
 
+from functools import partial
+
 from mazerace.errors import MazeraceError
 from mazerace.game.modes import MODES
 from mazerace.game.rules import in_full
@@ -7,6 +9,7 @@ from mazerace.protocol import messages as m
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.chat import draw_chat
+from mazerace_client.ui.drawing.result_notes import vote_lines
 from mazerace_client.ui.drawing.widgets import Column, draw_box, draw_table, fitting, racer_label, seat_state
 from mazerace_client.ui.screens.dialogs import waiting
 from mazerace_client.ui.screens.room_screen import RoomScreen
@@ -39,12 +42,25 @@ class Lobby(RoomScreen):
     def actions(self) -> list[Action]:
         hosting = [action._replace(in_footer=False) for action in self._host_actions()]
         scrolling = [] if self.is_host else self.cursor_actions("")
-        own = [
-            *self.ready_action("ready"),
-            *self.chat_action(),
-            Action("rename", "name", lambda: self.open(self._rename)),
-        ]
+        own = [*self.ready_action("ready"), *self.vote_actions(), *self._seat_actions(), *self.chat_action()]
+        if not any(action.name == "rename" for action in hosting):
+            own.append(Action("rename", "name", lambda: self.open(self._rename)))
         return [*own, *hosting, *scrolling, *self.between_races(), *super().actions()]
+
+    def _seat_actions(self) -> list[Action]:
+        room, seat = self.room, self.player.seat
+        if not seat or room.alone or room.stage == "racing" or self.session.projector:
+            return []
+        is_racer = seat.slot is not None
+        actions = [Action("watch", "watch" if is_racer else "race", partial(self._set_watching, is_racer))]
+        if seat.team is not None and not room.is_mid_match:
+            next_team = m.ChooseTeam((seat.team + 1) % room.rules.teams)
+            actions.insert(0, Action("next", "team", partial(self.player.send, next_team)))
+        return actions
+
+    def _set_watching(self, watch: bool) -> None:
+        self.session.watch = watch
+        self.player.send(m.Enter(self.room.code, watch))
 
     def _host_actions(self) -> list[Action]:
         if not self.is_host:
@@ -67,14 +83,19 @@ class Lobby(RoomScreen):
         styles, room = canvas.styles, self.room
         racers = sum(seat.slot is not None for seat in room.seats)
         title = "Lobby" if room.code == m.MAIN_ROOM else f"Lobby of room {room.code}"
-        area = self.draw_header(canvas, title, counted(racers, "racer"), summary(in_full(room.rules), room.size))
+        played = f"{room.round} played" if room.stage == "between" else ""
+        area = self.draw_header(
+            canvas, title, counted(racers, "racer"), summary(in_full(room.rules), room.size), played
+        )
         area = area.middle(min(area.width - 2, 96), 34)
         roomy = area.height >= 20
         invitation = self._invitation(canvas, area.width)
-        canvas.write(area.trim(top=roomy), invitation, 0.5)
-        area = area.trim(top=len(invitation) + roomy * (1 + bool(invitation)))
+        canvas.write(area.trim(top=1 if roomy else 0), invitation, 0.5)
+        area = area.trim(top=len(invitation))
+        if roomy:
+            area = area.trim(top=2 if invitation else 1)
 
-        prompt = [self.waiting_line(canvas, "when you are ready")]
+        prompt = [*vote_lines(canvas, room, area.width), self.waiting_line(canvas, "when you are ready")]
         if hints := [self.hint(canvas, action) for action in self._host_actions() if action.label]:
             prompt.append(fitting(canvas, hints, area.width))
         canvas.write(area.trim(top=area.height - len(prompt)), prompt, 0.5)
@@ -82,12 +103,12 @@ class Lobby(RoomScreen):
 
         wide = area.width >= 76
         height = min(max(len(room.seats) + 2, 11 if wide else 0), area.height - (_CHAT_LINES if roomy else 1))
-        self._draw_seats(canvas, Area(area.x, area.y, area.width - (_RULES_WIDTH + 1) * wide, height))
+        self._draw_seats(canvas, Area(area.x, area.y, area.width - _RULES_WIDTH - 1 if wide else area.width, height))
         if wide:
             self._draw_rules(canvas, Area(area.x + area.width - _RULES_WIDTH, area.y, _RULES_WIDTH, height))
         elif room.origin != "fresh":
             canvas.write(area.trim(top=height - 1, left=2), [[(f" {ORIGINS[room.origin]} ", styles.hint)]])
-        draw_chat(canvas, area.trim(top=height, left=2, right=2), self.player.chat)
+        draw_chat(canvas, area.trim(top=height, left=2, right=2), self.player.feed)
         self.draw_foot(canvas, chat_shown=True)
 
     def _invitation(self, canvas: Canvas, width: int) -> list[Line]:
@@ -106,18 +127,26 @@ class Lobby(RoomScreen):
         has_scores = any(seat.evening for seat in room.seats)
         rows: list[list[Line]] = []
         for seat in room.seats:
-            role = "host" if seat.seat == room.host else "muted" if seat.muted else "bot" * (seat.kind == "program")
-            wins = f" ★{seat.wins}" * bool(seat.wins)
+            wins = f" ★{seat.wins}" if seat.wins else ""
             row: list[Line] = [
                 racer_label(canvas, seat.name, seat.slot, seat.seat == room.you, seat.team),
                 [seat_state(canvas, seat)],
                 [(str(seat.evening) if seat.slot is not None else "", styles.accent), (wins, styles.hint)],
-                [(room.rules.bot_level if seat.kind == "bot" else role, styles.dim)],
+                [(self._role(seat), styles.dim)],
             ]
             rows.append(row if has_scores else row[:2] + row[3:])
         inside = draw_box(canvas, area, "Racers, and the evening's score" if has_scores else "Racers")
         columns = [Column(stretchy=True), *[Column()] * (len(rows[0]) - 1)]
         draw_table(canvas, inside, columns, rows, self.cursor, pointer=self.is_host)
+
+    def _role(self, seat: m.SeatInfo) -> str:
+        if seat.kind == "bot":
+            return self.room.rules.bot_level
+        if seat.seat == self.room.host:
+            return "host"
+        if seat.muted:
+            return "muted"
+        return "bot" if seat.kind == "program" else ""
 
     def _draw_rules(self, canvas: Canvas, area: Area) -> None:
         styles, room, rules = canvas.styles, self.room, self.room.rules
@@ -127,9 +156,11 @@ class Lobby(RoomScreen):
         facts = {"Rounds": str(rules.rounds), "Teams": str(rules.teams or "")}
         if not rules.party:
             shape = "" if room.origin == "custom" else f" {rules.style}"
-            extras = ", ".join(["items"] * rules.items + ["no memory"] * (not rules.memory))
+            extras = ", ".join(name for name, has in (("items", rules.items), ("no memory", not rules.memory)) if has)
             facts = {"Maze": rule_value(room.size) + shape, "Fog": FOG[rules.fog], "With": extras} | facts
-        facts |= {"Hints": rules.hints, "Pace": f"{rules.pace} moves a second", "Watch": "whole maze" * rules.open_view}
+        facts |= {"Hints": rules.hints, "Pace": f"{rules.pace} moves a second"}
+        if rules.open_view:
+            facts["Watch"] = "whole maze"
         if room.origin != "fresh":
             lines.append([(ORIGINS[room.origin], styles.hint)])
         lines += [[(label.ljust(7), styles.dim), (fact, styles.normal)] for label, fact in facts.items() if fact]
@@ -137,7 +168,7 @@ class Lobby(RoomScreen):
 
 
 class LobbyFromResults(Lobby):
-    """The lobby, looked in on from the results."""
+    """The lobby, looked in on from the results or from a race."""
 
     def leave_action(self) -> Action:
         return Action("leave", "back", self.close)

@@ -16,6 +16,7 @@ from mazerace_client.ui.drawing.map_view import MapView
 from mazerace_client.ui.drawing.standings import draw_standings, draw_standings_line
 from mazerace_client.ui.drawing.widgets import draw_box
 from mazerace_client.ui.screens.room_screen import RoomScreen
+from mazerace_client.ui.screens.screen import Action
 from mazerace_client.wording import clock, game_name
 
 _PANEL_WIDTH = 30
@@ -41,6 +42,17 @@ class MazeScreen(RoomScreen):
     @property
     def sentence(self) -> str:
         return MODES[self.view.rules.mode].sentence
+
+    def actions(self) -> list[Action]:
+        """The owner can see to people in the middle of a race."""
+        if not self.is_owner or self.room.stage != "racing" or self.room.alone:
+            return super().actions()
+        people = Action("lobby", "people", lambda: self.open(self.look_in_on_lobby), in_footer=self.session.projector)
+        stop = [action._replace(in_footer=self.session.projector) for action in self.hosting.stop_action()]
+        return [people, *stop, *super().actions()]
+
+    async def look_in_on_lobby(self) -> None:
+        await self.context.go.lobby(self.session)
 
     def toggle_map(self) -> None:
         self.map = None if self.map else MapView()
@@ -86,7 +98,7 @@ class MazeScreen(RoomScreen):
         area = area.trim(top=rows + 1).column(_PANEL_WIDTH + 10)
         feed = min(_FEED_LINES, area.height // 2 + 1)
         draw_feed(canvas, area.trim(bottom=max(area.height - feed, 0)), view, self.player.news)
-        draw_chat(canvas, area.trim(top=feed + 1), self.player.chat)
+        draw_chat(canvas, area.trim(top=feed + 1), self.player.feed)
 
     def draw_over_maze(self, canvas: Canvas, area: Area) -> None:
         """The title card, the countdown, and then the news."""
@@ -125,6 +137,8 @@ class MazeScreen(RoomScreen):
         lines: list[Line] = [*canvas.wrap([(self.sentence, styles.strong)], width - 4)]
         if (name := game_name(in_full(rules))).lower() != rules.mode:
             lines.append([(name, styles.dim)])
+        if room.vote_note:
+            lines += canvas.wrap([(room.vote_note, styles.dim)], width - 4)
         if room.round == room.rules.rounds > 1:
             lines.append([("The last round counts double.", styles.hint)])
         inside = draw_box(canvas, canvas.area.trim(1, 1).middle(width, len(lines) + 8), self.round_label())

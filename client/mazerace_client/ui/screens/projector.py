@@ -13,7 +13,7 @@ _SEAT_WIDTH = 19
 
 class ProjectorLobby(RoomScreen):
     holds_mouse = False  # The address is here to be copied.
-    about = ("You host without racing. The race starts when everyone is ready, or when you start it.",)
+    about = ("You host without racing. A match begins only when you start it.",)
 
     @property
     def row_count(self) -> int:
@@ -43,7 +43,8 @@ class ProjectorLobby(RoomScreen):
         address = "".join(command.split()[2:3])
         lines: list[Line] = [[("To join, type: ", styles.dim), (command, styles.good)]]
         lines += [[("or: ", styles.dim), (other, styles.good)] for other in others]
-        lines += [[("You will be asked for the password.", styles.dim)]] * self.session.locked
+        if self.session.locked:
+            lines.append([("You will be asked for the password.", styles.dim)])
         area = area.middle(area.width, len(lines) + 14)
         canvas.write(area.trim(top=area.height > len(lines) + 6), lines, 0.5)
         draw_largest(canvas, area.trim(top=len(lines) + (area.height > len(lines) + 6)), address, styles.accent)
@@ -57,6 +58,6 @@ class ProjectorLobby(RoomScreen):
         for index, seat in enumerate(seats):
             column, line = divmod(index, area.height)
             pointer = ("▸" if first + index == self.cursor > 0 else " ", styles.accent)
-            ready = " host" if seat.seat == self.room.host else " ✓" * (seat.ready or not seat.is_remote)
+            ready = " host" if seat.seat == self.room.host else " ✓" if seat.ready or not seat.is_remote else ""
             label = [pointer, *racer_label(canvas, short(seat.name), seat.slot, team=seat.team), (ready, styles.good)]
             canvas.write(Area(area.x + column * _SEAT_WIDTH, area.y + line, _SEAT_WIDTH, 1), [label])

@@ -1,7 +1,6 @@
 """The results: the fog lifts on the whole maze, with each racer's trail and the shortest way."""
 
 from collections.abc import Callable
-from functools import partial
 
 from mazerace.bots.ghost import can_have_ghost
 from mazerace.clock import now
@@ -109,16 +108,17 @@ class ResultsScreen(MazeScreen):
     def actions(self) -> list[Action]:
         again = "rematch" if self.match_over else "next round" if self.is_match else "again"
         hosting = [a._replace(in_footer=a.name in self._shown_to_host()) for a in self.hosting.actions()]
-        looking = self.map_actions() if self.map else self._vote_actions()
+        looking = self.map_actions() if self.map else self.vote_actions()
         actions = [*self.ready_action(again), *looking, *[a for a in hosting if a.name != "rules"], *self.chat_action()]
         actions += [
             Action("replay", "replay", lambda: self.open(self._replay)),
             *([] if self.map else self.map_actions()),
         ]
         if not self.room.alone:
-            actions.append(Action("lobby", "lobby", lambda: self.open(self._lobby)))
+            actions.append(Action("lobby", "lobby", lambda: self.open(self.look_in_on_lobby)))
         if self.context.machine:
-            actions += [Action("ghost", "ghost", lambda: self.open(self._ghost))] * can_have_ghost(self.view.rules)
+            if can_have_ghost(self.view.rules):
+                actions.append(Action("ghost", "ghost", lambda: self.open(self._ghost)))
             actions.append(self.save_action())
         actions += [
             *[a for a in hosting if a.name == "rules"],
@@ -133,21 +133,12 @@ class ResultsScreen(MazeScreen):
     def save_action(self) -> Action:
         return Action("save", "save", lambda: self.open(self._save))
 
-    def _shown_to_host(self) -> tuple[str, ...]:
-        return ("pause" if self.mid_match else "rules", *["start_now"] * self.session.projector)
-
-    def _vote_actions(self) -> list[Action]:
-        seat, options = self.player.seat, self.room.options
-        if not (options and seat and seat.slot is not None):
-            return []
-        first, last = (partial(self.player.send, m.Vote(option)) for option in (0, len(options) - 1))
-        return [Action("left", "vote", first, ("left", "right")), Action("right", "", last)]
+    def _shown_to_host(self) -> list[str]:
+        shown = ["pause" if self.room.is_mid_match else "rules", "let_in"]
+        return [*shown, "start_now"] if self.session.projector else shown
 
     async def _file(self) -> bytes:
         return (await waiting(self.context, "Fetching the replay…", self.player.ask(m.AskReplay(), m.ReplayFile))).data
-
-    async def _lobby(self) -> None:
-        await self.context.go.lobby(self.session)
 
     async def _replay(self) -> None:
         await self.context.go.replay(await self._file())
@@ -173,7 +164,7 @@ class ResultsScreen(MazeScreen):
             width, height = _TABLE_WIDTH, PODIUM_HEIGHT
 
         def notes(width: int) -> list[Line]:
-            chat = [chat_line(canvas, line) for line in self.player.chat[-3:]] if chat_shown else []
+            chat = [chat_line(canvas, line) for line in self.player.feed[-3:]] if chat_shown else []
             return [part for note in (*self.notes(canvas, width), *chat) for part in canvas.wrap(note, width)]
 
         below = notes(area.width - 2)
@@ -247,7 +238,7 @@ class ResultsScreen(MazeScreen):
             items.append([(f"You came {ordinal(rank)} in the match", styles.good if rank == 1 else styles.strong)])
         elif mine:
             outcome = mine.outcome
-            place = f" {ordinal(outcome.place)}" * (len(self._order) > 1)
+            place = f" {ordinal(outcome.place)}" if len(self._order) > 1 else ""
             if outcome.score is not None:
                 text = f"You came{place}, with a score of {outcome.score}" if place else f"You scored {outcome.score}"
                 items.append([(text, styles.good if outcome.place == 1 else styles.strong)])

@@ -1,19 +1,20 @@
 """What the screens of a room share: chat, the state of the link, and the ways to leave."""
 
+from functools import partial
+
 from mazerace.clock import now
 from mazerace.protocol import messages as m
 from mazerace.text import MAX_CHAT
-from mazerace_client.net.link import COME_BACK_WITHIN
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.app.line_editor import LineEditor
-from mazerace_client.ui.drawing.canvas import Canvas, Line
+from mazerace_client.ui.drawing.canvas import Canvas, Line, Span
 from mazerace_client.ui.drawing.chat import chat_line
 from mazerace_client.ui.drawing.widgets import draw_bar, key_hint, typed_line
 from mazerace_client.ui.screens.changing_rooms import go_back, play_alone_here
 from mazerace_client.ui.screens.dialogs import Confirm, waiting
 from mazerace_client.ui.screens.host_actions import HostActions
 from mazerace_client.ui.screens.screen import NOTICE_TIME, Action, ListScreen
-from mazerace_client.wording import some_names
+from mazerace_client.wording import clock, some_names
 
 HOST_LEAVING = "You are the host, so leaving stops the game for everyone. Leave?"
 _JUST_BEFORE = 300  # A line that came this soon before a screen did has not been read yet.
@@ -42,12 +43,12 @@ class RoomScreen(ListScreen[bool]):
         return self.room.rules.rounds > 1
 
     @property
-    def match_over(self) -> bool:
-        return self.is_match and self.room.round == self.room.rules.rounds and self.room.phase == "results"
+    def is_owner(self) -> bool:
+        return self.player.seat is not None and self.player.seat.owner
 
     @property
-    def mid_match(self) -> bool:
-        return self.is_match and self.room.round > 0 and not self.match_over
+    def match_over(self) -> bool:
+        return self.is_match and self.room.stage == "over"
 
     @property
     def shares_a_server(self) -> bool:
@@ -95,6 +96,15 @@ class RoomScreen(ListScreen[bool]):
             Action("accept", "not ready" if seat.ready else label, lambda: self.player.send(m.Ready(not seat.ready)))
         ]
 
+    def vote_actions(self) -> list[Action]:
+        seat, options = self.player.seat, self.room.options
+        if not (options and seat and seat.slot is not None):
+            return []
+        return [
+            Action("left", "vote", partial(self.player.send, m.Vote(0)), group=("left", "right")),
+            Action("right", "", partial(self.player.send, m.Vote(len(options) - 1))),
+        ]
+
     @property
     def hosting(self) -> HostActions:
         return HostActions(self, self.player, self.room)
@@ -109,7 +119,7 @@ class RoomScreen(ListScreen[bool]):
             question = HOST_LEAVING
         elif self.player.racing and self.player.zero is not None:
             question = "Leave in the middle of the race?"
-        elif self.mid_match and self._has_rivals():
+        elif self.room.is_mid_match and self._has_rivals():
             question = "Leave in the middle of the match?"
         if question and not await Confirm(self.context, question).show():
             return
@@ -156,13 +166,15 @@ class RoomScreen(ListScreen[bool]):
             )
         if (lost_at := self.player.link.lost_at) is not None:
             canvas.again_in(1000)
-            left = max(round(lost_at + COME_BACK_WITHIN - now() / 1000), 0)
-            self.draw_banner(canvas, [(f"Connection lost. Reconnecting for {left} s more…", styles.bad)])
+            link = self.player.link
+            left = clock(round(1000 * (lost_at + link.patience)) - now(), digits=0)
+            trouble = "The host's game has closed. Waiting" if link.host_has_gone else "Connection lost. Reconnecting"
+            self.draw_banner(canvas, [(f"{trouble} for {left} more…", styles.bad)])
 
     def join_commands(self) -> list[str]:
         """What friends type to come to this room."""
         code = "" if self.room.code == m.MAIN_ROOM else f" --room {self.room.code}"
-        commands = [line + code * line.startswith("mazerace") for line in self.session.invitations]
+        commands = [line + code if line.startswith("mazerace") else line for line in self.session.invitations]
         if code and not commands and not self.room.alone and self.context.machine:
             return [f"mazerace join {self.player.link.url.removeprefix('ws://')}{code}"]
         return commands
@@ -175,14 +187,14 @@ class RoomScreen(ListScreen[bool]):
         styles, seat = canvas.styles, self.player.seat
         others = [s.name for s in self.room.seats if s.is_remote and s.slot is not None and (s.away or not s.ready)]
         line = [(f"Waiting for {some_names(others) or 'racers'}.", styles.dim)]
-        if self.room.phase == "race":
-            line = [("Making the maze…", styles.dim)]
+        if self.room.stage == "racing":
+            line = [("A race is on." if self.player.race else "Making the maze…", styles.dim)]
+        elif self.room.host_starts and self.is_host:
+            line = self._prompt(canvas, "start_now", "to start")
+        elif self.room.host_starts and not (seat and seat.slot is not None and not seat.ready):
+            line = [("Waiting for the host to start.", styles.dim)]
         elif seat and seat.slot is not None and not seat.ready:
-            line = [
-                ("Press ", styles.normal),
-                (self.context.keys.shown("accept"), styles.accent),
-                (f" {verb}.", styles.normal),
-            ]
+            line = self._prompt(canvas, "accept", verb)
         if self.room.paused:
             line = [("Paused by the host. ", styles.hint), *line]
         if self.player.starts_at is not None:
@@ -190,3 +202,11 @@ class RoomScreen(ListScreen[bool]):
             canvas.again_in(left % 1000 + 1)
             line = [(f"Starting in {-(-left // 1000)} s. ", styles.hint), *line]
         return line
+
+    def _prompt(self, canvas: Canvas, action: str, verb: str) -> list[Span]:
+        styles = canvas.styles
+        return [
+            ("Press ", styles.normal),
+            (self.context.keys.shown(action), styles.accent),
+            (f" {verb}.", styles.normal),
+        ]

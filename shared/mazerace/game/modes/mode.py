@@ -33,6 +33,7 @@ class Mode(ABC):
     largest: ClassVar[int] = MAX_RACE_SIDE
     fewest_racers: ClassVar[int] = 1
     allows_teams: ClassVar[bool] = True
+    has_special_part: ClassVar[bool] = False  # For the race's `featured` racer.
     places_ends: ClassVar[bool] = False
     shows_exits: ClassVar[bool] = True
     is_timed: ClassVar[bool] = True  # The first to finish wins, and racers do not affect each other.
