@@ -27,4 +27,5 @@ def completed(typed: str) -> str:
 
     options = list(PathCompleter(expanduser=True).get_completions(Document(typed), CompleteEvent()))
     is_folder = len(options) == 1 and options[0].display_text.endswith("/")
-    return os.path.commonprefix([option.text for option in options]) + os.sep * is_folder  # noqa: RUF071 (names, not paths)
+    common = os.path.commonprefix([option.text for option in options])  # noqa: RUF071 (names, not paths)
+    return common + os.sep if is_folder else common

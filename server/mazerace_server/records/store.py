@@ -86,7 +86,8 @@ class Records:
         )
         try:
             self.catch_up()
-            return SaveResult(file, *self._write(race, job.replay))
+            number, verdicts = self._write(race, job.replay)
+            return SaveResult(file, record=number, verdicts=verdicts)
         except RecordsError:
             self._keep_for_later(race, job.replay)
             raise

@@ -389,8 +389,10 @@ class Room:
 
 
 def _summary(entries: list[Entry], results: m.Results) -> str:
+    outcomes = {entry.name: result.outcome for entry, result in zip(entries, results.racers, strict=True)}
     lines = []
-    for entry, result in sorted(zip(entries, results.racers, strict=True), key=lambda pair: pair[1].outcome.place):
-        time = "did not finish" if result.outcome.time is None else f"{result.outcome.time / 1000:.2f} s"
-        lines.append(f"{result.outcome.place}. {entry.name} ({time})")
+    for name in sorted(outcomes, key=lambda name: outcomes[name].place):
+        outcome = outcomes[name]
+        time = "did not finish" if outcome.time is None else f"{outcome.time / 1000:.2f} s"
+        lines.append(f"{outcome.place}. {name} ({time})")
     return ", ".join(lines)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from mazerace.bots.drivers import Driver, Drivers
 from mazerace.clock import NEVER
 from mazerace.game.actions import Action
-from mazerace.game.events import Announced, Event, Finished, Retired, Stepped
+from mazerace.game.events import Announced, Arrived, Event, Retired, Stepped
 from mazerace.game.race import Race
 from mazerace.game.race_state import LONGEST_RACE
 from mazerace.protocol import messages as m
@@ -276,7 +276,7 @@ class Round:
 
     def _show(self, events: list[Event]) -> None:
         for event in events:
-            if type(event) is Finished:
+            if type(event) is Arrived:
                 self._unstored.append(event)
                 continue
             self._visibility.show((event,))

@@ -199,7 +199,8 @@ class Seating:
                 seat.team = min(range(teams), key=lambda team: sum(other.team == team for other in racers))
 
     def add(self, name: str, kind: SeatKind, watch: bool = False, person: Person | None = None) -> Seat:
-        seat = Seat(next(self._ids), name, kind, None if watch else self._free_slot(), self._reports, person)
+        slot = None if watch else self._free_slot()
+        seat = Seat(id=next(self._ids), name=name, kind=kind, slot=slot, reports=self._reports, person=person)
         self._seats.append(seat)
         return seat
 

@@ -34,7 +34,7 @@ class TookHint(Event):
     racer: Racer
 
 
-class Finished(Event):
+class Arrived(Event):
     """The racer's place is now certain."""
 
     racer: Racer

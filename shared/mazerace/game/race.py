@@ -102,7 +102,14 @@ class Race(RaceState):
         ranks = [mode.rank(racer) for racer in self.racers]
         places = [1 + sum(other < rank for other in ranks) for rank in ranks]
         return [
-            Outcome(place, racer.time, racer.steps, racer.hints, mode.left(racer), mode.score(racer))
+            Outcome(
+                place=place,
+                time=racer.time,
+                steps=racer.steps,
+                hints=racer.hints,
+                left=mode.left(racer),
+                score=mode.score(racer),
+            )
             for place, racer in zip(places, self.racers, strict=True)
         ]
 

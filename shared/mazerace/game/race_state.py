@@ -6,7 +6,7 @@ from heapq import heappush
 from itertools import count
 
 from mazerace.game.course import Course
-from mazerace.game.events import Event, Finished, Retired
+from mazerace.game.events import Arrived, Event, Retired
 from mazerace.game.pace import Pace
 from mazerace.game.packed_maze import PackedMaze
 from mazerace.game.placing import measure_from
@@ -14,7 +14,7 @@ from mazerace.game.racer import Entrant, Racer
 from mazerace.game.rules import Rules
 from mazerace.game.terms import Terms
 from mazerace.game.terrain import KNOWN_FLOOR, Terrain, all_known
-from mazerace.game.things import Things
+from mazerace.game.things import ThingMap
 from mazerace.maze import OPEN
 from mazerace.solving.solvers import DistanceField
 from mazerace.work import finish
@@ -39,7 +39,7 @@ class RaceState:
         self.featured = featured
         self.maze, self.packed = course.maze, course.packed  # As they are now, with any walls that have been opened.
         self.terrain = Terrain(course.maze.rows, course.maze.cols, all_known(course.maze.walls))
-        self.things = Things(course.layout)
+        self.things = ThingMap(course.layout)
         self.racers = [
             Racer(index, course.packed.start, Pace(rules.pace), rules.fog, entrant.team)
             for index, entrant in enumerate(entrants)
@@ -82,7 +82,7 @@ class RaceState:
             self._last_arrival = at
             if self.terms.grace is not None:
                 self.limit(at + max(self.terms.grace, at // 2))
-            return [Finished(racer)]
+            return [Arrived(racer)]
 
         racer.running, racer.time = False, at
         self._arriving += 1

@@ -76,7 +76,15 @@ def _describe(name: str, annotation: Any) -> Rule:
     base, meta = get_args(annotation)
     choices = get_args(base) if get_origin(base) is Literal else ()
     default = getattr(DEFAULT, name)
-    return Rule(name, meta.description, default, type(default), choices, meta.ge, meta.le)
+    return Rule(
+        name=name,
+        help=meta.description,
+        default=default,
+        kind=type(default),
+        choices=choices,
+        low=meta.ge,
+        high=meta.le,
+    )
 
 
 RULES = {name: _describe(name, Rules.__annotations__[name]) for name in Rules.__struct_fields__}

@@ -33,7 +33,7 @@ class Layout(Struct, frozen=True, omit_defaults=True):
         return tuple(thing.square for thing in self.things if thing.kind == kind)
 
 
-class Things:
+class ThingMap:
     """A thing that goes to the first comer is removed. One of which each racer has its own stays, and is `taken`."""
 
     def __init__(self, layout: Layout) -> None:

@@ -35,7 +35,7 @@ class Visibility:
             e.Stepped: self._show_step,
             e.Bumped: self._show_bump,
             e.TookHint: self._show_hint,
-            e.Finished: self._show_finish,
+            e.Arrived: self._show_finish,
             e.ThingChanged: self._show_thing,
             e.WallOpened: self._show_opening,
             e.Heard: self._show_sounds,
@@ -78,7 +78,14 @@ class Visibility:
         """Send all that the viewer may know, as if it knew nothing."""
         race, maze = self._race, self._race.packed
         start = m.Start(
-            self._number, maze.rows, maze.cols, maze.start, self._exits, race.rules, race.terms, race.entrants
+            race=self._number,
+            rows=maze.rows,
+            cols=maze.cols,
+            start=maze.start,
+            exits=self._exits,
+            rules=race.rules,
+            terms=race.terms,
+            entrants=race.entrants,
         )
         more: Iterable[m.Report | None] = ()
         if isinstance(viewer, RacerSight):
@@ -203,7 +210,7 @@ class Visibility:
             self._share(sight, floors, [])
         sight.send(sight.hint)
 
-    def _show_finish(self, event: e.Finished) -> None:
+    def _show_finish(self, event: e.Arrived) -> None:
         race, racer, sight = self._race, event.racer, self._sights[event.racer.index]
         place = race.outcomes()[racer.index].place if race.mode.is_timed else None
         sight.finish, sight.sees_all = m.Finished(place, racer.time or 0), True
@@ -239,8 +246,9 @@ class Visibility:
             sight.send(sight.task)
         if self._race.rules.items:  # Only an item changes what a racer sees from one square.
             lit = sight.sight
-            if any(learnt := self._look(sight)):
-                sight.send(m.Seen(*learnt))
+            floors, walls = self._look(sight)
+            if floors or walls:
+                sight.send(m.Seen(floors, walls))
             self._things.look(sight, lit)
             self._show_rivals(sight)
 
@@ -258,7 +266,16 @@ class Visibility:
 
     def _answer(self, sight: RacerSight, floors: list[int], walls: list[int]) -> None:
         racer = sight.racer
-        sight.send(m.Moved(sight.last_move, racer.square, racer.steps, floors, walls, self._race.time, racer.pace.due))
+        moved = m.Moved(
+            number=sight.last_move,
+            square=racer.square,
+            steps=racer.steps,
+            floors=floors,
+            walls=walls,
+            time=self._race.time,
+            due=racer.pace.due,
+        )
+        sight.send(moved)
 
     def _task(self, racer: Racer) -> m.Tasked:
         return m.Tasked(self._race.mode.task(racer), racer.sight, racer.item, racer.uses)

@@ -45,12 +45,12 @@ class Replay1(Struct):
             racers.append(racer)
             actions.append(action)
         return Replay(
-            self.rules,
-            self.terms,
-            self.maze,
-            self.origin,
-            self.seed,
-            self.day,
+            rules=self.rules,
+            terms=self.terms,
+            maze=self.maze,
+            origin=self.origin,
+            seed=self.seed,
+            day=self.day,
             entrants=[run.entrant for run in self.runs],
             log=Log(pack_times(times), bytes(racers), bytes(actions)),
             time=min(max(times, default=0), LONGEST_RACE),

@@ -1,6 +1,5 @@
 import errno
 import json
-import re
 import shutil
 import sqlite3
 import subprocess
@@ -310,8 +309,8 @@ def test_version_2_files_still_open(home):
     races = json.loads(subprocess.run([MAZERACE, "records", "--json"], capture_output=True, check=True).stdout)
     expected = json.loads((FIXTURES / "records-v2.json").read_text(encoding="utf-8"))
     for race in expected:
-        if size := re.search(r"(\d+)x(\d+) custom", race["board"]):
-            race["rules"] |= {"size": [int(size[1]), int(size[2])], "style": None, "loops": None}
+        if race["board"] == "tour: First steps":  # The one maze in the file that was drawn, and not generated.
+            race["rules"] |= {"size": [5, 13], "style": None, "loops": None}
     assert without_newer_keys(races) == expected
     with closing(Records(folders.records_file())) as records:
         page = records.page()

@@ -8,7 +8,7 @@ from mazerace.errors import BadMaze, NoWayOut
 from mazerace.game.actions import Action
 from mazerace.game.building import build_course
 from mazerace.game.course import DAILY_RULES, MazeSource
-from mazerace.game.events import Bumped, Finished, Stepped
+from mazerace.game.events import Arrived, Bumped, Stepped
 from mazerace.game.fog import SIGHTS
 from mazerace.game.pace import ALLOWANCE
 from mazerace.game.rules import RULES, Rules
@@ -60,8 +60,8 @@ def test_a_last_move_sent_early_does_not_take_an_earlier_place():
     race.apply(hasty, Direction.RIGHT, 50)
     race.apply(hasty, Direction.RIGHT, 50)
     assert race.advance(60) == []
-    assert Finished(steady) in race.apply(steady, Direction.RIGHT, 100)
-    assert race.advance(150) == [Finished(hasty)]
+    assert Arrived(steady) in race.apply(steady, Direction.RIGHT, 100)
+    assert race.advance(150) == [Arrived(hasty)]
     assert [outcome.place for outcome in race.outcomes()] == [2, 1]
 
 

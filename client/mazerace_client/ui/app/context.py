@@ -136,7 +136,9 @@ class AppContext(Struct):
 
     def player(self, address: str, password: str = "", known: bool = True) -> Player:
         account = self.account() if known else None
-        return Player(address, self.name, password, self.numbered, self.headers, account, person=True)
+        return Player(
+            address, self.name, password, numbered=self.numbered, headers=self.headers, account=account, person=True
+        )
 
     def last_words(self) -> list[str]:
         return [*self.scores, *self.farewell]

@@ -35,7 +35,7 @@ def draw_feed(canvas: Canvas, area: Area, view: RaceView, feed: Sequence[tuple[i
 
 def draw_headline(canvas: Canvas, area: Area, view: RaceView, feed: Sequence[tuple[int, News]], now: int) -> bool:
     """The latest line, across the bottom of the maze. Good or bad news is not pushed aside by plain news at once."""
-    fresh = [(at + 1000 * (news.mood != "plain"), at, news) for at, news in feed[-4:] if now - at < SHOWN_FOR]
+    fresh = [(at if news.mood == "plain" else at + 1000, at, news) for at, news in feed[-4:] if now - at < SHOWN_FOR]
     if fresh:
         _, at, news = max(reversed(fresh), key=lambda line: line[0])
         canvas.again_in(at + SHOWN_FOR - now)

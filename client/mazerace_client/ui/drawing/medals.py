@@ -13,7 +13,8 @@ def medal_label(canvas: Canvas, medal: Medal | None) -> Line:
 
 def medal_line(canvas: Canvas, targets: Targets, value: int | None) -> Line:
     label = medal_label(canvas, targets.medal(value))
-    return [*label, (" " * bool(label) + medal_text(targets, value), canvas.styles.strong)]
+    text = medal_text(targets, value)
+    return [*label, (f" {text}" if label else text, canvas.styles.strong)]
 
 
 def targets_line(canvas: Canvas, targets: Targets) -> Line:

@@ -20,7 +20,7 @@ def vote_lines(canvas: Canvas, room: RoomState, width: int) -> list[Line]:
     options: list[Line] = []
     for index, rules in enumerate(room.options):
         votes, arrow = sum(seat.vote == index for seat in room.seats), "←" if index == 0 else "→"
-        label = f" {arrow} {f'({votes}) ' * bool(votes)}{game_name(rules)} "
+        label = f" {arrow} ({votes}) {game_name(rules)} " if votes else f" {arrow} {game_name(rules)} "
         options.append([(label, styles.chosen if index == own else styles.accent)])
     if not options:
         return []
@@ -53,7 +53,7 @@ def _form_line(canvas: Canvas, form: Form) -> Line:
             else f"Form needs {RUNS - 1} finishes in {RUNS} runs."
         )
         return [(wait, styles.dim)]
-    text = f"{form.now:.2f} of par{', your best yet' * form.best} "
+    text = f"{form.now:.2f} of par, your best yet " if form.best else f"{form.now:.2f} of par "
     return [
         ("Form ", styles.dim),
         (text, styles.good if form.best else styles.normal),

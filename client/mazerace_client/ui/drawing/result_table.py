@@ -31,7 +31,8 @@ def draw_results(
             row["points"] = [(f"+{result.points}", styles.normal)]
         if totals is not None:
             row["total"] = [(str(totals.get(who.name, "-")), styles.accent)]
-        row["steps"] = [(str(outcome.steps), styles.normal), (f"/{len(results.way)}" * bool(results.way), styles.dim)]
+        fewest = f"/{len(results.way)}" if results.way else ""
+        row["steps"] = [(str(outcome.steps), styles.normal), (fewest, styles.dim)]
         if any(other.outcome.hints for other in results.racers):
             row["hints"] = [(str(outcome.hints), styles.normal)]
         cells.append(row)

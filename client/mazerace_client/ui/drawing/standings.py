@@ -33,7 +33,7 @@ def draw_standings(canvas: Canvas, area: Area, view: RaceView, align: float = 0)
     bar = CLOSENESS * max((width - _COLUMN_WIDTH) // (2 * CLOSENESS), 1)
     rows = [_row(canvas, view, order[index], bar) for index in shown]
     for column in range(columns):
-        part = Area(area.x + column * width, area.y, width - 2 * (columns > 1), area.height)
+        part = Area(area.x + column * width, area.y, width - 2 if columns > 1 else width, area.height)
         draw_table(canvas, part, _COLUMNS, rows[column * each : (column + 1) * each], align=align)
 
 

@@ -16,6 +16,7 @@ _CUBE = (0, 95, 135, 175, 215, 255)
 _FILLED: set[int] = {Tile.UNSEEN, Tile.WALL, Tile.WALL_LIT, Tile.BUMP, Tile.EDGE, Tile.EDGE_GOOD, Tile.EDGE_BAD}
 _FILLED |= {*range(Tile.TRACK, Tile.FOOTPRINT)}
 _ON_COLOUR = {Tile.EXIT, Tile.SHUT, Tile.KEY, Tile.GEM, *range(Tile.HUNTER, Tile.YOU)}
+_WALL_HALVES = {(False, False): " ", (False, True): "▄", (True, False): "▀", (True, True): "█"}
 _SKIN_TONES = range(0x1F3FB, 0x1F400)
 _FLAG_LETTERS = range(0x1F1E6, 0x1F200)
 
@@ -126,7 +127,7 @@ class Styles:
         # Walls and floor share one style, so that a row of them is written with no change of colour.
         for wall, floor in self._grounds:
             if {above, below} <= {wall, floor}:
-                return self._char(" ▄▀█"[2 * (above == wall) + (below == wall)], self.style(wall, floor))
+                return self._char(_WALL_HALVES[above == wall, below == wall], self.style(wall, floor))
         return self._char("▀", self.style(above, below))
 
     def _pixel_colour(self, tile: int) -> int | None:

@@ -56,7 +56,7 @@ def draw_bar(canvas: Canvas, y: int, items: Sequence[Line], keep_last: int = 0) 
 def racer_label(canvas: Canvas, name: str, slot: int | None, you: bool = False, team: int | None = None) -> list[Span]:
     styles = canvas.styles
     glyph = " " if slot is None else canvas.theme.glyph(slot)
-    remarks = " (you)" * you + ("" if team is None else f" [{team_name(team)}]")
+    remarks = (" (you)" if you else "") + ("" if team is None else f" [{team_name(team)}]")
     return [(f"{glyph} {name}", styles.racer(slot, bold=you)), (remarks, styles.dim)]
 
 

@@ -62,10 +62,16 @@ class Editor(Screen[MazeSource]):
         for direction in DIRECTIONS:
             way, is_listed = direction.name.lower(), direction == Direction.UP
             steering += [
-                Action(way, "move" * is_listed, partial(self._step, direction), ("left", "up", "down", "right"), False),
+                Action(
+                    way,
+                    "move" if is_listed else "",
+                    partial(self._step, direction),
+                    ("left", "up", "down", "right"),
+                    False,
+                ),
                 Action(
                     f"run_{way}",
-                    "draw on" * is_listed,
+                    "draw on" if is_listed else "",
                     partial(self._drag, direction),
                     ("run_left", "run_right"),
                     False,
@@ -194,11 +200,13 @@ class Editor(Screen[MazeSource]):
         if not (self._draft.was_opened or self._machine.has_file(str(old))):
             return str(old)
         stem = f"{old.stem}-edited" if self._draft.was_opened else old.stem
-        paths = (str(old.parent / f"{stem}{f'-{number}' * (number > 1)}.txt") for number in count(1))
+        paths = (str(old.parent / (f"{stem}-{number}.txt" if number > 1 else f"{stem}.txt")) for number in count(1))
         return next(path for path in paths if not self._machine.has_file(path))
 
     def _path_prompt(self, question: str, answer: str = "") -> Prompt:
-        return Prompt(self.context, question, _LONGEST_PATH, False, answer, True, self._machine.complete_path)
+        return Prompt(
+            self.context, question, _LONGEST_PATH, answer=answer, replace=True, complete=self._machine.complete_path
+        )
 
     def _keep_unsaved(self) -> None:
         if not self._draft.is_unsaved:
@@ -234,7 +242,7 @@ class Editor(Screen[MazeSource]):
             [(self._survey.text, styles.good if self._survey.has_way else styles.bad)],
             [("at ", styles.dim), ("{},{}".format(*self._cursor), styles.normal)],
             [(f"{maze.rows}x{maze.cols}", styles.normal)],
-            [(name, styles.accent), (" (unsaved)" * self._draft.is_unsaved, styles.dim)],
+            [(name, styles.accent), (" (unsaved)" if self._draft.is_unsaved else "", styles.dim)],
         ]
         draw_bar(canvas, 0, status)
         marks = {maze.square(maze.start): int(Tile.START)} | dict.fromkeys(map(maze.square, maze.exits), Tile.EXIT)

@@ -55,7 +55,7 @@ class FindScreen(ListScreen[None]):
                 [(found.name, styles.strong)],
                 [(found.address, styles.normal)],
                 [(counted(found.players, "player"), styles.dim)],
-                [("password" * found.locked, styles.hint)],
+                [("password" if found.locked else "", styles.hint)],
             ]
             for found in self._games
         ]

@@ -82,6 +82,6 @@ class LevelResults(_InLevel, ResultsScreen):
                 f"{'A new best! Before, it was' if is_best else 'Your best is'} {measured(former, targets.by_score)}."
             )
             notes.append([(text, styles.good if is_best else styles.dim)])
-        onward = f"{keys.shown('accept')} for the next level, or " * self.attempt.has_next
+        onward = f"{keys.shown('accept')} for the next level, or " if self.attempt.has_next else ""
         prompt = [(f"Press {onward}{keys.shown('retry')} to try again.", styles.normal)]
         return [*notes, self.once_settled(canvas, prompt)]

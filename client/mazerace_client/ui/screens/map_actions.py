@@ -12,7 +12,7 @@ def map_actions(view: MapView, with_arrows: bool = False) -> list[Action]:
     actions = [Action("zoom", "zoom", view.zoom)]
     for prefix in ("", "pan_") if with_arrows else ("pan_",):
         names = tuple(prefix + direction.name.lower() for direction in DIRECTIONS)
-        label, group = "pan" * (len(actions) == 1), (names[3], names[0], names[1], names[2])
+        label, group = "pan" if len(actions) == 1 else "", (names[3], names[0], names[1], names[2])
         for name, offset in zip(names, OFFSETS, strict=True):
-            actions.append(Action(name, label * (name == names[0]), partial(view.camera.pan, *offset), group))
+            actions.append(Action(name, label if name == names[0] else "", partial(view.camera.pan, *offset), group))
     return actions

@@ -81,7 +81,7 @@ class MazeScreen(RoomScreen):
         if area.width < min(2 * (cols + 2) + _PANEL_WIDTH + 2, _WIDE):
             draw_standings_line(canvas, area.trim(left=1, right=1), view)
             return area.trim(top=1), False
-        panel_width = _PANEL_WIDTH + 8 * (area.width >= 140)
+        panel_width = _PANEL_WIDTH + 8 if area.width >= 140 else _PANEL_WIDTH
         scale = largest_scale(rows, cols, area.trim(right=panel_width + 2)) or 1
         wanted = max(scale * (rows + 2), min(len(view.entrants), 24) + 16)
         area = area.middle(2 * scale * (cols + 2) + panel_width + 6, wanted)

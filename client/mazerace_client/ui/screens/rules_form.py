@@ -46,7 +46,7 @@ class RulesForm(ListScreen[Rules]):
         }
         hidden = {
             *self._fixed,
-            *CHOSEN_BY_THE_PARTY * rules.party,
+            *(CHOSEN_BY_THE_PARTY if rules.party else ()),
             *(name for name, is_idle in idle.items() if is_idle),
         }
         return sorted(
@@ -101,7 +101,7 @@ class RulesForm(ListScreen[Rules]):
             rules = as_party(rules) if rules.party else replace(rules, rounds=1)
         mode = MODES[rules.mode]
         self._rules = replace(
-            rules, teams=rules.teams * mode.allows_teams, ends=DEFAULT.ends if mode.places_ends else rules.ends
+            rules, teams=rules.teams if mode.allows_teams else 0, ends=DEFAULT.ends if mode.places_ends else rules.ends
         )
 
     async def _type_size(self) -> None:

@@ -204,7 +204,7 @@ class ListScreen(Screen[T]):
         def step(by: int) -> None:
             self._cursor = (self.cursor + by) % max(self.row_count, 1)
 
-        up = Action("up", label * (self.row_count > 1), lambda: step(-1), ("up", "down"))
+        up = Action("up", label if self.row_count > 1 else "", lambda: step(-1), ("up", "down"))
         return [up, Action("down", "", lambda: step(1))]
 
     def draw_list(self, canvas: Canvas, area: Area, columns: Sequence[Column], rows: Sequence[Sequence[Line]]) -> None:

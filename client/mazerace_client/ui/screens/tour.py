@@ -65,9 +65,14 @@ class TourScreen(ListScreen[None]):
         is_locked, value = self._missing(index) > 0, level.measure(best)
         style = styles.accent if index == self.cursor else styles.dim if is_locked else styles.normal
         return [
-            [(chapter.name * (level is chapter.levels[0]), styles.strong)],
+            [(chapter.name if level is chapter.levels[0] else "", styles.strong)],
             [("▸" if index == self.cursor else " ", styles.accent), (f"{index + 1:>3}", styles.dim)],
             [(level.name, style)],
             medal_label(canvas, level.medal(best)),
-            [("locked" * is_locked if value is None else measured(value, level.targets.by_score), styles.dim)],
+            [
+                (
+                    ("locked" if is_locked else "") if value is None else measured(value, level.targets.by_score),
+                    styles.dim,
+                )
+            ],
         ]

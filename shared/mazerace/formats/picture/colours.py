@@ -62,7 +62,7 @@ def sort_pixels(image: Image.Image, colours: Colours) -> Image.Image:
 
 def only(pixels: Image.Image, *levels: int) -> Image.Image:
     """255 where `pixels` has one of `levels`, and 0 elsewhere."""
-    return pixels.point([255 * (level in levels) for level in range(256)])
+    return pixels.point([255 if level in levels else 0 for level in range(256)])
 
 
 def components(image: Image.Image, colours: Colours) -> tuple[Image.Image, ...]:
@@ -82,15 +82,15 @@ def _distance_from_blends(colour: Colour, first: Colour, second: Colour) -> floa
 
 def _sorted(image: Image.Image, colours: Colours) -> Image.Image:
     along, *across = components(image, colours)
-    pixels = along.point([INK if level >= _INK_FROM else FAINT * (level >= _FAINT_FROM) for level in range(256)])
-    is_off = [255 * (abs(level - 128) > _OFF_COLOUR) for level in range(256)]
+    pixels = along.point([INK if level >= _INK_FROM else FAINT if level >= _FAINT_FROM else 0 for level in range(256)])
+    is_off = [255 if abs(level - 128) > _OFF_COLOUR else 0 for level in range(256)]
     coloured = ImageChops.lighter(across[0].point(is_off), across[1].point(is_off))
     if box := coloured.getbbox():
         red, green, blue = image.crop(box).split()
         hues = Image.new("L", red.size, OTHER)
         for hue, own, rival, lead in ((GREEN, green, red, 20), (RED, red, green, 40)):
             above_both = ImageChops.subtract(own, ImageChops.lighter(rival, blue))
-            hues.paste(hue, mask=above_both.point([255 * (level > lead) for level in range(256)]))
+            hues.paste(hue, mask=above_both.point([255 if level > lead else 0 for level in range(256)]))
         pixels.paste(hues, box, coloured.crop(box))
     return pixels
 

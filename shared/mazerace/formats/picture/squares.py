@@ -259,7 +259,7 @@ def _widened_crosswise(cells: Image.Image) -> Image.Image:
 
 
 def _from(image: Image.Image, least: int) -> Image.Image:
-    return image.point([255 * (level >= least) for level in range(256)])
+    return image.point([255 if level >= least else 0 for level in range(256)])
 
 
 def _count(image: Image.Image, least: int, most: int = 255) -> int:

@@ -107,7 +107,7 @@ def title_or_row(line: Line) -> BadMaze:
 
 
 def numbered(lines: Iterable[str], first: int = 1) -> list[Line]:
-    return [Line(*pair) for pair in enumerate(lines, first)]
+    return [Line(number, text) for number, text in enumerate(lines, first)]
 
 
 def filled(lines: Sequence[Line]) -> list[Line]:

@@ -70,7 +70,8 @@ class Keys(Mode):
     def enter(self, racer: Racer, origin: int, at: int) -> list[Event]:
         if self.race.things.at(racer.square, racer) == KEY:
             racer.taken.add(racer.square)
-            news = Announced(racer, *_NEWS[KEYS - len(self._missing(racer))], "good")
+            own, others = _NEWS[KEYS - len(self._missing(racer))]
+            news = Announced(racer, own=own, others=others, mood="good")
             return [ThingChanged(racer.square), TaskChanged(racer), news]
         if racer.square not in self.exits:
             return []
