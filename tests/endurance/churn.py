@@ -104,13 +104,15 @@ def census():
 
 async def trial(races, at_once, weighed=True):
     loop, tally, memory, blocks = asyncio.get_running_loop(), Counter(), [], []
-    # The seats of those who vanish would otherwise keep each count waiting for a minute.
-    with patch.object(limits, "SEAT_KEPT", 25 * at_once + 500), ProcessPoolExecutor(1, get_context("spawn")) as pool:
+    # The seats of those who vanish, and their rooms, would otherwise keep each count waiting for half an hour.
+    shorter = patch.multiple(limits, SEAT_KEPT=25 * at_once + 500, EVENING_KEPT=500)
+    with shorter, ProcessPoolExecutor(1, get_context("spawn")) as pool:
         async with local_server(proxied=True) as server:
             before = census()
             for batch in (races // 10, races - races // 10):
                 tally += await loop.run_in_executor(pool, play, server.url, batch, at_once)
                 await eventually(lambda: not server.rooms.sessions and len(asyncio.all_tasks()) <= before["tasks"])
+                await eventually(lambda: len(server.rooms.by_code) == 1)
                 await eventually(lambda: sockets() <= before["sockets"])
                 after = census()
                 memory.append(round(psutil.Process().memory_info().rss / 2**20, 1))

@@ -27,6 +27,7 @@ COMMANDS = [
     *(m.SetRules(Rules(size=(5, 5), bots=2, rounds=2)), m.SetMaze(source_of("S.E")), m.SetMaze(MazeSource(seed=1))),
     *(m.Create(Rules(mode=mode, size=(11, 11), items=True), "alone") for mode in ("keys", "treasure", "hunt")),
     *(m.Vote(1), m.Pause(), m.Mute(2), m.Rename("Other"), m.ShowMaze(), m.Move(2, 0, use=True)),
+    *(m.ChooseTeam(1), m.StopRound(), m.RenameOther(2, "Other"), m.LetIn("Other"), m.EndEvening(), m.Ping(0)),
     *(m.Ready(), m.Ready(False), m.StartNow(), *(m.Move(1, direction) for direction in range(4))),
 ]
 BAD_FRAMES = [

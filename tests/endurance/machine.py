@@ -107,6 +107,7 @@ class Visitors(RuleBasedStateMachine):
         self.tally = tally
         self.folder = TemporaryDirectory()
         self.records = Records(Path(self.folder.name, "records.sqlite"))
+        self.records.database._connection(write=True).execute("PRAGMA synchronous = OFF")  # Not to wait for the disk.
         self.world = ScoredWorld(records=self.records)
         self.people = []
         self.faults = BufferingHandler(1000)

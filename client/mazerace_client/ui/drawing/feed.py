@@ -6,6 +6,7 @@ from itertools import groupby
 from mazerace.protocol.messages import News
 from mazerace.protocol.race_view import RaceView
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
+from mazerace_client.ui.drawing.styles import Style
 from mazerace_client.ui.drawing.theme import Tile
 from mazerace_client.wording import short
 
@@ -13,9 +14,14 @@ SHOWN_FOR = 3000
 _FLASH = 250
 
 
+def _mood_style(canvas: Canvas, news: News) -> Style:
+    styles = canvas.styles
+    return {"good": styles.good, "bad": styles.bad}.get(news.mood, styles.normal)
+
+
 def news_line(canvas: Canvas, view: RaceView, news: News) -> Line:
     styles = canvas.styles
-    style = {"good": styles.good, "bad": styles.bad}.get(news.mood, styles.normal)
+    style = _mood_style(canvas, news)
     before, name, after = news.text.partition("{name}")
     if not name or news.racer is None:
         return [(news.text, style)]
@@ -35,12 +41,12 @@ def draw_feed(canvas: Canvas, area: Area, view: RaceView, feed: Sequence[tuple[i
 
 def draw_headline(canvas: Canvas, area: Area, view: RaceView, feed: Sequence[tuple[int, News]], now: int) -> bool:
     """The latest line, across the bottom of the maze. Good or bad news is not pushed aside by plain news at once."""
-    fresh = [(at if news.mood == "plain" else at + 1000, at, news) for at, news in feed[-4:] if now - at < SHOWN_FOR]
+    fresh = {at if news.mood == "plain" else at + 1000: (at, news) for at, news in feed[-4:] if now - at < SHOWN_FOR}
     if fresh:
-        _, at, news = max(reversed(fresh), key=lambda line: line[0])
+        at, news = fresh[max(fresh)]
         canvas.again_in(at + SHOWN_FOR - now)
         line = [(" ", canvas.styles.normal), *news_line(canvas, view, news), (" ", canvas.styles.normal)]
-        loud = [(text, f"{line[1][1]} reverse") for text, _ in line]
+        loud = [(text, f"{_mood_style(canvas, news)} reverse") for text, _ in line]
         canvas.write(area.trim(top=area.height - 1), [line if news.mood == "plain" else loud], 0.5)
     return bool(fresh)
 

@@ -60,10 +60,12 @@ def racer_label(canvas: Canvas, name: str, slot: int | None, you: bool = False, 
     return [(f"{glyph} {name}", styles.racer(slot, bold=you)), (remarks, styles.dim)]
 
 
-def seat_state(canvas: Canvas, seat: SeatInfo) -> Span:
+def seat_state(canvas: Canvas, seat: SeatInfo, is_race_on: bool) -> Span:
     styles = canvas.styles
     if seat.away or seat.slot is None:
         return ("away", styles.bad) if seat.away else ("watching", styles.dim)
+    if is_race_on:
+        return "", styles.dim
     return ("✓ ready", styles.good) if seat.ready or not seat.is_remote else ("not ready", styles.dim)
 
 

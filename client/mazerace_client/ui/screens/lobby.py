@@ -130,7 +130,7 @@ class Lobby(RoomScreen):
             wins = f" ★{seat.wins}" if seat.wins else ""
             row: list[Line] = [
                 racer_label(canvas, seat.name, seat.slot, seat.seat == room.you, seat.team),
-                [seat_state(canvas, seat)],
+                [seat_state(canvas, seat, is_race_on=room.stage == "racing")],
                 [(str(seat.evening) if seat.slot is not None else "", styles.accent), (wins, styles.hint)],
                 [(self._role(seat), styles.dim)],
             ]

@@ -90,7 +90,7 @@ class RoomScreen(ListScreen[bool]):
 
     def ready_action(self, label: str) -> list[Action]:
         seat = self.player.seat
-        if not seat or seat.slot is None:
+        if not seat or seat.slot is None or self.room.stage == "racing":
             return []
         return [
             Action("accept", "not ready" if seat.ready else label, lambda: self.player.send(m.Ready(not seat.ready)))
