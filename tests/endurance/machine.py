@@ -267,7 +267,7 @@ class Visitors(RuleBasedStateMachine):
         for person in self.pick(who):
             person.walk(way, every)
 
-    @rule(who=ANYONE, stall=st.sampled_from([0, 300, 1500, 3000]), moves=st.integers(1, 40), claims=CLAIMS)
+    @rule(who=ANYONE, stall=st.sampled_from([0, 300, 1500, 9000]), moves=st.sampled_from([3, 15, 60]), claims=CLAIMS)
     def send_a_bunch_after_a_stall(self, who, stall, moves, claims):
         """The times that its moves claim are true, lies or missing."""
         for person in self.pick_racer(who):
@@ -277,6 +277,8 @@ class Visitors(RuleBasedStateMachine):
             if not is_running(person):
                 return
             way = person.way_out(moves)
+            if moves > 15 and way:  # To and fro, since few of these mazes have so long a way out.
+                way = bytes([way[0], way[0] ^ 1]) * (moves // 2)
             for number, direction in enumerate(way):
                 true_time = max(began + number * interval, 0)
                 person.move(direction, made={"true": true_time, "long ago": 0, "future": 2**30, "none": None}[claims])

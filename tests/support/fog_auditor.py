@@ -1,6 +1,7 @@
 """What a viewer may be told, worked out apart from the server's own `Visibility`."""
 
 import re
+from functools import lru_cache
 
 from mazerace.game.fog import TORCH_REACH
 from mazerace.game.terrain import KNOWN_WALL
@@ -13,6 +14,12 @@ HARMLESS = (m.Welcome, m.Refused, m.Outside, m.RoomState, m.RoomList, m.Chat, m.
 HARMLESS += (m.Pong, m.Notice, m.Unsay, m.Renamed)
 
 
+@lru_cache(4096)
+def around(rows, cols, square, reach):
+    row, col = divmod(square, cols)
+    return frozenset(s for s in range(rows * cols) if max(abs(s // cols - row), abs(s % cols - col)) <= reach)
+
+
 def could_see(maze, fog, here):
     """Within reach, and for a torch also joined to `here` by open squares."""
     row, col = maze.position(here)
@@ -22,13 +29,13 @@ def could_see(maze, fog, here):
         return max(abs(other_row - row), abs(other_col - col)) <= REACH[fog]
 
     if fog != "torch":
-        return set(filter(near, range(len(maze.walls))))
+        return set(around(maze.rows, maze.cols, here, REACH[fog]))
     floors = [here]
     for square in floors:
         steps = (neighbour(square, way, maze.rows, maze.cols) for way in range(4))
         floors += [to for to in steps if to is not None and to not in floors and near(to) and not maze.walls[to]]
-    around = {(r + i, c + j) for r, c in map(maze.position, floors) for i in (-1, 0, 1) for j in (-1, 0, 1)}
-    return {maze.square((r, c)) for r, c in around if 0 <= r < maze.rows and 0 <= c < maze.cols}
+    beside = {(r + i, c + j) for r, c in map(maze.position, floors) for i in (-1, 0, 1) for j in (-1, 0, 1)}
+    return {maze.square((r, c)) for r, c in beside if 0 <= r < maze.rows and 0 <= c < maze.cols}
 
 
 class Auditor:
@@ -117,9 +124,7 @@ class Auditor:
         self._earned |= self._sight
 
     def _around(self, square, reach):
-        row, col = self._maze.position(square)
-        cols = self._maze.cols
-        return {s for s in self._everything if max(abs(s // cols - row), abs(s % cols - col)) <= reach}
+        return around(self._maze.rows, self._maze.cols, square, reach)
 
     def _bumped(self, moved):
         touched = {neighbour(moved.square, way, self._maze.rows, self._maze.cols) for way in range(4)}
