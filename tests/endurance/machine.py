@@ -52,7 +52,7 @@ CHOICES = st.sampled_from(
         MazeSource(),
     ]
 )
-CLAIMS = st.sampled_from(["true", "long ago", "future", "none"])
+CLAIMS = st.sampled_from(["long ago", "true", "future", "none"])
 WAITS = st.sampled_from([1, 40, 200, 1000, COUNTDOWN, COUNTDOWN, BETWEEN_ROUNDS, IDLE, LAST_CALL])
 
 
@@ -267,7 +267,7 @@ class Visitors(RuleBasedStateMachine):
         for person in self.pick(who):
             person.walk(way, every)
 
-    @rule(who=ANYONE, stall=st.sampled_from([0, 300, 1500, 9000]), moves=st.sampled_from([3, 15, 60]), claims=CLAIMS)
+    @rule(who=ANYONE, stall=st.sampled_from([5000, 1500, 300]), moves=st.sampled_from([60, 15]), claims=CLAIMS)
     def send_a_bunch_after_a_stall(self, who, stall, moves, claims):
         """The times that its moves claim are true, lies or missing."""
         for person in self.pick_racer(who):
