@@ -13,31 +13,42 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from mazerace import clock
 from mazerace.errors import MazeraceError
 from mazerace.game.course import MazeSource
 from mazerace.game.modes import MODES
 from mazerace.game.rules import RULES, Rules
 from mazerace.protocol import messages as m
+from mazerace_client import folders
 from mazerace_client.hosting.this_machine import ThisMachine
 from mazerace_client.listening import Listening
 from mazerace_client.net import discovery
-from mazerace_client.ui.app.context import AppContext, ServerAddress
+from mazerace_client.player import Player
+from mazerace_client.ui.app.context import AppContext, ServerAddress, ServerSession
 from mazerace_client.ui.app.terminal_app import TerminalApp
 from mazerace_client.ui.navigation import Navigation
+from mazerace_client.ui.room_screens import show_room_screens
 from mazerace_client.ui.screens.menu import MainMenu
 from mazerace_server.rooms import room
+from mazerace_server.rooms.setup import Setup
+from mazerace_server.server import Config, Server
+from tests.support.offline import World
 from tests.support.online import eventually, local_server
 from tests.support.terminal import ARROWS, UP
 
-KEYS = [*ARROWS * 5, *"\r\r\r\r\r\t tmxxyyyc?qefnopbrgvz+-SD李", "\x7f", "\x1b[1;2B", "\x1b[200~pasted\x07\x1b[201~"]
+KEYS = [*ARROWS * 5, *"\r\r\r\r\r\t tmxxyyyc?qefnopbrgvzi!+-SD李", "\x7f", "\x1b[1;2B", "\x1b[200~pasted\x07\x1b[201~"]
 SIZES = [Size(12, 40), Size(16, 50), Size(24, 80), Size(13, 131), Size(50, 41), Size(40, 150), Size(1, 1)]
 
 
 class Loopback(ThisMachine):
     @asynccontextmanager
-    async def host(self, rules, source, name):
-        async with local_server(size=(5, 5), pace=30, bots=1) as server:
-            yield ServerAddress(server.url, "", ("mazerace join somewhere", "ssh -p 2222 NAME@somewhere"))
+    async def host(self, rules, source, name, for_a_class=False, carries_on=False):
+        async def invitations():
+            yield "mazerace join somewhere", "ssh -p 2222 NAME@somewhere"
+
+        setup = Setup(Rules(size=(5, 5), pace=30, bots=2, rounds=2, teams=2), for_a_class=for_a_class)
+        async with Server(Config(folders.records_file(), setup, port=0, owner_key=self.account.key)) as server:
+            yield ServerAddress(server.url, "", invitations())
 
 
 @asynccontextmanager
@@ -138,6 +149,46 @@ async def test_sharing_a_server(seed, caplog):
         ]
         await asyncio.gather(*(monkey(seed * 3 + n, flow) for n, flow in enumerate(flows)))
     assert not caplog.records
+
+
+@pytest.mark.parametrize("watch", [False, True])
+async def test_hosting_as_the_owner(watch, caplog):
+    def flow(context):
+        context.account = lambda: context.machine.account
+        return context.go.host(Rules(), MazeSource(), watch)
+
+    script = [("", "ProjectorLobby")] if watch else [("", "Lobby"), ("\r", "RaceScreen"), ("i", "LobbyFromResults")]
+    await monkey(1, flow, *script)
+    assert not caplog.records
+
+
+async def screen_after(person):
+    """What the real screens show to someone who has been sent what this person has."""
+    player, contexts = Player("127.0.0.1", "Mei"), []
+    player.link.clock.hear(sent=clock.now(), server_time=person.world.now, answered=clock.now())
+    for report in person.heard:
+        player._hear(report)
+
+    def flow(context):
+        contexts.append(context)
+        return show_room_screens(ServerSession(context, player))
+
+    async with running(1, flow) as (_, _, top):
+        await eventually(top)
+        return "\n".join("".join(cell.char for cell in row) for row in contexts[0].app.frame(80, 24).rows)
+
+
+async def test_in_a_hunt_each_racer_is_told_their_own_part_and_that_they_were_caught(monkeypatch):
+    monkeypatch.setattr(room, "COUNTDOWN", 50_000)  # The title card shows until the last three seconds.
+    world = World(seed=1, mode="hunt", size=(11, 11))
+    minotaur, runner = people = [world.join(name) for name in ("Mei", "Sam")]
+    for person in people:
+        person.do(m.Ready())
+    assert "You are the minotaur." in await screen_after(minotaur)
+    assert "Escape before the minotaur" in await screen_after(runner)
+    world.wait(50_000)
+    minotaur.play(200, every=100)
+    assert (await screen_after(runner)).startswith(" Caught ")
 
 
 async def test_a_party(monkeypatch, caplog):

@@ -41,7 +41,9 @@ class MazeScreen(RoomScreen):
 
     @property
     def sentence(self) -> str:
-        return MODES[self.view.rules.mode].sentence
+        """What this racer is to do, or what the game is."""
+        mode = MODES[self.view.rules.mode]
+        return mode.chaser_sentence if self.view.task.chase else mode.sentence
 
     def actions(self) -> list[Action]:
         """The owner can see to people in the middle of a race."""
@@ -128,7 +130,7 @@ class MazeScreen(RoomScreen):
     def instruction(self) -> str:
         if self.player.elapsed > _COUNTED or self.steering.steps:
             return ""
-        return MODES[self.view.rules.mode].chaser_sentence if self.view.task.chase else self.sentence
+        return self.sentence
 
     def draw_title_card(self, canvas: Canvas) -> None:
         styles, rules, room = canvas.styles, self.view.rules, self.room

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from mazerace.bots.ghost import can_have_ghost
 from mazerace.clock import now
 from mazerace.game.medals import Targets
+from mazerace.game.modes import MODES
 from mazerace.game.racer import Outcome
 from mazerace.protocol import messages as m
 from mazerace_client.ui.app.context import ServerSession
@@ -239,7 +240,9 @@ class ResultsScreen(MazeScreen):
         elif mine:
             outcome = mine.outcome
             place = f" {ordinal(outcome.place)}" if len(self._order) > 1 else ""
-            if outcome.score is not None:
+            if headline := MODES[self.view.rules.mode].headlines.get(mine.note):
+                items.append([(headline, styles.bad)])
+            elif outcome.score is not None:
                 text = f"You came{place}, with a score of {outcome.score}" if place else f"You scored {outcome.score}"
                 items.append([(text, styles.good if outcome.place == 1 else styles.strong)])
             elif outcome.time is None:

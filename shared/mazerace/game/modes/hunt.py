@@ -1,6 +1,7 @@
 """One racer is the minotaur, and those who are caught hunt too. The runners know the exits, and the hunters do not."""
 
 from functools import partial
+from typing import ClassVar
 
 from mazerace.errors import BadMaze
 from mazerace.game import placing
@@ -27,6 +28,7 @@ _SQUARES_A_DANGER = 3
 class Hunt(Mode):
     sentence = "Escape before the minotaur catches you."
     chaser_sentence = "You are the minotaur. Catch them before they escape."
+    headlines: ClassVar = {"caught": "Caught"}
     details = (
         "The flags are grey until they open. The nearer a hunter, the more ! marks show, and then the edge turns red. "
         "Hunters hear the runners every few seconds, and whoever is caught hunts too."

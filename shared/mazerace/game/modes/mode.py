@@ -25,6 +25,7 @@ class Mode(ABC):
 
     sentence: ClassVar[str]
     chaser_sentence: ClassVar[str] = ""  # For a racer who starts out with others to catch.
+    headlines: ClassVar[dict[str, str]] = {}  # By a racer's last note, what their results say in place of a place.
     details: ClassVar[str] = ""  # The rest of its rules, for the help.
     things: ClassVar[tuple[str, ...]] = ()  # The kinds that it puts in the maze.
     size: ClassVar[tuple[int, int]] = DEFAULT_SIZE
