@@ -81,7 +81,7 @@ class Server:
         self.rooms = self._jobs.rooms = Rooms(config.setup, config.password, self._jobs, owner_key=config.owner_key)
         self._connections = Connections(self.rooms, config.proxied, config.relay_key)
         if config.evening:
-            self.rooms.by_code[MAIN_ROOM].carry_on(config.evening, clock.now())
+            self.rooms.carry_on(config.evening, clock.now())
 
     async def __aenter__(self) -> Self:
         """Raises BadInput if the address cannot be listened on."""

@@ -73,7 +73,7 @@ class World:
         self.records = records
         self.rooms = Rooms(setup or Setup(Rules(**rules), source), password, self, Random(luck), OWNER_KEY)
         if evening:
-            self.room.carry_on(evening, self.now)
+            self.rooms.carry_on(evening, self.now)
 
     @property
     def room(self):

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import logging
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import prod
 from random import Random
 from typing import Protocol
@@ -22,6 +22,7 @@ from mazerace.text import tidy
 from mazerace_server import limits
 from mazerace_server.limits import Buckets, Quota
 from mazerace_server.load import Load, LoadGauge
+from mazerace_server.records.facts import RoundFacts
 from mazerace_server.rooms.delivery import Delivery
 from mazerace_server.rooms.outbox import Evict, Job, Outbox, SlowJob
 from mazerace_server.rooms.room import Room
@@ -116,6 +117,12 @@ class Rooms:
     def close(self, now: int) -> None:
         for room in list(self.by_code.values()):
             self.act(room, now, room.close)
+
+    def carry_on(self, evening: Sequence[RoundFacts], now: int) -> None:
+        """Have the evening of a server that has gone wait in the main room for its people."""
+        room = self.by_code[m.MAIN_ROOM]
+        room.carry_on(evening, now)
+        self._empty_until[room] = now + limits.EVENING_KEPT
 
     @property
     def can_be_carried_on(self) -> bool:
