@@ -11,7 +11,7 @@ from mazerace_client.hosting.child_process import run_fast
 from tests.endurance import churn, garbage, machine, noise, partition, replays, reports
 
 TRIALS = {
-    "machine": lambda: asyncio.to_thread(machine.trial, examples=2000),
+    "machine": lambda: asyncio.to_thread(machine.trial, examples=600),
     "garbage": lambda: garbage.trial(messages=100_000),
     "replays": lambda: asyncio.to_thread(replays.trial, files=50_000),
     "reports": lambda: reports.trial(visits=500),

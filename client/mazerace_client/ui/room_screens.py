@@ -35,13 +35,13 @@ def _wanted_screen(session: ServerSession) -> tuple[type[RoomScreen] | None, str
     return RaceScreen if in_it else WatchScreen, room.code, race.number
 
 
-def _match_points(room: m.RoomState | None, before: dict[str, int]) -> dict[str, int]:
-    """Those who leave a match stay in its scores."""
+def _match_table(room: m.RoomState | None, before: dict[int, m.SeatInfo]) -> dict[int, m.SeatInfo]:
+    """By seat. Those who leave a match stay in its scores."""
     if room and room.final:
-        return {seat.name: seat.points for seat in room.final}
+        return {seat.seat: seat for seat in room.final}
     if not room or room.rules.rounds == 1 or not any(seat.points for seat in room.seats):
         return {}
-    return before | {seat.name: seat.points for seat in room.seats if seat.slot is not None}
+    return before | {seat.seat: seat for seat in room.seats if seat.slot is not None}
 
 
 async def show_room_screens(session: ServerSession, notice: str = "") -> None:
@@ -50,10 +50,10 @@ async def show_room_screens(session: ServerSession, notice: str = "") -> None:
     shown = _wanted_screen(session)
     screen: Screen[bool] | None = None
     scores: list[str] = []
-    points = _match_points(player.room, {})
+    table = _match_table(player.room, {})
 
     def listen(report: m.Report | None) -> None:
-        nonlocal notice, points
+        nonlocal notice, table
         if isinstance(report, m.Outside):
             notice = report.text
         elif isinstance(report, m.Chat):
@@ -61,7 +61,8 @@ async def show_room_screens(session: ServerSession, notice: str = "") -> None:
         elif isinstance(report, m.Refused) and screen:
             screen.notify(report.text)
         if isinstance(report, m.RoomState | m.Standings):
-            points = _match_points(player.room, points)
+            table = _match_table(player.room, table)
+            points = {seat.name: seat.points for seat in table.values()}
             scores[:] = final_scores(points, player.race) or scores
         if screen and (player.ended or _wanted_screen(session) != shown):
             screen.close()

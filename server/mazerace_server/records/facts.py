@@ -32,6 +32,7 @@ class Entry(Struct, kw_only=True):
     had_special_part: bool
     identity: str
     first_name: str
+    has_name_from_owner: bool = False
 
 
 class RoundFacts(Struct, frozen=True):

@@ -34,8 +34,10 @@ class Bans:
         return not person.is_owner and any(ban.person.is_same_account(person) for ban in self._bans)
 
     def doubts(self, person: Person) -> bool:
-        is_stranger = bool(person.group) and person.identity not in self._trusted
-        return is_stranger and any(ban.by.is_owner and ban.person.group == person.group for ban in self._bans)
+        return person.identity not in self._trusted and self.has_one_from(person.group)
+
+    def has_one_from(self, group: str) -> bool:
+        return bool(group) and any(ban.by.is_owner and ban.person.group == group for ban in self._bans)
 
     def let_in(self, name: str) -> None:
         if self.asking and self.asking.name == name:

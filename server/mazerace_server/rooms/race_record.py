@@ -59,6 +59,7 @@ class RaceRecord:
                 had_special_part=race.mode.has_special_part and index == race.featured,
                 identity=seat.person.identity if seat.person else "",
                 first_name=seat.person.first_name if seat.person else "",
+                has_name_from_owner=seat.has_name_from_owner,
             )
             for index, (seat, entrant) in enumerate(zip(self._seats, race.entrants, strict=True))
         ]
@@ -82,6 +83,11 @@ class RaceRecord:
             par.work(_PAR_AT_THE_END, must_stop=partial(self._outbox.is_turn_over, now + _PAR_OVERTIME))
             self._par_job.is_overdue = not par.is_settled
         self._store(done)
+
+    def store_new_names(self) -> None:
+        """A race that is still on will be stored again anyway."""
+        if self.is_over:
+            self._store(done=lambda saved, now: None)
 
     def _par_is_ready(self, now: int) -> None:
         if self._par_job.is_overdue:

@@ -155,6 +155,9 @@ class Room:
         if watch:
             self._stop_racing(seat, now)
         else:
+            if self.match.is_unfinished:  # Watching for a moment is no way to change sides.
+                table = self.scoreboard.table(self.match.uid)
+                seat.team = next((entry.team for entry in table if entry.member == seat.member), None)
             self._make_way_for(seat, now)
         self.update(now)
 
@@ -169,14 +172,22 @@ class Room:
         if self.round and self.round.is_shown_to(seat):
             self.round.show(seat, now)
 
+    def is_muted(self, seat: Seat) -> bool:
+        return seat.person is not None and self.mutes.covers(seat.person)
+
     def announce(self, seat: Seat, what: str) -> None:
         log.info("%s: %s %s", self.code, seat.name, what)
+        if self.is_muted(seat):
+            return
         others = [other for other in self.seats.people if other is not seat]
         self.chat.note(f"{set_apart(seat.name)} {what}", others, about=seat)
 
     def _require_welcome(self, person: Person, now: int) -> None:
         if self.bans.covers(person):
             raise Refusal("removed", "The host removed you from this room: enter another, or make one.")
+        is_here = any(seat.belongs_to(person) and not seat.away for seat in self.seats)
+        if is_here and self.bans.has_one_from(person.group):
+            raise Refusal("removed", "Someone with that login name is here already: connect with your own.")
         if self.bans.doubts(person):
             self.bans.asking = person
             self.show([seat for seat in self.seats.people if seat.is_owner], now)
@@ -196,8 +207,21 @@ class Room:
         self.match.withdraw_vote(seat.id)
         if self.live_round and seat in self.live_round.seats:
             self.live_round.note_leaving(seat)
-        if not self.seats.players and self.match.stage == "racing":
+        if self.match.stage == "racing" and (not self.seats.players or self._was_cut_off_with_all(seat)):
             self.stop_round(now)
+
+    def _was_cut_off_with_all(self, seat: Seat) -> bool:
+        """Seats run out one by one in an outage, and whose goes last must not decide the round."""
+        is_in_round = self.live_round is not None and seat in self.live_round.seats and seat.kind == "person"
+        return is_in_round and seat.away and self.match.rules.rounds > 1 and not self._has_a_person_to_race()
+
+    def _has_a_person_to_race(self) -> bool:
+        return any(seat.kind == "person" and not seat.away for seat in self.seats.players)
+
+    def _has_lost_its_people(self) -> bool:
+        """Programs do not finish a match for people who have gone."""
+        had_people = any(entry.kind == "person" for entry in self.scoreboard.table(self.match.uid))
+        return self.match.stage == "between" and had_people and not self._has_a_person_to_race()
 
     def _is_in_unfinished_match(self, seat: Seat) -> bool:
         if self.live_round and seat in self.live_round.seats:
@@ -266,7 +290,7 @@ class Room:
         self._fill_seats(len(self.seats.players))
         # A program that has crashed is not waited for.
         players = [seat for seat in self.seats.players if seat.kind == "person" or not seat.away]
-        if self._waits_for_host():
+        if self._waits_for_host() or self._has_lost_its_people():
             self.lobby.hold()
             return []
         if self.lobby.are_all_ready(players) and not self.building and self._programs_to_come <= 0:

@@ -46,7 +46,7 @@ def handle(room: Room, seat: Seat, command: m.Command, now: int) -> None:
 
 
 def _say(room: Room, speaker: Seat, text: str) -> None:
-    if speaker.person and room.mutes.covers(speaker.person):
+    if room.is_muted(speaker):
         raise Refusal("muted", "The host has muted you.")
     listeners = room.seats.people
     if room.live_round and room.live_round.sees_all(speaker):
@@ -56,6 +56,8 @@ def _say(room: Room, speaker: Seat, text: str) -> None:
 
 def _rename(room: Room, seat: Seat, name: str, now: int) -> None:
     """A name lasts for the match, so that its table is plain to follow."""
+    if room.is_muted(seat):
+        raise Refusal("muted", "The host has muted you, so your name stays as it is.")
     if seat.has_name_from_owner:
         raise Refusal("not owner", "The host chose your name, so only they can change it.")
     match = room.match

@@ -183,6 +183,7 @@ class Round:
             entrants[index] = replace(entrants[index], name=seat.name)
             self._race.entrants = entrants
             self._tell_all(m.Renamed(racer=index, name=seat.name))
+            self._record.store_new_names()
 
     # Time
 

@@ -44,13 +44,15 @@ class Scoreboard:
 
     def awards(self, match: str) -> list[Award]:
         """Of the feats with one title, the first with the greatest merit."""
+        names = {entry.member: entry.name for entry in self.table(match)}
         merits: dict[str, float] = {}
         awards: dict[str, Award] = {}
         for facts in self.of_match(match):
             for feat in facts.feats:
                 if feat.merit > merits.get(feat.title, 0):
                     merits[feat.title] = feat.merit
-                    awards[feat.title] = Award(feat.title, name=facts.entries[feat.racer].name, detail=feat.detail)
+                    name = names[facts.entries[feat.racer].member]
+                    awards[feat.title] = Award(title=feat.title, name=name, detail=feat.detail)
         return list(awards.values())
 
     def members(self) -> list[Entry]:

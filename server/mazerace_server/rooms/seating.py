@@ -124,7 +124,7 @@ class Seating:
         """Those who raced on an earlier server are absent until they come."""
         for entry in members:
             seat = Seat(next(self._ids), entry.name, entry.kind, entry.slot, self._reports, member=entry.member)
-            seat.team, seat.has_raced = entry.team, True
+            seat.team, seat.has_raced, seat.has_name_from_owner = entry.team, True, entry.has_name_from_owner
             if entry.kind in REMOTE_KINDS:
                 seat.person = Person(
                     name=entry.name,
@@ -137,14 +137,19 @@ class Seating:
 
     def add_person(self, person: Person, watch: bool) -> Seat:
         """A racer who has been here this evening gets their seat back. Raises Refusal."""
-        former = None if watch else self._former_seat(person)
+        former = self._former_seat(person)
+        if watch and former and not former.has_name_from_owner:
+            former = None
         name = self._name_for(former.name if former else person.name, person)
         self._make_room(person, watch)
         if not former:
             return self.add(name, "program" if person.is_program else "person", watch, person)
         former.name = name
         former.person = replace(person, name=former.person.name) if former.person else person
-        return self._bring_back(former)
+        self._bring_back(former)
+        if watch:
+            former.slot = former.team = None
+        return former
 
     def set_watching(self, seat: Seat, watch: bool) -> None:
         """Raises Refusal."""
@@ -206,7 +211,7 @@ class Seating:
 
     def remove(self, seat: Seat) -> None:
         self._seats.remove(seat)
-        if seat.has_raced:
+        if seat.has_raced or seat.has_name_from_owner:
             self._absent.append(seat)
 
     def _former_seat(self, person: Person) -> Seat | None:

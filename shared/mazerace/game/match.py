@@ -35,6 +35,7 @@ class Match:
         self.votes: dict[int, int] = {}
         self.vote_note = ""  # How the vote for this round was settled, if it was tied.
         self._played: list[Rules] = []
+        self._passed_over: list[Rules] = []
 
     @property
     def round(self) -> int:
@@ -67,11 +68,15 @@ class Match:
 
     def begin_round(self) -> None:
         self._played.append(self._choose())
+        self._passed_over = [option for option in self.options if option != self.round_rules]
         self.stage, self.options, self.votes = "racing", [], {}
 
     def call_off_round(self) -> None:
-        self._played.pop()
+        """Its game is offered first, and so is raced again unless people vote otherwise."""
+        game = self._played.pop()
         self.end_round()
+        if self._passed_over:
+            self.options = [game, *self._passed_over]
 
     def end_round(self) -> None:
         self.vote_note = ""

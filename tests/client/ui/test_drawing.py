@@ -136,3 +136,9 @@ def test_a_bar_passes_over_what_does_not_fit_and_keeps_its_last_items():
 
 def test_arrow_keys_are_spelt_out_where_arrows_cannot_be_drawn():
     assert PLAIN.theme.spell("←↑↓→ move, ↑↓ choose") == "arrows move, up/down choose"
+
+
+def test_a_right_to_left_name_that_is_cut_short_still_ends_with_its_mark():
+    canvas = Canvas(18, 3, PLAIN)
+    cells = canvas.fit(canvas.cells([("אברהם בן יצחק", PLAIN.normal)]), 6)
+    assert len(cells) == 6 and cells[-1].char.endswith("\u200e")

@@ -1,12 +1,15 @@
 """The owner is in charge, as a teacher needs to be. And what anyone can choose in the lobby."""
 
 import logging
+from contextlib import closing
 
 import pytest
 
 from mazerace.game.rules import Rules
 from mazerace.protocol import messages as m
+from mazerace_client import folders
 from mazerace_server import limits
+from mazerace_server.records.store import Records
 from mazerace_server.rooms.lobby import BETWEEN_ROUNDS, LAST_CALL
 from mazerace_server.rooms.round import COUNTDOWN
 from mazerace_server.rooms.setup import Setup
@@ -145,3 +148,26 @@ def test_a_name_that_looks_the_same_as_another_is_taken(twin):
     world = World()
     world.join("Mei")
     assert world.join(twin).last(m.Refused).code == "name taken"
+
+
+def test_a_name_that_the_owner_gives_between_rounds_outlasts_the_server():
+    with closing(Records(folders.records_file())) as earlier:
+        world = World("S.E", rounds=3, records=earlier)
+        teacher, rude = world.start("Teacher", "Rude", owner=True)
+        rude.escape()
+        teacher.escape()
+        teacher.do(m.RenameOther(rude.room.you, "Tom"))
+    with closing(Records(folders.records_file())) as records:
+        again = World(evening=records.interrupted_evening()).join("Rude", identity="Rude's")
+        assert records.page().matches[0].points == [("Tom", 2), ("Teacher", 1)]
+    again.do(m.Rename("Rude"))
+    assert again.names == ["Tom"] and again.last(m.Refused).code == "not owner"
+
+
+def test_someone_who_is_muted_cannot_write_in_the_feed_with_their_name(lesson):
+    _, teacher, mei, sam = lesson
+    teacher.do(m.Mute(sam.room.you))
+    before = mei.all(m.Notice)
+    sam.do(m.Rename("Something rude"))
+    sam.do(m.Enter(watch=True))
+    assert mei.all(m.Notice) == before and mei.names[-1] == "Sam"

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, groupby
 from typing import NamedTuple
 
+from mazerace.text import set_apart
 from mazerace_client.ui.drawing.styles import Cells, Style, Styles
 
 Span = tuple[str, Style]
@@ -64,7 +65,9 @@ class Canvas:
         if width < 1:
             return ()
         cut = width - 1 if cells[width - 1].char else width - 2
-        return cells[:cut] + self.styles.cells("…".ljust(width - cut), cells[cut].style)
+        kept = "".join(cell.char for cell in cells[:cut])
+        mark = set_apart(kept).removeprefix(kept)  # A right-to-left name's own mark is cut off with its end.
+        return cells[:cut] + self.styles.cells("…".ljust(width - cut) + mark, cells[cut].style)
 
     def write(self, area: Area, lines: Iterable[Line], align: float = 0) -> None:
         """`align` is 0 for left, 0.5 for centre and 1 for right."""

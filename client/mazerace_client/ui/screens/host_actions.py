@@ -15,7 +15,7 @@ from mazerace.text import MAX_NAME
 from mazerace_client.player import Player
 from mazerace_client.ui.screens.dialogs import Confirm, Prompt, waiting
 from mazerace_client.ui.screens.screen import Action, Screen
-from mazerace_client.wording import short, some_names
+from mazerace_client.wording import some_names
 
 
 class HostActions:
@@ -44,12 +44,12 @@ class HostActions:
     def stop_action(self) -> list[Action]:
         if not self._is_owner:
             return []
-        return [Action("stop_round", "stop the round", partial(self._screen.open, self._stop_round))]
+        return [Action("stop_round", "stop", partial(self._screen.open, self._stop_round))]
 
     def let_in_action(self) -> list[Action]:
         if not (name := self._room.asking):
             return []
-        return [Action("let_in", f"let {short(name)} in", partial(self._player.send, m.LetIn(name)))]
+        return [Action("let_in", "let a guest in", partial(self._screen.open, partial(self._let_in, name)))]
 
     @property
     def _is_owner(self) -> bool:
@@ -65,6 +65,12 @@ class HostActions:
         if self._is_owner:
             actions.append(Action("rename", "rename", partial(self._screen.open, partial(self._rename, seat))))
         return actions
+
+    async def _let_in(self, name: str) -> None:
+        """The name shows only when it is asked for, since whoever was removed may have chosen it."""
+        question = f"{name} is at the same address as someone whom you removed. Let them in?"
+        if await Confirm(self._context, question).show():
+            self._player.send(m.LetIn(name))
 
     async def _stop_round(self) -> None:
         question = "Stop this round? If someone has finished, it is scored as it stands. If not, it is raced again."

@@ -52,15 +52,17 @@ class Lobby(RoomScreen):
         if not seat or room.alone or room.stage == "racing" or self.session.projector:
             return []
         is_racer = seat.slot is not None
-        actions = [Action("watch", "watch" if is_racer else "race", partial(self._set_watching, is_racer))]
+        actions = [
+            Action("watch", "watch" if is_racer else "race", lambda: self.open(partial(self._set_watching, is_racer)))
+        ]
         if seat.team is not None and not room.is_mid_match:
             next_team = m.ChooseTeam((seat.team + 1) % room.rules.teams)
             actions.insert(0, Action("next", "team", partial(self.player.send, next_team)))
         return actions
 
-    def _set_watching(self, watch: bool) -> None:
+    async def _set_watching(self, watch: bool) -> None:
+        await waiting(self.context, "Asking…", self.player.enter(self.room.code, watch))
         self.session.watch = watch
-        self.player.send(m.Enter(self.room.code, watch))
 
     def _host_actions(self) -> list[Action]:
         if not self.is_host:

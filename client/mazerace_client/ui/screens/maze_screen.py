@@ -51,7 +51,7 @@ class MazeScreen(RoomScreen):
             return super().actions()
         people = Action("lobby", "people", lambda: self.open(self.look_in_on_lobby), in_footer=self.session.projector)
         stop = [action._replace(in_footer=self.session.projector) for action in self.hosting.stop_action()]
-        return [people, *stop, *super().actions()]
+        return [*stop, people, *super().actions()]
 
     async def look_in_on_lobby(self) -> None:
         await self.context.go.lobby(self.session)
