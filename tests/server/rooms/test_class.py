@@ -171,3 +171,58 @@ def test_someone_who_is_muted_cannot_write_in_the_feed_with_their_name(lesson):
     sam.do(m.Rename("Something rude"))
     sam.do(m.Enter(watch=True))
     assert mei.all(m.Notice) == before and mei.names[-1] == "Sam"
+
+
+@pytest.mark.parametrize("watch", [False, True])
+def test_a_name_from_the_owner_is_not_shed_by_coming_back(watch):
+    world = World()
+    owner, sam = world.join("Owner", owner=True), world.join("Rude", identity="Sam")
+    owner.do(m.RenameOther(sam.room.you, "Sam"))
+    sam.leave()
+    sam = world.join("Rude", identity="Sam", watch=watch)
+    assert owner.names == ["Owner", "Sam"] and (owner.room.seats[1].slot is None) == watch
+
+
+def test_what_someone_said_before_they_came_back_goes_too():
+    world = World()
+    owner, sam = world.join("Owner", owner=True), world.join("Sam", identity="Sam")
+    sam.do(m.Say("something rude"))
+    sam.leave()
+    owner.do(m.Mute(world.join("Sam", identity="Sam").room.you))
+    assert owner.last(m.Chat).number not in owner.last(m.Unsay).keep
+
+
+def test_a_removed_ssh_guest_cannot_come_back_as_a_classmate_who_is_here():
+    world = World()
+    owner = world.join("Owner", owner=True)
+    _, sam = (world.join(name, identity=name, group="school", numbered=True) for name in ("mei", "sam"))
+    owner.do(m.Remove(sam.room.you))
+    world.join("mei", identity="mei", group="school", numbered=True)
+    assert owner.names == ["Owner", "mei"]
+
+
+def test_watching_for_a_moment_is_no_way_to_change_team_in_mid_match():
+    world = World("S...E", rounds=3, teams=2)
+    people = [world.join(name) for name in "ABCD"]
+    for person, team in zip(people, (0, 0, 0, 1), strict=True):
+        person.do(m.ChooseTeam(team))
+        person.do(m.Ready())
+    world.wait(COUNTDOWN)
+    for person in people:
+        person.escape()
+    for watch in (True, False):
+        people[0].do(m.Enter(m.MAIN_ROOM, watch))
+    assert people[0].room.seats[0].team == 0
+
+
+def test_a_partys_round_that_is_stopped_is_raced_again():
+    world = World(party=True, rounds=3)
+    owner, sam = world.start("Owner", "Sam", owner=True)
+    owner.escape()
+    sam.escape()
+    sam.do(m.Vote(1))
+    owner.do(m.StartNow())
+    chosen = owner.view.rules
+    owner.do(m.StopRound())
+    owner.do(m.StartNow())
+    assert owner.view.rules == chosen

@@ -226,3 +226,34 @@ def test_an_evening_is_forgotten_when_it_has_ended_or_is_too_old(records, monkey
     assert not records.interrupted_evening() and interrupt()
     monkeypatch.setattr(limits, "EVENING_KEPT", -1000)
     assert not records.interrupted_evening()
+
+
+def test_the_order_in_which_seats_run_out_does_not_decide_a_hunt():
+    world = World(mode="hunt", rounds=3, size=(15, 29))
+    for person in reversed(world.start("Mei", "Sam", "Ann")):
+        person.drop()
+        world.wait(700)
+    for _ in range(limits.SEAT_KEPT // 500):
+        world.wait(500)
+    assert not world.room.scoreboard.rounds
+
+
+@pytest.mark.parametrize("outage", ["between rounds", "in a race", "of the server"])
+def test_a_program_does_not_finish_a_match_for_people_who_are_cut_off(outage):
+    world = World("S...E", rounds=3)
+    mei, bot = world.join("Mei", identity="Mei"), world.join("mine", identity="mine", person=False)
+    for racer in (mei, bot):
+        racer.do(m.Ready())
+    world.wait(COUNTDOWN)
+    mei.escape()
+    bot.escape()
+    bot.do(m.Ready())
+    if outage == "in a race":
+        mei.do(m.Ready())
+    mei.drop()
+    if outage == "of the server":
+        world = World("S...E", rounds=3, evening=list(world.room.scoreboard.rounds))
+        bot = world.join("mine", identity="mine", person=False)
+    world.wait(limits.SEAT_KEPT)
+    bot.do(m.Ready())
+    assert (bot.room.stage, bot.room.round) == ("between", 1)
