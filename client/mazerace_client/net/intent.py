@@ -54,6 +54,7 @@ class _Press(Struct):
 
 class _Hold(Struct):
     run: bool
+    is_down: bool
     begins: int
     ends: int
     repeated_at: int | None = None
@@ -95,14 +96,15 @@ class Intent:
     def press(self, direction: Direction, run: bool, now: int, is_down: bool = False) -> None:
         is_same_key, self._last_key, self.facing = direction is self._last_key, direction, direction
         is_back = direction is self._way_back()
-        is_moving = self._is_running or now - self._carried_at <= 2 * self._interval or self._has_key_down(now)
+        is_holding = not is_down and now < self._holding_until
+        # Someone who is holding keys means to be moving, even if the racer waits at a fork for the keyboard to repeat.
+        is_moving = is_holding or self._is_moving(now)
         if is_down:
             self._begin_hold(direction, run, now)
         else:
             self._holds.clear()  # A keyboard repeats only its latest key.
             if is_same_key and is_back and self._is_running:
                 return  # The key's first repeats look like presses, and the run has doubled back since.
-        is_holding = not is_down and now < self._holding_until
         if is_back:
             self._is_running = False
             self._queue(_Press(Step(direction), run), now, is_down)
@@ -126,7 +128,13 @@ class Intent:
                 lasts = min(2 * (now - earlier.repeated_at), lasts)
             if not run and direction is self._heading:
                 self._is_running = False  # From now on the repeats will show when it is let go.
-        self._holds[direction] = _Hold(run, begins=now, ends=now + lasts, repeated_at=now)
+        self._holds[direction] = _Hold(run=run, is_down=is_down, begins=now, ends=now + lasts, repeated_at=now)
+
+    def interrupt_repeats(self, now: int) -> None:
+        """Another key has gone down. A keyboard then stops repeating those before it, though they are still held."""
+        for hold in self._holds.values():
+            if hold.is_down and hold.repeated_at is not None and now < hold.ends:
+                hold.ends, hold.repeated_at = now + _FIRST_REPEAT, None
 
     def release(self, direction: Direction, now: int) -> None:
         if (hold := self._holds.pop(direction, None)) and hold.begins <= now:
@@ -153,19 +161,18 @@ class Intent:
         self.stop()
         self._presses.extend(map(_Press, unmade))
 
-    def _has_key_down(self, now: int) -> bool:
-        return any(now < hold.ends for hold in self._holds.values())
+    def _is_moving(self, now: int) -> bool:
+        has_key_down = any(now < hold.ends for hold in self._holds.values())
+        return self._is_running or has_key_down or now - self._carried_at <= 2 * self._interval
 
     def _begin_hold(self, direction: Direction, run: bool, now: int) -> None:
         self._holds.pop(direction, None)
-        is_rolling = now - self._let_go_at <= _ROLLING
-        for hold in self._holds.values():
-            is_rolling = is_rolling or hold.begins <= now < hold.ends
-            if hold.repeated_at is not None and now < hold.ends:  # The new key has stopped its repeats.
-                hold.ends, hold.repeated_at = now + _FIRST_REPEAT, None
+        is_held = any(hold.begins <= now < hold.ends for hold in self._holds.values())
+        is_rolling = is_held or now - self._let_go_at <= _ROLLING
+        self.interrupt_repeats(now)
         # A tap back, after going too far, must be one square however soon it comes.
         delay = 0 if is_rolling and direction is not self._way_back() else HOLD_DELAY
-        self._holds[direction] = _Hold(run, begins=now + delay, ends=now + _FIRST_REPEAT)
+        self._holds[direction] = _Hold(run=run, is_down=True, begins=now + delay, ends=now + _FIRST_REPEAT)
 
     def _queue(self, press: _Press, now: int, is_down: bool = False) -> None:
         """Repeats that pass for presses come faster than the pace, so one of them waits at most."""
@@ -196,7 +203,8 @@ class Intent:
             if not ground.is_blocked(step.direction):
                 # Out of a dead end there is only one way, so someone who is holding keys does not mean one square.
                 turns_round = now < self._holding_until and len(ground.known.ways(ground.square)) == 1
-                self._is_running, self._heading = press.run or turns_round, step.direction
+                self._is_running = press.run or turns_round
+                self._head(step.direction, now)
                 if press.may_wait:
                     self._carried_at = now
                 return step
@@ -216,10 +224,14 @@ class Intent:
         """A step that no press asked for."""
         if self._is_running and direction is not self._heading:
             self._bent_at = now
+        self._head(direction, now)
+        self._carried_at = now
+        return Step(direction)
+
+    def _head(self, direction: Direction, now: int) -> None:
+        self._heading = direction
         if now < self._holding_until:
             self._holding_until = now + _STILL_HOLDING
-        self._heading, self._carried_at = direction, now
-        return Step(direction)
 
     def _way_to_opening(self, press: _Press, ground: Ground, now: int) -> Direction | None:
         """Where to go while a press that came early waits. None if its time has come, or never will."""

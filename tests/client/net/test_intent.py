@@ -17,6 +17,13 @@ SIDE_ROADS = """
     ###.##.########E
     ###.##..........
 """
+CROSSINGS = """
+    S.......####
+    #######.#.##
+    #######.....
+    #######.##.#
+    ##########E#
+"""
 
 
 class Hands:
@@ -124,6 +131,43 @@ def test_with_no_releases_a_turn_after_a_hold_runs_to_the_next_fork_and_later_a_
     assert hands.client.at == (2, 5)
 
 
+def hold_as_far_as_the_second_crossing():
+    """The last key is still down, and the racer waits for the keyboard to repeat it."""
+    hands = Hands(CROSSINGS, releases=False)
+    hands.down(RIGHT, 1100)
+    hands.down(DOWN, 200)
+    hands.down(RIGHT, 450)
+    assert hands.client.at == (2, 9) and hands.client.steering.settled
+    return hands
+
+
+def test_with_no_releases_an_early_turn_is_taken_though_the_racer_waits_at_a_fork():
+    hands = hold_as_far_as_the_second_crossing()
+    hands.down(DOWN, 60)
+    hands.up(DOWN)
+    assert hands.client.at == (4, 10)
+
+
+def test_with_no_releases_only_standing_still_makes_a_press_one_square_again():
+    hands = hold_as_far_as_the_second_crossing()
+    hands.wait(60)
+    hands.up(RIGHT, 450)
+    assert hands.client.at == (2, 10)
+    hands.down(DOWN, 60)
+    hands.up(DOWN)
+    assert hands.client.at == (4, 10)
+
+
+@pytest.mark.parametrize(("releases", "squares"), [(True, 10), (False, 0)])
+def test_another_key_stops_the_repeats_and_not_a_key_that_is_known_to_be_down(releases, squares):
+    hands = Hands(CORRIDOR, releases)
+    hands.down(RIGHT, 1000)
+    _, column = hands.client.at
+    hands.client.intent.interrupt_repeats(hands.client.time)
+    hands.client.wait(5000)
+    assert hands.client.at[1] - column in (squares, squares + 1)
+
+
 def test_with_no_releases_a_held_key_stops_within_a_square():
     hands = Hands(CORRIDOR, releases=False)
     hands.down(RIGHT, 2000)
@@ -132,7 +176,7 @@ def test_with_no_releases_a_held_key_stops_within_a_square():
     assert column == 16 and hands.client.at[1] <= column + 1
 
 
-@pytest.mark.parametrize(("releases", "most"), [(True, 1.1), (False, 1.3)])
+@pytest.mark.parametrize(("releases", "most"), [(True, 1.1), (False, 1.2)])
 def test_someone_who_holds_keys_along_a_known_way_keeps_near_the_pace(releases, most):
     def share_of_the_pace(seed):
         client, keyboard = OfflineClient(None, "Ada", seed=seed), Keyboard(500, releases)

@@ -41,14 +41,18 @@ class RaceScreen(MazeScreen):
     @property
     def about(self) -> Sequence[str]:
         keys, rules, mode = self.context.keys, self.view.rules, MODES[self.view.rules.mode]
-        kinds = (*mode.things, *[BOX] * rules.items, *[FOOTPRINT] * (len(self.view.entrants) > 1))
-        items = " ".join(item.sentence for item in ITEMS.values())
-        boxes = f"A box holds an item, which {keys.shown('item')} uses. Those behind draw better. {items}"
+        kinds, boxes = list(mode.things), []
+        if rules.items:
+            kinds.append(BOX)
+            items = " ".join(item.sentence for item in ITEMS.values())
+            boxes.append(f"A box holds an item, which {keys.shown('item')} uses. Those behind draw better. {items}")
+        if len(self.view.entrants) > 1:
+            kinds.append(FOOTPRINT)
         moves = ", ".join(f"{name} {keys.shown(name, every=True)}" for name in _WALKS)
         return (
             f"{mode.sentence} {mode.details}",
             self.context.app.styles.theme.legend(kinds),
-            *[boxes] * rules.items,
+            *boxes,
             f"To move: {moves}. Running follows the corridor until a fork.",
             "A turn that you press a little early is taken at its opening.",
             "A run with a hint or a pause does not rank. "
@@ -58,7 +62,9 @@ class RaceScreen(MazeScreen):
     def strike(self, stroke: Stroke) -> None:
         if action := self._steering_action(stroke.key):
             self._steer(action, is_repeat=stroke.is_repeat, is_down=stroke.is_down)
-        elif not stroke.is_repeat or self.session.draft is not None or self.map:  # Only typing and panning repeat.
+            return
+        self.steering.intent.interrupt_repeats(self.player.elapsed)
+        if not stroke.is_repeat or self.session.draft is not None or self.map:  # Only typing and panning repeat.
             self.press(stroke.key)
 
     def release(self, key: str | None) -> None:
@@ -77,8 +83,10 @@ class RaceScreen(MazeScreen):
 
     @cached_property
     def _steering_actions(self) -> list[Action]:
-        listed = {"up": ("move", ("left", "up", "down", "right")), "run_up": ("run", ("run_left", "run_right"))}
-        return [Action(name, label, partial(self._steer, name), group) for name, (label, group) in listed.items()]
+        return [
+            Action("up", "move", partial(self._steer, "up"), group=("left", "up", "down", "right")),
+            Action("run_up", "run", partial(self._steer, "run_up"), group=("run_left", "run_right")),
+        ]
 
     def actions(self) -> list[Action]:
         if self.player.is_paused:
@@ -153,10 +161,10 @@ class RaceScreen(MazeScreen):
         time, *limit = self.clock_items(canvas)
         items: list[Line] = [time, *limit[:1]]
         if task.text:
-            danger = f" {'!' * task.danger:{MOST_DANGER}}" * bool(task.avoid)
+            danger = f" {'!' * task.danger:{MOST_DANGER}}" if task.avoid else ""
             items.append([(task.text, styles.accent), (danger, styles.bad)])
         if view.item:
-            items.append([(view.item + f" ×{view.uses}" * (view.uses > 1), styles.hint)])
+            items.append([(f"{view.item} ×{view.uses}" if view.uses > 1 else view.item, styles.hint)])
         bearing = [self._bearing(canvas)] if task.goals else []
         items += [position, *bearing] if canvas.area.width >= _ROOMY else [*bearing, position]
         items += limit[1:]
