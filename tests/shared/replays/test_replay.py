@@ -21,6 +21,8 @@ STORED = {
     "keys-v2.mazerace": [(2, 10800, 70), (1, 10681, 56), (3, 11603, 58), (4, 12324, 62)],
     "treasure-v2.mazerace": [(1, 40000, 182), (3, 40000, 144), (2, 40000, 140)],
     "hunt-v2.mazerace": [(3, None, 65), (1, None, 50), (3, None, 52), (2, None, 50)],
+    # Some of the winner's moves were held up on their way, and count from when they were made.
+    "race-v3.mazerace": [(1, 2700, 28), (3, 13230, 70), (2, 4050, 28)],
 }
 
 
