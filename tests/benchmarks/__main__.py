@@ -26,9 +26,9 @@ parser.add_argument("--quick", action="store_true", help="check that they run; t
 options = parser.parse_args()
 if unknown := set(options.parts) - set(PARTS):
     parser.error(f"there is no benchmark called {unknown.pop()}")
-failed = False
+failed, flags = False, ["--quick"] if options.quick else []
 for part in options.parts or PARTS:
     print(f"\n## {part}\n", flush=True)
     # A process each, so that what one has loaded or pinned does not colour the next.
-    failed |= bool(subprocess.call([sys.executable, "-m", f"tests.benchmarks.{part}", *["--quick"] * options.quick]))
+    failed |= bool(subprocess.call([sys.executable, "-m", f"tests.benchmarks.{part}", *flags]))
 sys.exit(failed)

@@ -1,13 +1,14 @@
 """A model of a person holds the arrow keys along a known way, in the real game in a pty."""
 
 import argparse
-import os
 import re
 import secrets
 import sys
 import tempfile
 import time
-from statistics import mean
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from statistics import mean, median
 
 import mazerace
 from mazerace import clock
@@ -16,7 +17,8 @@ from tests.support.key_holder import Keyboard, KeyHolder
 from tests.support.terminal import Terminal
 
 INTERVAL = 100
-KEYBOARDS = ((True, 250), (True, 500), (True, 660), (False, 250), (False, 500), (False, 660))
+DELAYS = (250, 500, 660)
+RACES_AT_ONCE = 3
 
 
 def top_line(terminal):
@@ -28,7 +30,11 @@ def share_of_the_pace(seed, size, releases, delay):
     """The time that the results show, over the least that the pace allows."""
     maze, keyboard = mazerace.generate(size, seed=seed), Keyboard(delay, releases)
     person = KeyHolder(maze, keyboard, INTERVAL, seed)
-    with Terminal("play", "--seed", seed, "--size", "{}x{}".format(*size), releases=releases) as game:
+    flags = "--seed", seed, "--size", "{}x{}".format(*size)
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Terminal("play", *flags, releases=releases, env={"MAZERACE_HOME": home}) as game,
+    ):
         game.wait_for("at 0,0")
         gives_up_at = clock.now() + 90_000
         while not (finished := re.search(r"Finished in (\d+):([\d.]+)", line := top_line(game))):
@@ -43,14 +49,16 @@ def share_of_the_pace(seed, size, releases, delay):
 def main(argv):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
-    parser.add_argument("--mazes", type=int, default=8)
+    parser.add_argument("--mazes", type=int, default=16)
     options = parser.parse_args(argv)
-    size, seeds = (7, 7) if options.quick else (19, 37), [secrets.randbits(32) for _ in range(options.mazes)]
-    print_header("releases", "repeat delay, ms", "time over the pace's, mean", "worst")
-    with tempfile.TemporaryDirectory() as os.environ["MAZERACE_HOME"]:
-        for releases, delay in KEYBOARDS:
-            shares = [share_of_the_pace(seed, size, releases, delay) for seed in seeds[: 1 if options.quick else None]]
-            print_row("reported" if releases else "not reported", delay, mean(shares), max(shares))
+    size = (7, 7) if options.quick else (19, 37)
+    seeds = [secrets.randbits(32) for _ in range(1 if options.quick else options.mazes)]
+    print_header("releases", "repeat delay, ms", "time over the pace's, mean", "median", "worst")
+    with ProcessPoolExecutor(RACES_AT_ONCE) as pool:
+        for releases in (True, False):
+            for delay in DELAYS:
+                shares = list(pool.map(partial(share_of_the_pace, size=size, releases=releases, delay=delay), seeds))
+                print_row("reported" if releases else "not reported", delay, mean(shares), median(shares), max(shares))
     return 0
 
 

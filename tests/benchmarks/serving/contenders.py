@@ -11,16 +11,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgpack
+from websockets.frames import Opcode
 
 from mazerace.game.course import MazeSource
 from mazerace.game.pace import ALLOWANCE, Pace
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
 from mazerace_server.rooms.round import COUNTDOWN
-from tests.benchmarks.serving.crowd import Crowd, Failed, Line
-from tests.benchmarks.serving.walks import REACH, Heat
+from tests.benchmarks.serving.crowd import Crowd, Failed, Line, framed
+from tests.benchmarks.serving.walks import REACH, RULES, Heat
 
 HERE = Path(__file__).parent
+PONG = framed(b"", Opcode.PONG)
 
 
 class Answer(NamedTuple):
@@ -42,7 +44,9 @@ class Mazerace:
     name = "mazerace"
     plays = True
     countdown = COUNTDOWN / 1000
-    pings_every = None  # Neither side pings while moves and answers flow.
+    drops_early_moves = False
+    keep_alive = framed(wire.encode(m.Ping(sent=0)))  # The game asks the time, and is answered.
+    keep_alive_every = 1  # seconds
 
     def __init__(self, folder: Path) -> None:
         program = Path(sys.executable).with_name("mazerace")
@@ -69,7 +73,8 @@ class Mazerace:
         return wire.encode(m.Hello(m.VERSION, name, person=True))
 
     def move(self, number: int, direction: int) -> bytes:
-        return wire.encode(m.Move(number, direction))
+        made = (number - 1) * Pace(RULES.pace).interval  # The earliest that the pace allows, so never in the future.
+        return wire.encode(m.Move(number, direction, made=made))
 
     def read(self, payload: bytes) -> list[Answer | Sighting]:
         news = []
@@ -97,7 +102,9 @@ class Colyseus:
     name = "colyseus"
     plays = True
     countdown = 0
-    pings_every = 3  # seconds
+    drops_early_moves = True
+    keep_alive = PONG  # Its pings are not read during the race, so they are answered unasked, as often as they come.
+    keep_alive_every = 3  # seconds
     at_once = False
 
     _PACKAGES = ("@colyseus/core@0.16", "@colyseus/ws-transport@0.16", "@colyseus/schema@3")
@@ -175,7 +182,7 @@ class Echo:
     name = "echo"
     plays = False
     countdown = 0
-    pings_every = None  # It first pings after 20 s.
+    keep_alive_every = None  # It first pings after 20 s.
 
     def __init__(self, folder: Path) -> None:
         self.command = [sys.executable, HERE / "echo.py"]

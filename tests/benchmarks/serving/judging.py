@@ -53,7 +53,10 @@ class Tally:
         if [answer.number for _, answer in answers] != list(range(1, len(racer.sent))):
             raise Failed(f"a racer's {len(racer.sent) - 1} moves got {len(answers)} answers, or got them out of order")
         if contender.plays and heat.rules == RULES:  # In other modes, racers change each other's walks.
-            self.pulled_back += not _check(heat, racer.walk, [answer for _, answer in answers])
+            is_pulled_back = not _check(heat, racer.walk, [answer for _, answer in answers])
+            if is_pulled_back and not contender.drops_early_moves:
+                raise Failed("a move was thrown away")
+            self.pulled_back += is_pulled_back
         for at, answer in answers[warm_up:]:
             self.confirmed.append(at - racer.sent[answer.number])
             if answer.floors or answer.walls:
@@ -80,7 +83,7 @@ class Tally:
 
 
 def _check(heat: Heat, walk: Walk, answers: list[Answer]) -> bool:
-    """Returns whether every move was made. Moves that a stall has bunched together are too fast for the pace."""
+    """Returns whether every move was made. A server may drop those that a stall has bunched together."""
     known = set(in_sight(walk.squares[0]))
     for number, square, steps, floors, walls in answers:
         if (square, steps) != (walk.squares[number], number):

@@ -14,12 +14,11 @@ from random import Random
 from typing import NamedTuple
 
 import psutil
-from websockets.frames import Opcode
 
 from mazerace.game.rules import Rules
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
-from tests.benchmarks.serving.contenders import Contender, Mazerace
+from tests.benchmarks.serving.contenders import PONG, Contender, Mazerace
 from tests.benchmarks.serving.crowd import Crowd, Failed, Line, framed
 from tests.benchmarks.serving.judging import Racer, Tally
 from tests.benchmarks.serving.walks import ROOM, RULES, Heat, plan_heat
@@ -27,7 +26,6 @@ from tests.benchmarks.serving.walks import ROOM, RULES, Heat, plan_heat
 _SETTLE = 0.5  # seconds
 _LONGEST_BACKLOG = 15
 _ROOMS_JUDGED = 50  # Reading what more were told would take longer than the race did.
-_PONG = framed(b"", Opcode.PONG)
 
 
 class Load(NamedTuple):
@@ -149,7 +147,8 @@ def _race(
     for racer in racers:
         racer.line.put_off_reading()
     frame = cache(lambda number, direction: framed(contender.move(number, direction)))
-    turns, pong_turns = (load.warm_up + load.seconds) * load.rate, (contender.pings_every or 0) * load.rate
+    turns = (load.warm_up + load.seconds) * load.rate
+    keep_alive_turns = (contender.keep_alive_every or 0) * load.rate
     gap, due, lateness, newcomer = 1 / (load.rate * len(racers)), time.perf_counter(), [], None
     for turn in range(turns):
         if turn == load.warm_up * load.rate:
@@ -158,11 +157,12 @@ def _race(
             newcomer = ThreadPoolExecutor(1).submit(_try_to_join, contender, crowd.port)
         for index, racer in enumerate(racers):
             data = frame(turn + 1, racer.walk.directions[turn])
+            if keep_alive_turns and (turn + index) % keep_alive_turns == 0:
+                data += contender.keep_alive
             due += gap
             crowd.listen_until(due)
             racer.sent.append(now := time.perf_counter())
-            # Pings are not read during the race, so they are answered unasked, as often as they come.
-            racer.line.socket.sendall(data + _PONG if pong_turns and (turn + index) % pong_turns == 0 else data)
+            racer.line.socket.sendall(data)
             lateness.append(now - due)
     # Long enough for the last patch. A server that is further behind is spared some CPU time, but shows it in its p99.
     crowd.listen(0.05)
@@ -171,7 +171,7 @@ def _race(
     while heard != (heard := sum(len(racer.line.unsplit) for racer in racers)) and time.perf_counter() < give_up_at:
         crowd.listen(_SETTLE)
         for racer in racers:
-            racer.line.socket.sendall(_PONG)
+            racer.line.socket.sendall(PONG)
     for racer in racers:
         racer.line.catch_up()
     return _Raced(*spent, lateness, newcomer.result() if newcomer else "")
