@@ -30,6 +30,10 @@ class HeldKeys:
         self._latest_at = -NEVER
         self._gaps = 0  # How many in a row were as a held key's are.
 
+    @property
+    def hears_releases(self) -> bool:
+        return bool(self._kinds_released)
+
     def expect_releases(self) -> None:
         self._kinds_released.add(_kind("up"))
 

@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.input import Input
@@ -63,6 +63,13 @@ class Drawable(Protocol):
     def notify(self, text: str) -> None: ...
 
 
+class _Leaving(NamedTuple):
+    """The game is waiting for the terminal's last reports, before it ends or is suspended."""
+
+    leave: Callable[[], None]
+    timeout: asyncio.TimerHandle
+
+
 class TerminalApp:
     def __init__(self, input: Input, output: Output, theme: str, ascii: bool, depth: ColorDepth) -> None:
         shades = depth in (ColorDepth.DEPTH_8_BIT, ColorDepth.DEPTH_24_BIT)
@@ -74,6 +81,7 @@ class TerminalApp:
         self._first_drawn_at: float | None = None
         self._frame: Canvas | None = None
         self._ending = False
+        self._leaving: _Leaving | None = None
         self._paused = self._missed = False
         self._keys: deque[Stroke | Release | Paste | Click] = deque()
         self._held = HeldKeys()
@@ -113,14 +121,14 @@ class TerminalApp:
             await asyncio.wait([task])
             if self._timer:
                 self._timer.cancel()
+            if self._leaving:
+                self._leaving.timeout.cancel()
         if error := self._fault or (None if task.cancelled() else task.exception()):
             raise error
 
     def quit(self) -> None:
         if self.application.is_running and not self.application.is_done:
-            with suppress(OSError):
-                self._modes.restore()
-            self.application.exit()
+            self._after_the_last_report(self._exit)
 
     def fail(self, error: BaseException) -> None:
         """End the game, and have `run` raise this."""
@@ -195,17 +203,22 @@ class TerminalApp:
     def _next_rows(self, width: int, height: int) -> list[list[Char]]:
         if self.application.is_done or (self._first_drawn_at is None and not self.screens):
             return []  # The first screen is a moment away, or the last has gone.
+        if self._leaving:
+            return self._last_rows(width, height)
         self._modes.ask_for_releases(True)
         if self._first_drawn_at is None:
             self._first_drawn_at = asyncio.get_running_loop().time()
             self._modes.measure_symbols(self.styles.theme.ascii)
         if any(screen.closed for screen in self._showing()):
-            blank = Canvas(width, height, self.styles)
-            return (self._frame if self._frame and self._frame.area == blank.area else blank).rows
+            return self._last_rows(width, height)
         if self.screens:
             self._modes.hold_mouse(self.screens[-1].holds_mouse)
         self._frame = self.frame(width, height)
         return self._frame.rows
+
+    def _last_rows(self, width: int, height: int) -> list[list[Char]]:
+        blank = Canvas(width, height, self.styles)
+        return (self._frame if self._frame and self._frame.area == blank.area else blank).rows
 
     def _showing(self) -> list[Drawable]:
         solid = max((depth for depth, screen in enumerate(self.screens) if not screen.see_through), default=0)
@@ -218,6 +231,31 @@ class TerminalApp:
             asyncio.get_running_loop().call_at(self._first_drawn_at + _ANSWER_WITHIN, self.quit)
         else:
             self.quit()
+
+    def _after_the_last_report(self, leave: Callable[[], None]) -> None:
+        """A distant terminal reports the release of the last key before it hears to stop. The shell would type that."""
+        if self._leaving:
+            self._leaving = self._leaving._replace(leave=leave)
+        elif self._held.hears_releases:
+            timeout = asyncio.get_running_loop().call_later(_ANSWER_WITHIN, self._leave)
+            self._leaving = _Leaving(leave=leave, timeout=timeout)
+            with suppress(OSError):
+                self._modes.restore()
+                self._modes.ask_for_an_answer()
+        else:
+            leave()
+
+    def _leave(self) -> None:
+        leaving, self._leaving = self._leaving, None
+        if leaving:
+            leaving.timeout.cancel()
+            leaving.leave()
+
+    def _exit(self) -> None:
+        if self.application.is_running and not self.application.is_done:
+            with suppress(OSError):
+                self._modes.restore()
+            self.application.exit()
 
     def _draw(self, canvas: Canvas) -> None:
         area = canvas.area
@@ -235,10 +273,14 @@ class TerminalApp:
             self._timer, self._timer_due = asyncio.get_running_loop().call_at(when, self.refresh), when
 
     def _take(self, heard: Decoded) -> None:
-        if isinstance(heard, str):
-            self._take_key(self._held.press(heard, now()))
-        elif isinstance(heard, CursorReport):
+        if isinstance(heard, CursorReport) and self._modes.measuring:
             self._take_measurement(heard.column)
+        elif isinstance(heard, CursorReport):
+            self._leave()
+        elif self._leaving:
+            return
+        elif isinstance(heard, str):
+            self._take_key(self._held.press(heard, now()))
         elif heard is Notice.REPORTS_RELEASES:
             self._held.expect_releases()
         elif heard is Notice.LOST_FOCUS:
@@ -255,7 +297,7 @@ class TerminalApp:
             if sharing := [screen for screen in self.screens if screen.shares_a_server]:
                 sharing[-1].notify("Ctrl-Z is off on a shared server, where it would lose your seat.")
             else:
-                self.suspend()
+                self._after_the_last_report(self.suspend)
         elif stroke.key == self.repaint_key:
             self._repaint()
         elif self.screens and self.screens[-1].is_cancelled_by(stroke.key) and not stroke.is_repeat:

@@ -24,9 +24,14 @@ class TerminalModes:
             self._output.write_raw(f"\r{'' if ascii else _SAMPLE}\x1b[6n\r\x1b[K")
 
     def are_symbols_wide(self, reported_column: int) -> bool:
-        """F3 with Shift or Ctrl looks like an answer, so only one that was asked for counts."""
-        asked, self.measuring = self.measuring, False
-        return asked and reported_column > len(_SAMPLE)
+        """Call this only while `measuring`, since F3 with Shift or Ctrl looks like an answer."""
+        self.measuring = False
+        return reported_column > len(_SAMPLE)
+
+    def ask_for_an_answer(self) -> None:
+        """Any question would do. A terminal answers after all that it has sent so far."""
+        self._output.write_raw("\x1b[6n")
+        self._output.flush()
 
     def hold_mouse(self, held: bool) -> None:
         """Left to itself, a terminal sends the wheel as arrows. While it reports the mouse, selecting needs Shift."""
