@@ -67,7 +67,7 @@ def test_a_pause_hides_the_maze_and_the_run_does_not_rank(start):
     terminal = start("play", "--size", 5, "--fog", "off")
     terminal.wait_for("at 0,0")
     terminal.send(RIGHT, DOWN)
-    terminal.wait_for("p pause")
+    terminal.wait_for(lambda text: re.search(r"[12] step", text))
     terminal.send("p")
     assert "⚑" not in terminal.wait_for("Paused. Press p to go on.")
     terminal.send("p")
