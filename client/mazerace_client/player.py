@@ -108,6 +108,11 @@ class Player:
     def is_paused(self) -> bool:
         return self._clock is not None and self._clock.paused
 
+    @property
+    def can_pause(self) -> bool:
+        """Whether a race's clock is running, on a server that is new enough to stop it."""
+        return self._clock is not None and self._clock.zero is not None
+
     def ways(self) -> dict[Direction, Position]:
         """The directions that are not known to be blocked, and where each leads."""
         steering = self._steering()

@@ -11,7 +11,7 @@ from mazerace.protocol.race_view import RaceView
 from mazerace_client.net.steering import Steering
 from mazerace_client.ui.app.held_keys import HeldKeys
 from mazerace_client.ui.app.key_decoder import KeyDecoder
-from mazerace_client.ui.app.key_events import Notice, Release
+from mazerace_client.ui.app.key_events import Release, TerminalNews
 from tests.support.offline import World
 
 
@@ -59,7 +59,7 @@ class OfflineClient:
         """Arrows, as a terminal sends them."""
         self._parser.feed(sent)
         for heard in self._decoder.feed(self._presses):
-            if heard is Notice.REPORTS_RELEASES:
+            if heard is TerminalNews.REPORTS_RELEASES:
                 self._held.expect_releases()
             elif isinstance(heard, Release):
                 self._held.release(heard.key)

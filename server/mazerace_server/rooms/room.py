@@ -417,6 +417,9 @@ def _summary(entries: list[Entry], results: m.Results) -> str:
     lines = []
     for name in sorted(outcomes, key=lambda name: outcomes[name].place):
         outcome = outcomes[name]
-        time = "did not finish" if outcome.time is None else f"{outcome.time / 1000:.2f} s"
-        lines.append(f"{outcome.place}. {name} ({time})")
+        if outcome.score is not None:
+            result = f"score {outcome.score}"
+        else:
+            result = "did not finish" if outcome.time is None else f"{outcome.time / 1000:.2f} s"
+        lines.append(f"{outcome.place}. {name} ({result})")
     return ", ".join(lines)

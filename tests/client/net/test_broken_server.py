@@ -220,7 +220,7 @@ async def test_a_servers_control_sequences_never_reach_the_terminal():
         return wire.encode(report).replace(b"\xa3Sam", msgpack.packb(f"Sam{EVIL}"))
 
     acts = asyncio.Queue()
-    lobby = replace(TOLD[2], code=f"A{EVIL}")
+    lobby = replace(told(m.RoomState), code=f"A{EVIL}")
     scenes = {
         "Racers": [told(m.RoomState)],
         "pwn": [laced(lobby)],

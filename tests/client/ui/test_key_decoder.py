@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from prompt_toolkit.input.vt100_parser import Vt100Parser
 
 from mazerace_client.ui.app.key_decoder import KeyDecoder
-from mazerace_client.ui.app.key_events import Click, CursorReport, Notice, Paste, Release
+from mazerace_client.ui.app.key_events import Click, CursorReport, Paste, Release, TerminalNews
 from mazerace_client.ui.app.keymap import Keymap
 from tests.support.terminal import MEANINGLESS
 
@@ -24,7 +24,7 @@ def decoded(*bursts):
 def test_what_means_nothing_is_dropped_whole_and_takes_no_neighbour_with_it(name):
     sent = MEANINGLESS[name]
     keys = decoded(f"a{sent}b{sent}\x1b[A{sent}{sent}", sent, "\x1b")
-    assert [key for key in keys if key is not Notice.LOST_FOCUS] == ["a", "b", "up", "escape"]
+    assert [key for key in keys if key is not TerminalNews.LOST_FOCUS] == ["a", "b", "up", "escape"]
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_keys(bursts, keys):
 @pytest.mark.parametrize(
     ("sent", "keys"),
     [
-        ("\x1b[?7u\x1b[?1u\x1b[O", [Notice.REPORTS_RELEASES, Notice.LOST_FOCUS]),
+        ("\x1b[?7u\x1b[?1u\x1b[O", [TerminalNews.REPORTS_RELEASES, TerminalNews.LOST_FOCUS]),
         ("\x1b[C\x1b[1;1:2C\x1b[1;1:3C", ["right", "right", Release("right")]),
         ("\x1b[1;129A\x1b[1;194:2B\x1b[1;69D\x1b[1;7:3D", ["up", "s-down", "c-left", Release("left")]),
         ("w\x1b[119;1:3uW\x1b[119:87;2:3u", ["w", Release("w"), "W", Release("W")]),
@@ -90,7 +90,7 @@ def wrapped(text):
     ids=range(8),
 )
 def test_a_windows_console(sent, keys):
-    of_no_use = Notice.REPORTS_RELEASES, *map(Release, "\r\x1b\x03"), Release("enter")
+    of_no_use = TerminalNews.REPORTS_RELEASES, *map(Release, "\r\x1b\x03"), Release("enter")
     assert [key for key in decoded(sent) if key not in of_no_use] == keys
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
-from mazerace_client.ui.app.key_events import Click, CursorReport, Decoded, Notice, Paste
+from mazerace_client.ui.app.key_events import Click, CursorReport, Decoded, Paste, TerminalNews
 from mazerace_client.ui.app.keymap import key_name
 from mazerace_client.ui.app.kitty_keys import read_kitty
 from mazerace_client.ui.app.windows_keys import WindowsKeys, as_text
@@ -26,7 +26,7 @@ _MORE_KEYS: dict[str, Decoded] = {
     **{f"{_ESC}[{letter}": f"s-{way}" for letter, way in zip("abcd", ("up", "down", "right", "left"), strict=True)},
     f"{_ESC}Oa": "c-up",
     f"{_ESC}Ob": "c-down",
-    f"{_ESC}[O": Notice.LOST_FOCUS,
+    f"{_ESC}[O": TerminalNews.LOST_FOCUS,
 }
 _UNFINISHED = re.compile(
     r"""\x1b+ (

@@ -25,9 +25,9 @@ class Release(NamedTuple):
     key: str
 
 
-class Notice(Enum):
+class TerminalNews(Enum):
     REPORTS_RELEASES = auto()
     LOST_FOCUS = auto()
 
 
-Decoded = str | Release | Paste | Click | CursorReport | Notice
+Decoded = str | Release | Paste | Click | CursorReport | TerminalNews

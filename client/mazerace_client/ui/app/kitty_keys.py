@@ -5,7 +5,7 @@ import re
 from prompt_toolkit.input.ansi_escape_sequences import ANSI_SEQUENCES
 from prompt_toolkit.keys import Keys
 
-from mazerace_client.ui.app.key_events import Notice, Release
+from mazerace_client.ui.app.key_events import Release, TerminalNews
 from mazerace_client.ui.app.keymap import key_name
 
 SHIFT, ALT, CTRL = 1, 2, 4
@@ -24,10 +24,10 @@ _NUMBER_PAD = dict(enumerate("0123456789./*-+\r=", 57399))
 _NUMBER_PAD_ARROWS = dict(enumerate("DCAB", 57417))
 
 
-def read_kitty(sequence: str) -> str | Release | Notice | None:
+def read_kitty(sequence: str) -> str | Release | TerminalNews | None:
     """None for any other sequence, and for a key that the game has no name for."""
     if flags := _FLAGS.fullmatch(sequence):
-        return Notice.REPORTS_RELEASES if int(flags[1]) & _EVENT_TYPES else None
+        return TerminalNews.REPORTS_RELEASES if int(flags[1]) & _EVENT_TYPES else None
     if not (found := _KEY.fullmatch(sequence)):
         return None
     is_release = found["event"] == _RELEASE

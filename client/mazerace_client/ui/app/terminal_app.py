@@ -16,7 +16,7 @@ from mazerace.clock import now
 from mazerace.text import MAX_CHAT
 from mazerace_client.ui.app.frames import Frames
 from mazerace_client.ui.app.held_keys import HeldKeys, Stroke
-from mazerace_client.ui.app.key_events import Click, CursorReport, Decoded, Notice, Paste, Release
+from mazerace_client.ui.app.key_events import Click, CursorReport, Decoded, Paste, Release, TerminalNews
 from mazerace_client.ui.app.keyboard import Keyboard
 from mazerace_client.ui.app.terminal_modes import TerminalModes
 from mazerace_client.ui.drawing.canvas import Canvas
@@ -281,9 +281,9 @@ class TerminalApp:
             return
         elif isinstance(heard, str):
             self._take_key(self._held.press(heard, now()))
-        elif heard is Notice.REPORTS_RELEASES:
+        elif heard is TerminalNews.REPORTS_RELEASES:
             self._held.expect_releases()
-        elif heard is Notice.LOST_FOCUS:
+        elif heard is TerminalNews.LOST_FOCUS:
             self._forget_held_keys()
         elif not isinstance(heard, Release):
             self._queue(heard)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 
-from mazerace_client.ui.app.key_events import Decoded, Notice, Release
+from mazerace_client.ui.app.key_events import Decoded, Release, TerminalNews
 from mazerace_client.ui.app.keymap import key_name
 from mazerace_client.ui.app.kitty_keys import ALT, CTRL, SHIFT, function_key
 
@@ -42,7 +42,7 @@ class WindowsKeys:
         held = sum(modifier for bits, modifier in _MODIFIERS.items() if state & bits)
         if key and not self._has_heard_a_key:
             self._has_heard_a_key = True
-            yield Notice.REPORTS_RELEASES
+            yield TerminalNews.REPORTS_RELEASES
         if key in _FUNCTION_KEYS:
             if name := function_key(*_FUNCTION_KEYS[key], held if is_down else 0):
                 yield name if is_down else Release(name)

@@ -24,7 +24,7 @@ from mazerace_client.ui.drawing.survey import survey, unsurveyed
 from mazerace_client.ui.drawing.theme import Tile
 from mazerace_client.ui.drawing.widgets import draw_bar
 from mazerace_client.ui.screens.dialogs import Confirm, Prompt, in_slices, waiting
-from mazerace_client.ui.screens.screen import Action, Screen
+from mazerace_client.ui.screens.screen import KeyAction, Screen
 
 _SURVEYED_AT_ONCE = 3000  # squares. A larger maze is surveyed between keys.
 _LONGEST_PATH = 500
@@ -57,19 +57,19 @@ class Editor(Screen[MazeSource]):
 
     # Keys and the mouse
 
-    def actions(self) -> list[Action]:
-        draft, steering = self._draft, list[Action]()
+    def actions(self) -> list[KeyAction]:
+        draft, steering = self._draft, list[KeyAction]()
         for direction in DIRECTIONS:
             way, is_listed = direction.name.lower(), direction == Direction.UP
             steering += [
-                Action(
+                KeyAction(
                     way,
                     "move" if is_listed else "",
                     partial(self._step, direction),
                     ("left", "up", "down", "right"),
                     False,
                 ),
-                Action(
+                KeyAction(
                     f"run_{way}",
                     "draw on" if is_listed else "",
                     partial(self._drag, direction),
@@ -78,22 +78,22 @@ class Editor(Screen[MazeSource]):
                 ),
             ]
 
-        def task(name: str, label: str, start: Callable[[], Coroutine[Any, Any, None]]) -> Action:
-            return Action(name, label, partial(self.open, start))
+        def task(name: str, label: str, start: Callable[[], Coroutine[Any, Any, None]]) -> KeyAction:
+            return KeyAction(name, label, partial(self.open, start))
 
         return [
             *([task("accept", "offer it", self._offer)] if self._offers else []),
-            Action("flip", "wall", self._flip),
-            Action("put_start", "start", lambda: draft.move_start(self._cursor)),
-            Action("put_exit", "flag", lambda: draft.move_exit(self._cursor)),
+            KeyAction("flip", "wall", self._flip),
+            KeyAction("put_start", "start", lambda: draft.move_start(self._cursor)),
+            KeyAction("put_exit", "flag", lambda: draft.move_exit(self._cursor)),
             task("try", "try", self._try),
             task("save", "save", self._save),
-            Action("undo", "undo", draft.undo),
+            KeyAction("undo", "undo", draft.undo),
             task("generate", "generate", self._generate),
             task("resize", "resize", self._resize),
             task("open", "open a file", self._open_file),
-            Action("redo", "redo", draft.redo, in_footer=False),
-            Action("add_exit", "another flag", lambda: draft.add_exit(self._cursor), in_footer=False),
+            KeyAction("redo", "redo", draft.redo, in_footer=False),
+            KeyAction("add_exit", "another flag", lambda: draft.add_exit(self._cursor), in_footer=False),
             *steering,
             *super().actions(),
         ]

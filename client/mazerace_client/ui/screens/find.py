@@ -11,7 +11,7 @@ from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column
 from mazerace_client.ui.screens.dialogs import Prompt
-from mazerace_client.ui.screens.screen import Action, ListScreen
+from mazerace_client.ui.screens.screen import KeyAction, ListScreen
 from mazerace_client.wording import counted
 
 if TYPE_CHECKING:
@@ -43,9 +43,9 @@ class FindScreen(ListScreen[None]):
     def row_count(self) -> int:
         return len(self._games) + 1
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         label = "join" if self.cursor < len(self._games) else "type an address"
-        choose = Action("accept", label, lambda: self.open(self._choose))
+        choose = KeyAction("accept", label, lambda: self.open(self._choose))
         return [choose, *self.cursor_actions(), *super().actions()]
 
     def draw(self, canvas: Canvas) -> None:

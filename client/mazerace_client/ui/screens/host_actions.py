@@ -14,7 +14,7 @@ from mazerace.protocol import messages as m
 from mazerace.text import MAX_NAME
 from mazerace_client.player import Player
 from mazerace_client.ui.screens.dialogs import Confirm, Prompt, waiting
-from mazerace_client.ui.screens.screen import Action, Screen
+from mazerace_client.ui.screens.screen import KeyAction, Screen
 from mazerace_client.wording import some_names
 
 
@@ -22,48 +22,48 @@ class HostActions:
     def __init__(self, screen: Screen[Any], player: Player, room: m.RoomState) -> None:
         self._screen, self._context, self._player, self._room = screen, screen.context, player, room
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         room, open, send = self._room, self._screen.open, self._player.send
         has_ghost = any(seat.kind == "ghost" for seat in room.seats)  # Its run holds only under its own rules.
         if room.host != room.you or has_ghost or (room.alone and room.origin == "daily"):
             return []
         if room.stage == "racing":
             return [*self.let_in_action(), *self.stop_action()]
-        actions = [Action("rules", "rules", self._changing(self._choose_rules))]
+        actions = [KeyAction("rules", "rules", self._changing(self._choose_rules))]
         if not room.alone:
-            actions.insert(0, Action("start_now", "start", partial(open, self._start_now)))
+            actions.insert(0, KeyAction("start_now", "start", partial(open, self._start_now)))
             if room.stage == "between":
-                pause = Action("pause", "go on" if room.paused else "pause", partial(send, m.Pause(not room.paused)))
+                pause = KeyAction("pause", "go on" if room.paused else "pause", partial(send, m.Pause(not room.paused)))
                 actions.insert(0, pause)
-            actions.append(Action("add_bot", "add bot", self._changing(self._one_more_bot)))
+            actions.append(KeyAction("add_bot", "add bot", self._changing(self._one_more_bot)))
             if self._context.machine and not room.rules.party:
-                actions.append(Action("own_maze", "maze file", self._changing(self._choose_maze_file)))
-                actions.append(Action("draw", "draw", self._changing(self._draw_maze)))
+                actions.append(KeyAction("own_maze", "maze file", self._changing(self._choose_maze_file)))
+                actions.append(KeyAction("draw", "draw", self._changing(self._draw_maze)))
         return [*self.let_in_action(), *actions]
 
-    def stop_action(self) -> list[Action]:
+    def stop_action(self) -> list[KeyAction]:
         if not self._is_owner:
             return []
-        return [Action("stop_round", "stop", partial(self._screen.open, self._stop_round))]
+        return [KeyAction("stop_round", "stop", partial(self._screen.open, self._stop_round))]
 
-    def let_in_action(self) -> list[Action]:
+    def let_in_action(self) -> list[KeyAction]:
         if not (name := self._room.asking):
             return []
-        return [Action("let_in", "let a guest in", partial(self._screen.open, partial(self._let_in, name)))]
+        return [KeyAction("let_in", "let a guest in", partial(self._screen.open, partial(self._let_in, name)))]
 
     @property
     def _is_owner(self) -> bool:
         return self._player.seat is not None and self._player.seat.owner
 
-    def actions_on(self, seat: m.SeatInfo) -> list[Action]:
+    def actions_on(self, seat: m.SeatInfo) -> list[KeyAction]:
         """For the seat under the cursor."""
-        remove = Action("remove", "remove", partial(self._screen.open, partial(self._remove, seat)))
+        remove = KeyAction("remove", "remove", partial(self._screen.open, partial(self._remove, seat)))
         if not seat.is_remote or seat.seat == self._room.you:
             return [remove]
         mute = partial(self._player.send, m.Mute(seat.seat, muted=not seat.muted))
-        actions = [remove, Action("mute", "unmute" if seat.muted else "mute", mute)]
+        actions = [remove, KeyAction("mute", "unmute" if seat.muted else "mute", mute)]
         if self._is_owner:
-            actions.append(Action("rename", "rename", partial(self._screen.open, partial(self._rename, seat))))
+            actions.append(KeyAction("rename", "rename", partial(self._screen.open, partial(self._rename, seat))))
         return actions
 
     async def _let_in(self, name: str) -> None:

@@ -13,7 +13,7 @@ from mazerace_client.ui.drawing.theme import Tile
 from mazerace_client.ui.screens.race import RaceScreen
 from mazerace_client.ui.screens.results import ResultsScreen
 from mazerace_client.ui.screens.room_screen import RoomScreen
-from mazerace_client.ui.screens.screen import Action
+from mazerace_client.ui.screens.screen import KeyAction
 from mazerace_client.wording import measured
 
 _GHOST_FRAME = 50
@@ -29,18 +29,18 @@ class _InLevel(RoomScreen):
         self.attempt.then = then
         self.close(True)
 
-    def leave_action(self) -> Action:
-        return Action("leave", "levels", partial(self.go_on, "back"))
+    def leave_action(self) -> KeyAction:
+        return KeyAction("leave", "levels", partial(self.go_on, "back"))
 
-    def retry_action(self) -> Action:
-        return Action("retry", "try again", partial(self.go_on, "again"))
+    def retry_action(self) -> KeyAction:
+        return KeyAction("retry", "try again", partial(self.go_on, "again"))
 
     def round_label(self) -> str:
         return self.attempt.level.name
 
 
 class LevelRace(_InLevel, RaceScreen):
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         *before, help, leave = super().actions()
         return [*before, self.retry_action(), help, leave]
 
@@ -68,8 +68,8 @@ class LevelRace(_InLevel, RaceScreen):
 
 
 class LevelResults(_InLevel, ResultsScreen):
-    def actions(self) -> list[Action]:
-        onward = [Action("accept", "next level", partial(self.go_on, "next"))] if self.attempt.has_next else []
+    def actions(self) -> list[KeyAction]:
+        onward = [KeyAction("accept", "next level", partial(self.go_on, "next"))] if self.attempt.has_next else []
         return [*onward, self.retry_action(), *self.map_actions(), self.save_action(), *RoomScreen.actions(self)]
 
     def notes(self, canvas: Canvas, width: int) -> list[Line]:

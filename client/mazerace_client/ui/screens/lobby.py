@@ -13,7 +13,7 @@ from mazerace_client.ui.drawing.result_notes import vote_lines
 from mazerace_client.ui.drawing.widgets import Column, draw_box, draw_table, fitting, racer_label, seat_state
 from mazerace_client.ui.screens.dialogs import waiting
 from mazerace_client.ui.screens.room_screen import RoomScreen
-from mazerace_client.ui.screens.screen import Action
+from mazerace_client.ui.screens.screen import KeyAction
 from mazerace_client.wording import FOG, ORIGINS, counted, rule_value, summary
 
 _RULES_WIDTH = 36
@@ -39,32 +39,34 @@ class Lobby(RoomScreen):
     def row_count(self) -> int:
         return len(self.room.seats)
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         hosting = [action._replace(in_footer=False) for action in self._host_actions()]
         scrolling = [] if self.is_host else self.cursor_actions("")
         own = [*self.ready_action("ready"), *self.vote_actions(), *self._seat_actions(), *self.chat_action()]
         if not any(action.name == "rename" for action in hosting):
-            own.append(Action("rename", "name", lambda: self.open(self._rename)))
+            own.append(KeyAction("rename", "name", lambda: self.open(self._rename)))
         return [*own, *hosting, *scrolling, *self.between_races(), *super().actions()]
 
-    def _seat_actions(self) -> list[Action]:
+    def _seat_actions(self) -> list[KeyAction]:
         room, seat = self.room, self.player.seat
         if not seat or room.alone or room.stage == "racing" or self.session.projector:
             return []
         is_racer = seat.slot is not None
         actions = [
-            Action("watch", "watch" if is_racer else "race", lambda: self.open(partial(self._set_watching, is_racer)))
+            KeyAction(
+                "watch", "watch" if is_racer else "race", lambda: self.open(partial(self._set_watching, is_racer))
+            )
         ]
         if seat.team is not None and not room.is_mid_match:
             next_team = m.ChooseTeam((seat.team + 1) % room.rules.teams)
-            actions.insert(0, Action("next", "team", partial(self.player.send, next_team)))
+            actions.insert(0, KeyAction("next", "team", partial(self.player.send, next_team)))
         return actions
 
     async def _set_watching(self, watch: bool) -> None:
         await waiting(self.context, "Asking…", self.player.enter(self.room.code, watch))
         self.session.watch = watch
 
-    def _host_actions(self) -> list[Action]:
+    def _host_actions(self) -> list[KeyAction]:
         if not self.is_host:
             return []
         seat = self.room.seats[self.cursor]
@@ -172,5 +174,5 @@ class Lobby(RoomScreen):
 class LobbyFromResults(Lobby):
     """The lobby, looked in on from the results or from a race."""
 
-    def leave_action(self) -> Action:
-        return Action("leave", "back", self.close)
+    def leave_action(self) -> KeyAction:
+        return KeyAction("leave", "back", self.close)

@@ -16,7 +16,7 @@ from mazerace_client.ui.drawing.map_view import MapView
 from mazerace_client.ui.drawing.standings import draw_standings, draw_standings_line
 from mazerace_client.ui.drawing.widgets import draw_box
 from mazerace_client.ui.screens.room_screen import RoomScreen
-from mazerace_client.ui.screens.screen import Action
+from mazerace_client.ui.screens.screen import KeyAction
 from mazerace_client.wording import clock, game_name
 
 _PANEL_WIDTH = 30
@@ -45,11 +45,13 @@ class MazeScreen(RoomScreen):
         mode = MODES[self.view.rules.mode]
         return mode.chaser_sentence if self.view.task.chase else mode.sentence
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         """The owner can see to people in the middle of a race."""
         if not self.is_owner or self.room.stage != "racing" or self.room.alone:
             return super().actions()
-        people = Action("lobby", "people", lambda: self.open(self.look_in_on_lobby), in_footer=self.session.projector)
+        people = KeyAction(
+            "lobby", "people", lambda: self.open(self.look_in_on_lobby), in_footer=self.session.projector
+        )
         stop = [action._replace(in_footer=self.session.projector) for action in self.hosting.stop_action()]
         return [*stop, people, *super().actions()]
 

@@ -17,7 +17,7 @@ from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.letters import draw_title
 from mazerace_client.ui.drawing.widgets import Column
 from mazerace_client.ui.screens.dialogs import Prompt, waiting
-from mazerace_client.ui.screens.screen import Action, ListScreen
+from mazerace_client.ui.screens.screen import KeyAction, ListScreen
 from mazerace_client.wording import FOG
 
 _FOGS: tuple[Fog, ...] = ("easy", "medium", "hard", "torch")
@@ -40,10 +40,10 @@ class Menu(ListScreen[bool]):
     def row_count(self) -> int:
         return len(self.items())
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         items = self.items()
-        choose = Action("accept", "go", lambda: self.open(items[self.cursor].task))
-        return [choose, *self.cursor_actions(), self.help_action(), Action("leave", self.back, self.close)]
+        choose = KeyAction("accept", "go", lambda: self.open(items[self.cursor].task))
+        return [choose, *self.cursor_actions(), self.help_action(), KeyAction("leave", self.back, self.close)]
 
     def draw(self, canvas: Canvas) -> None:
         styles, items = canvas.styles, self.items()

@@ -5,7 +5,7 @@ from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.letters import draw_largest
 from mazerace_client.ui.drawing.widgets import racer_label
 from mazerace_client.ui.screens.room_screen import RoomScreen
-from mazerace_client.ui.screens.screen import Action
+from mazerace_client.ui.screens.screen import KeyAction
 from mazerace_client.wording import counted, short, summary
 
 _SEAT_WIDTH = 19
@@ -19,7 +19,7 @@ class ProjectorLobby(RoomScreen):
     def row_count(self) -> int:
         return len(self.room.seats)
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         on_seat = self.hosting.actions_on(self.room.seats[self.cursor]) if self.is_host else []
         hosting = [*self.hosting.actions(), *self.cursor_actions(), *on_seat]
         return [*hosting, *self.chat_action(), *self.between_races(), *super().actions()]

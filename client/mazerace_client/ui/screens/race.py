@@ -25,7 +25,7 @@ from mazerace_client.ui.drawing.widgets import draw_bar, key_hint
 from mazerace_client.ui.screens.dialogs import Confirm
 from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.maze_screen import MazeScreen
-from mazerace_client.ui.screens.screen import Action
+from mazerace_client.ui.screens.screen import KeyAction
 from mazerace_client.wording import counted
 
 _COMPASS = "→↘↓↙←↖↑↗"
@@ -82,35 +82,35 @@ class RaceScreen(MazeScreen):
         return action if action in _STEERING else None
 
     @cached_property
-    def _steering_actions(self) -> list[Action]:
+    def _steering_actions(self) -> list[KeyAction]:
         return [
-            Action("up", "move", partial(self._steer, "up"), group=("left", "up", "down", "right")),
-            Action("run_up", "run", partial(self._steer, "run_up"), group=("run_left", "run_right")),
+            KeyAction("up", "move", partial(self._steer, "up"), group=("left", "up", "down", "right")),
+            KeyAction("run_up", "run", partial(self._steer, "run_up"), group=("run_left", "run_right")),
         ]
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         if self.player.is_paused:
-            return [Action("pause_race", "go on", partial(self.player.send, m.Pause(False))), *super().actions()]
+            return [KeyAction("pause_race", "go on", partial(self.player.send, m.Pause(False))), *super().actions()]
         rules, actions = self.view.rules, self._steering_actions.copy()
         if self.view.item:
-            actions.insert(0, Action("item", self.view.item, self.player.use_item))
+            actions.insert(0, KeyAction("item", self.view.item, self.player.use_item))
         if rules.hints != "off":
             would_rank = self.room.origin in ("fresh", "daily") and len(self.view.entrants) == 1 and not self.view.hints
-            actions.append(Action("hint", "hint (unranks)" if would_rank else "hint", self._hint))
+            actions.append(KeyAction("hint", "hint (unranks)" if would_rank else "hint", self._hint))
         if rules.memory or self.steering.hinted_maze:
-            toggle = Action("map", "close map" if self.map else "map", self.toggle_map)
+            toggle = KeyAction("map", "close map" if self.map else "map", self.toggle_map)
             actions = [toggle, *map_actions(self.map), *actions] if self.map else [*actions, toggle]
-        if self.player.zero is not None and sum(seat.kind == "person" for seat in self.room.seats) == 1:
-            actions.append(Action("pause_race", "pause", self._pause))
+        if self.player.can_pause and sum(seat.kind == "person" for seat in self.room.seats) == 1:
+            actions.append(KeyAction("pause_race", "pause", self._pause))
         return [
             *actions,
-            Action("always_run", "always run: on or off", self._toggle_running, in_footer=False),
-            Action("give_up", "give up", lambda: self.open(self._give_up), in_footer=False),
+            KeyAction("always_run", "always run: on or off", self._toggle_running, in_footer=False),
+            KeyAction("give_up", "give up", lambda: self.open(self._give_up), in_footer=False),
             *self.chat_action(),
             *super().actions(),
         ]
 
-    def hint(self, canvas: Canvas, action: Action) -> Line:
+    def hint(self, canvas: Canvas, action: KeyAction) -> Line:
         """macOS Terminal sends Shift+↑ as a plain arrow, and over SSH nothing says which terminal it is."""
         if action.name != "run_up":
             return super().hint(canvas, action)

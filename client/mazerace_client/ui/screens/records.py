@@ -5,7 +5,7 @@ from mazerace_client.record_tables import tables
 from mazerace_client.ui.app.context import AppContext, LocalMachine
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column
-from mazerace_client.ui.screens.screen import Action, ListScreen
+from mazerace_client.ui.screens.screen import KeyAction, ListScreen
 
 
 class RecordsScreen(ListScreen[None]):
@@ -28,14 +28,14 @@ class RecordsScreen(ListScreen[None]):
     def row_count(self) -> int:
         return len(self._tables[self._tab].races)
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         races = self._tables[self._tab].races
-        replay = [Action("accept", "replay", lambda: self.open(self._replay))] if self._machine and races else []
+        replay = [KeyAction("accept", "replay", lambda: self.open(self._replay))] if self._machine and races else []
         return [
             *replay,
-            Action("right", "page", lambda: self._turn(1), ("left", "right")),
-            Action("next", "", lambda: self._turn(1)),
-            Action("left", "", lambda: self._turn(-1)),
+            KeyAction("right", "page", lambda: self._turn(1), ("left", "right")),
+            KeyAction("next", "", lambda: self._turn(1)),
+            KeyAction("left", "", lambda: self._turn(-1)),
             *self.cursor_actions(),
             *super().actions(),
         ]

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from mazerace.bots.ghost import can_have_ghost
 from mazerace.clock import now
-from mazerace.game import actions as game
+from mazerace.game.actions import Action
 from mazerace.maze import Direction
 from mazerace.replays.moves import Moves
 from mazerace.replays.playback import Playback
@@ -21,7 +21,7 @@ from mazerace_client.ui.drawing.theme import Tile
 from mazerace_client.ui.drawing.widgets import draw_bar, fitting, racer_label
 from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.saving import save_replay
-from mazerace_client.ui.screens.screen import Action, Screen
+from mazerace_client.ui.screens.screen import KeyAction, Screen
 from mazerace_client.wording import clock, counted, some_names
 
 _SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, 64)
@@ -77,27 +77,27 @@ class ReplayScreen(Screen[None]):
     def _ended(self) -> bool:
         return self._position.at(now()) >= self._position.length
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         position = self._position
         jump = max(position.length // 20, 2000)
         actions = [
-            Action("pause", "again" if self._ended else "play" if position.paused else "pause", self._pause),
-            Action("left", "seek", lambda: position.jump(-jump), ("left", "right")),
-            Action("right", "", lambda: position.jump(jump)),
-            Action("move_back", "one move", self._move_back, ("move_back", "move_on"), in_footer=position.paused),
-            Action("move_on", "", self._move_on),
-            Action("next", "view", self._next_view),
-            Action("up", "speed", lambda: self._change_speed(1), ("up", "down")),
-            Action("down", "", lambda: self._change_speed(-1)),
+            KeyAction("pause", "again" if self._ended else "play" if position.paused else "pause", self._pause),
+            KeyAction("left", "seek", lambda: position.jump(-jump), ("left", "right")),
+            KeyAction("right", "", lambda: position.jump(jump)),
+            KeyAction("move_back", "one move", self._move_back, ("move_back", "move_on"), in_footer=position.paused),
+            KeyAction("move_on", "", self._move_on),
+            KeyAction("next", "view", self._next_view),
+            KeyAction("up", "speed", lambda: self._change_speed(1), ("up", "down")),
+            KeyAction("down", "", lambda: self._change_speed(-1)),
         ]
         if self._map:
-            actions = [Action("map", "close map", self._toggle_map), *map_actions(self._map), *actions]
+            actions = [KeyAction("map", "close map", self._toggle_map), *map_actions(self._map), *actions]
         else:
-            actions.append(Action("map", "map", self._toggle_map))
+            actions.append(KeyAction("map", "map", self._toggle_map))
         if self.context.machine:
             if can_have_ghost(self._replay.rules):
-                actions.append(Action("ghost", "ghost", lambda: self.open(self._race_ghost)))
-            actions.append(Action("save", "save", lambda: self.open(lambda: save_replay(self, self._file))))
+                actions.append(KeyAction("ghost", "ghost", lambda: self.open(self._race_ghost)))
+            actions.append(KeyAction("save", "save", lambda: self.open(lambda: save_replay(self, self._file))))
         return [*actions, *super().actions()]
 
     def draw(self, canvas: Canvas) -> None:
@@ -204,8 +204,8 @@ class ReplayScreen(Screen[None]):
 
 
 def _action_text(action: int) -> str:
-    if action < game.Action.HINT:
+    if action < Action.HINT:
         return Direction(action).name.lower()
-    if action >= game.Action.USE_UP:
+    if action >= Action.USE_UP:
         return "used an item"
-    return "took a hint" if action == game.Action.HINT else "gave up"
+    return "took a hint" if action == Action.HINT else "gave up"

@@ -25,7 +25,7 @@ from mazerace_client.ui.screens.dialogs import waiting
 from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.saving import save_replay
-from mazerace_client.ui.screens.screen import Action
+from mazerace_client.ui.screens.screen import KeyAction
 from mazerace_client.wording import clock, daily_line, ordinal, places, short, team_name
 
 _LIFT_TIME = 700
@@ -106,20 +106,20 @@ class ResultsScreen(MazeScreen):
         canvas.again_in(left)
         return [(" " * canvas.width(prompt), canvas.styles.normal)]
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         again = "rematch" if self.match_over else "next round" if self.is_match else "again"
         hosting = [a._replace(in_footer=a.name in self._shown_to_host()) for a in self.hosting.actions()]
         looking = self.map_actions() if self.map else self.vote_actions()
         actions = [*self.ready_action(again), *looking, *[a for a in hosting if a.name != "rules"], *self.chat_action()]
         actions += [
-            Action("replay", "replay", lambda: self.open(self._replay)),
+            KeyAction("replay", "replay", lambda: self.open(self._replay)),
             *([] if self.map else self.map_actions()),
         ]
         if not self.room.alone:
-            actions.append(Action("lobby", "lobby", lambda: self.open(self.look_in_on_lobby)))
+            actions.append(KeyAction("lobby", "lobby", lambda: self.open(self.look_in_on_lobby)))
         if self.context.machine:
             if can_have_ghost(self.view.rules):
-                actions.append(Action("ghost", "ghost", lambda: self.open(self._ghost)))
+                actions.append(KeyAction("ghost", "ghost", lambda: self.open(self._ghost)))
             actions.append(self.save_action())
         actions += [
             *[a for a in hosting if a.name == "rules"],
@@ -127,12 +127,12 @@ class ResultsScreen(MazeScreen):
         ]
         return [*actions, *self.between_races(), *super().actions()]
 
-    def map_actions(self) -> list[Action]:
-        toggle = Action("map", "table" if self.map else "maze", self.toggle_map)
+    def map_actions(self) -> list[KeyAction]:
+        toggle = KeyAction("map", "table" if self.map else "maze", self.toggle_map)
         return [toggle, *map_actions(self.map, with_arrows=True)] if self.map else [toggle]
 
-    def save_action(self) -> Action:
-        return Action("save", "save", lambda: self.open(self._save))
+    def save_action(self) -> KeyAction:
+        return KeyAction("save", "save", lambda: self.open(self._save))
 
     def _shown_to_host(self) -> list[str]:
         shown = ["pause" if self.room.is_mid_match else "rules", "let_in"]

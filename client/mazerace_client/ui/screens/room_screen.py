@@ -13,7 +13,7 @@ from mazerace_client.ui.drawing.widgets import draw_bar, key_hint, typed_line
 from mazerace_client.ui.screens.changing_rooms import go_back, play_alone_here
 from mazerace_client.ui.screens.dialogs import Confirm, waiting
 from mazerace_client.ui.screens.host_actions import HostActions
-from mazerace_client.ui.screens.screen import NOTICE_TIME, Action, ListScreen
+from mazerace_client.ui.screens.screen import NOTICE_TIME, KeyAction, ListScreen
 from mazerace_client.wording import clock, some_names
 
 HOST_LEAVING = "You are the host, so leaving stops the game for everyone. Leave?"
@@ -71,38 +71,38 @@ class RoomScreen(ListScreen[bool]):
         if self.session.draft is not None:
             self.session.draft.insert(text)
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         return [self.help_action(), self.leave_action()]
 
-    def leave_action(self) -> Action:
-        return Action("leave", "leave", lambda: self.open(self._leave))
+    def leave_action(self) -> KeyAction:
+        return KeyAction("leave", "leave", lambda: self.open(self._leave))
 
-    def chat_action(self) -> list[Action]:
-        return [] if self.room.alone else [Action("chat", "chat", self._start_typing)]
+    def chat_action(self) -> list[KeyAction]:
+        return [] if self.room.alone else [KeyAction("chat", "chat", self._start_typing)]
 
-    def between_races(self) -> list[Action]:
+    def between_races(self) -> list[KeyAction]:
         """What can be done by someone who is not running."""
-        records = Action("records", "records", lambda: self.open(self._records))
+        records = KeyAction("records", "records", lambda: self.open(self._records))
         if self.session.private or self.session.projector:
             return [records]
-        alone = [] if self.room.alone else [Action("alone", "play alone here", lambda: self.open(self._play_alone))]
-        return [*alone, Action("rooms", "rooms", lambda: self.open(self._rooms)), records]
+        alone = [] if self.room.alone else [KeyAction("alone", "play alone here", lambda: self.open(self._play_alone))]
+        return [*alone, KeyAction("rooms", "rooms", lambda: self.open(self._rooms)), records]
 
-    def ready_action(self, label: str) -> list[Action]:
+    def ready_action(self, label: str) -> list[KeyAction]:
         seat = self.player.seat
         if not seat or seat.slot is None or self.room.stage == "racing":
             return []
         return [
-            Action("accept", "not ready" if seat.ready else label, lambda: self.player.send(m.Ready(not seat.ready)))
+            KeyAction("accept", "not ready" if seat.ready else label, lambda: self.player.send(m.Ready(not seat.ready)))
         ]
 
-    def vote_actions(self) -> list[Action]:
+    def vote_actions(self) -> list[KeyAction]:
         seat, options = self.player.seat, self.room.options
         if not (options and seat and seat.slot is not None):
             return []
         return [
-            Action("left", "vote", partial(self.player.send, m.Vote(0)), group=("left", "right")),
-            Action("right", "", partial(self.player.send, m.Vote(len(options) - 1))),
+            KeyAction("left", "vote", partial(self.player.send, m.Vote(0)), group=("left", "right")),
+            KeyAction("right", "", partial(self.player.send, m.Vote(len(options) - 1))),
         ]
 
     @property

@@ -14,7 +14,7 @@ from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column
 from mazerace_client.ui.screens.changing_rooms import may_change_room, play_alone_here
 from mazerace_client.ui.screens.dialogs import Prompt, waiting
-from mazerace_client.ui.screens.screen import Action, ListScreen
+from mazerace_client.ui.screens.screen import KeyAction, ListScreen
 from mazerace_client.wording import summary
 
 _REFRESH_EVERY = 2  # seconds
@@ -58,13 +58,13 @@ class RoomsScreen(ListScreen[bool]):
     def row_count(self) -> int:
         return len(self._rooms) + len(self._other_rows)
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         return [
-            Action("accept", "go", lambda: self.open(self._choose)),
+            KeyAction("accept", "go", lambda: self.open(self._choose)),
             *self.cursor_actions(),
-            Action("alone", "play alone here", lambda: self.open(self._play_alone)),
+            KeyAction("alone", "play alone here", lambda: self.open(self._play_alone)),
             self.help_action(),
-            Action("leave", "back" if self._player.room else "leave", lambda: self.close(True)),
+            KeyAction("leave", "back" if self._player.room else "leave", lambda: self.close(True)),
         ]
 
     def draw(self, canvas: Canvas) -> None:

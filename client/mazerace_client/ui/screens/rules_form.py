@@ -11,7 +11,7 @@ from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column
 from mazerace_client.ui.screens.dialogs import Prompt
-from mazerace_client.ui.screens.screen import Action, ListScreen
+from mazerace_client.ui.screens.screen import KeyAction, ListScreen
 from mazerace_client.wording import rule_value
 
 _SIZES = ((9, 15), (13, 25), (16, 16), (19, 37), (29, 57), (41, 81), (101, 101), (201, 201), (501, 501))
@@ -57,14 +57,14 @@ class RulesForm(ListScreen[Rules]):
     def row_count(self) -> int:
         return len(self._rows)
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         on_size = self._rows[self.cursor].kind is tuple
         return [
-            Action("accept", self._verb, self._accept),
+            KeyAction("accept", self._verb, self._accept),
             *self.cursor_actions(),
-            Action("left", "change", lambda: self._change(-1), ("left", "right")),
-            Action("right", "", lambda: self._change(1)),
-            *([Action("rules", "type a size", lambda: self.open(self._type_size))] if on_size else []),
+            KeyAction("left", "change", lambda: self._change(-1), ("left", "right")),
+            KeyAction("right", "", lambda: self._change(1)),
+            *([KeyAction("rules", "type a size", lambda: self.open(self._type_size))] if on_size else []),
             *super().actions(),
         ]
 

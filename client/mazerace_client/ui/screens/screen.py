@@ -18,7 +18,7 @@ T = TypeVar("T")
 NOTICE_TIME = 6000
 
 
-class Action(NamedTuple):
+class KeyAction(NamedTuple):
     """`name` is an action of the keymap. With no label it is not listed. A label may stand for a `group` of actions."""
 
     name: str
@@ -96,11 +96,11 @@ class Screen(Generic[T]):
         self._notice = text, now() + NOTICE_TIME + 40 * len(text), good
         self.context.app.refresh()
 
-    def actions(self) -> list[Action]:
-        return [self.help_action(), Action("leave", "back", self.close)]
+    def actions(self) -> list[KeyAction]:
+        return [self.help_action(), KeyAction("leave", "back", self.close)]
 
-    def help_action(self) -> Action:
-        return Action("help", "help", lambda: self.open(Help(self.context, self.about, self.actions()).show))
+    def help_action(self) -> KeyAction:
+        return KeyAction("help", "help", lambda: self.open(Help(self.context, self.about, self.actions()).show))
 
     def strike(self, stroke: Stroke) -> None:
         """To most screens, a key that repeats is a key that is pressed again."""
@@ -146,7 +146,7 @@ class Screen(Generic[T]):
         canvas.fill(area, canvas.styles.normal)
         canvas.write(area.trim(left=1, right=1), lines)
 
-    def hint(self, canvas: Canvas, action: Action) -> Line:
+    def hint(self, canvas: Canvas, action: KeyAction) -> Line:
         return key_hint(canvas, self.context.keys.shown_together(*action.group or (action.name,)), action.label)
 
 
@@ -155,7 +155,7 @@ class Help(Screen[None]):
 
     see_through = True
 
-    def __init__(self, context: AppContext, about: Sequence[str], actions: list[Action]) -> None:
+    def __init__(self, context: AppContext, about: Sequence[str], actions: list[KeyAction]) -> None:
         super().__init__(context)
         self._about = about
         self._listed = [action for action in actions if action.label and action.name != "help"]
@@ -200,12 +200,12 @@ class ListScreen(Screen[T]):
         """The chosen row. The list may have shrunk since it was chosen."""
         return max(min(self._cursor, self.row_count - 1), 0)
 
-    def cursor_actions(self, label: str = "choose") -> list[Action]:
+    def cursor_actions(self, label: str = "choose") -> list[KeyAction]:
         def step(by: int) -> None:
             self._cursor = (self.cursor + by) % max(self.row_count, 1)
 
-        up = Action("up", label if self.row_count > 1 else "", lambda: step(-1), ("up", "down"))
-        return [up, Action("down", "", lambda: step(1))]
+        up = KeyAction("up", label if self.row_count > 1 else "", lambda: step(-1), ("up", "down"))
+        return [up, KeyAction("down", "", lambda: step(1))]
 
     def draw_list(self, canvas: Canvas, area: Area, columns: Sequence[Column], rows: Sequence[Sequence[Line]]) -> None:
         draw_table(canvas, area, columns, rows, self.cursor, 0.5)

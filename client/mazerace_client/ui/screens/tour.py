@@ -6,7 +6,7 @@ from mazerace_client.ui.app.context import AppContext, LocalMachine
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.medals import medal_label, targets_line
 from mazerace_client.ui.drawing.widgets import Column, draw_table
-from mazerace_client.ui.screens.screen import Action, ListScreen
+from mazerace_client.ui.screens.screen import KeyAction, ListScreen
 from mazerace_client.wording import counted, measured
 
 
@@ -30,8 +30,8 @@ class TourScreen(ListScreen[None]):
     def row_count(self) -> int:
         return len(self._levels)
 
-    def actions(self) -> list[Action]:
-        return [Action("accept", "play", lambda: self.open(self._play)), *self.cursor_actions(), *super().actions()]
+    def actions(self) -> list[KeyAction]:
+        return [KeyAction("accept", "play", lambda: self.open(self._play)), *self.cursor_actions(), *super().actions()]
 
     async def _play(self) -> None:
         while (missing := self._missing(self.cursor)) <= 0:

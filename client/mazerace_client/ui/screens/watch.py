@@ -13,7 +13,7 @@ from mazerace_client.ui.drawing.theme import Tile
 from mazerace_client.ui.drawing.widgets import draw_bar, racer_label
 from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.maze_screen import MazeScreen
-from mazerace_client.ui.screens.screen import Action
+from mazerace_client.ui.screens.screen import KeyAction
 from mazerace_client.wording import clock, ordinal
 
 _CLOCK_HEIGHT = 12
@@ -29,13 +29,13 @@ class WatchScreen(MazeScreen):
         running = self._running()
         return self._chosen if self._chosen in running else next(iter(running), self.view.you or 0)
 
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[KeyAction]:
         actions, seat, shown = [], self.player.seat, self.view.open_maze is not None
         if seat and seat.owner and seat.slot is None and not self.view.rules.open_view:
             toggle = partial(self.player.send, m.ShowMaze(not shown))
-            actions.append(Action("show_maze", "hide the maze" if shown else "show the maze", toggle))
+            actions.append(KeyAction("show_maze", "hide the maze" if shown else "show the maze", toggle))
         if shown:
-            actions += [Action("next", "follow next", self._follow_next), Action("map", "map", self.toggle_map)]
+            actions += [KeyAction("next", "follow next", self._follow_next), KeyAction("map", "map", self.toggle_map)]
             actions += map_actions(self.map, with_arrows=True) if self.map else []
         return [*actions, *self.chat_action(), *self.between_races(), *super().actions()]
 
