@@ -111,7 +111,7 @@ class Player:
     @property
     def can_pause(self) -> bool:
         """Whether a race's clock is running, on a server that is new enough to stop it."""
-        return self._clock is not None and self._clock.zero is not None
+        return self.zero is not None and self.link.server_keeps_time
 
     def ways(self) -> dict[Direction, Position]:
         """The directions that are not known to be blocked, and where each leads."""

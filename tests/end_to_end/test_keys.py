@@ -80,7 +80,7 @@ def test_a_letter_of_another_layout_gets_a_tip(race, letter):
 
 def test_the_footer_offers_space_for_running(start):
     terminal = start("play", "--bots", 1)
-    assert "Shift+←→ or Space run  t hint  m map  p pause" in terminal.wait_for("q leave")
+    assert "Shift+←→ or Space run  t hint  m map" in terminal.wait_for("p pause")
 
 
 def test_the_wheel_is_reported_so_that_it_is_not_sent_as_arrows(race):

@@ -84,7 +84,7 @@ class Link:
     ) -> None:
         self.url = url
         self.clock = ServerClock()
-        self._is_pinged = False  # A server from before there were pings would refuse them.
+        self.server_keeps_time = False  # Those from before it did have neither pings nor pauses.
         self.is_new_here = True  # The server has just let this player in, and has no seat of theirs from before.
         self._account = account
         self.lost_at: float | None = None
@@ -180,7 +180,7 @@ class Link:
             welcome = next(_reports(await websocket.recv()))
             if not isinstance(welcome, m.Welcome):
                 raise BadMessage("That server does not speak Mazerace: check the address and port.")
-            self._is_pinged = welcome.time is not None
+            self.server_keeps_time = welcome.time is not None
             self.clock.hear(sent_at, sent_at if welcome.time is None else welcome.time, clock.now())
         except BaseException:
             websocket.transport.abort()
@@ -209,7 +209,7 @@ class Link:
 
     async def _exchange(self, websocket: _Socket, hear: Callable[[m.Report], None]) -> None:
         tasks = [asyncio.create_task(self._write(websocket)), asyncio.create_task(websocket.keep_alive())]
-        if self._is_pinged:
+        if self.server_keeps_time:
             tasks.append(asyncio.create_task(self._keep_time()))
         faults: list[BaseException] = []
 
