@@ -1,7 +1,9 @@
 """A match outlasts its host's game, and the owner is in charge of it."""
 
+import os
 import re
 import socket
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -12,11 +14,31 @@ from tests.support.terminal import DOWN, ENTER
 ROUTE = mazerace.solve(mazerace.generate(5, seed=3))
 
 
+def lasting_port():
+    """One below those that the system hands out, so that no other test takes it between two servers."""
+    for port in range(20_000 + os.getpid() % 10_000, 32_000):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("no port is free")
+
+
 @pytest.fixture
 def hosting():
-    with socket.create_server(("127.0.0.1", 0)) as sock:
-        port = sock.getsockname()[1]
-    return "host", "--host", "127.0.0.1", "--port", port, "--seed", 3, "--size", 5, "--pace", 30, "--name", "Mei"
+    return (
+        "host",
+        "--host",
+        "127.0.0.1",
+        "--port",
+        lasting_port(),
+        "--seed",
+        3,
+        "--size",
+        5,
+        "--pace",
+        30,
+        "--name",
+        "Mei",
+    )
 
 
 def join(start, host, name, tmp_path):
