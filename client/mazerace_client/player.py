@@ -98,6 +98,10 @@ class Player:
         return next((seat for seat in room.seats if seat.seat == room.you), None) if room else None
 
     @property
+    def is_owner(self) -> bool:
+        return self.seat is not None and self.seat.owner
+
+    @property
     def elapsed(self) -> int:
         """Milliseconds on the race's clock: negative during the countdown."""
         if self._clock and self._clock.paused:

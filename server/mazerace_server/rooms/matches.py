@@ -50,7 +50,8 @@ class Matches:
 
     def take_up(self, has_a_racer_here: Callable[[Match], bool], now: int) -> bool:
         """Go back to a match that is waiting for someone who is here. Returns whether there was one."""
-        self.give_up(lambda match: False, now)
+        while self._waiting and self._waiting[0].until <= now:
+            self._waiting.popleft()
         for waiting in reversed(self._waiting):
             if has_a_racer_here(waiting.match):
                 self._waiting.remove(waiting)
@@ -58,8 +59,7 @@ class Matches:
                 return True
         return False
 
-    def give_up(self, is_unwanted: Callable[[Match], bool], now: int) -> None:
-        """Stop waiting for these, and for any whose time is up."""
+    def give_up(self, is_unwanted: Callable[[Match], bool]) -> None:
         for waiting in self._waiting.copy():
-            if now >= waiting.until or is_unwanted(waiting.match):
+            if is_unwanted(waiting.match):
                 self._waiting.remove(waiting)

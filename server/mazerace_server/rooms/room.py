@@ -238,7 +238,7 @@ class Room:
         if self.policy.takes_ready_back(self.lobby):
             self.lobby.clear()
         self.lobby.end_pause()
-        self.matches.give_up(self._has_a_racer_here, now)
+        self.matches.give_up(self._has_a_racer_here)
         self.matches.renew(rules, source, is_guests=self.policy.is_guest)
         self._drop_round()
         self.update(now)

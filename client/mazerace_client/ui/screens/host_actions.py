@@ -42,7 +42,7 @@ class HostActions:
         return [*self.let_in_action(), *actions]
 
     def stop_action(self) -> list[KeyAction]:
-        if not self._is_owner:
+        if not self._player.is_owner:
             return []
         return [KeyAction("stop_round", "stop", partial(self._screen.open, self._stop_round))]
 
@@ -51,10 +51,6 @@ class HostActions:
             return []
         return [KeyAction("let_in", "let a guest in", partial(self._screen.open, partial(self._let_in, name)))]
 
-    @property
-    def _is_owner(self) -> bool:
-        return self._player.seat is not None and self._player.seat.owner
-
     def actions_on(self, seat: m.SeatInfo) -> list[KeyAction]:
         """For the seat under the cursor."""
         remove = KeyAction("remove", "remove", partial(self._screen.open, partial(self._remove, seat)))
@@ -62,7 +58,7 @@ class HostActions:
             return [remove]
         mute = partial(self._player.send, m.Mute(seat.seat, muted=not seat.muted))
         actions = [remove, KeyAction("mute", "unmute" if seat.muted else "mute", mute)]
-        if self._is_owner:
+        if self._player.is_owner:
             actions.append(KeyAction("rename", "rename", partial(self._screen.open, partial(self._rename, seat))))
         return actions
 

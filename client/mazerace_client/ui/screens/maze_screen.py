@@ -47,7 +47,7 @@ class MazeScreen(RoomScreen):
 
     def actions(self) -> list[KeyAction]:
         """The owner can see to people in the middle of a race."""
-        if not self.is_owner or self.room.stage != "racing" or self.room.alone:
+        if not self.player.is_owner or self.room.stage != "racing" or self.room.alone:
             return super().actions()
         people = KeyAction(
             "lobby", "people", lambda: self.open(self.look_in_on_lobby), in_footer=self.session.projector

@@ -43,10 +43,6 @@ class RoomScreen(ListScreen[bool]):
         return self.room.rules.rounds > 1
 
     @property
-    def is_owner(self) -> bool:
-        return self.player.seat is not None and self.player.seat.owner
-
-    @property
     def match_over(self) -> bool:
         return self.is_match and self.room.stage == "over"
 
