@@ -67,3 +67,11 @@ def test_an_endless_key_is_refused_before_it_is_parsed(path, part, line):
     path.write_text("# " + "." * 200 + "\n" + line.format(part * 9000))
     with pytest.raises(BadInput, match="at most 16 parts, at line 2"):
         settings.load(path)
+
+
+@pytest.mark.parametrize(
+    ("action", "key"), [("left", ","), ("right", "."), ("hint", "p"), ("chat", "!"), ("help", "y"), ("save", "v")]
+)
+def test_stored_settings_keep_a_key_that_a_newer_action_also_wants(path, action, key):
+    path.write_text(f'[keys]\n{action} = "{key}"\n')
+    assert Keymap(settings.load(path).keys).means(key, action)
