@@ -30,8 +30,10 @@ class Bans:
             self._bans.remove(ban)
         self._trusted.update(other.identity for other in known if other.group and other.group == person.group)
 
-    def covers(self, person: Person) -> bool:
-        return not person.is_owner and any(ban.person.is_same_account(person) for ban in self._bans)
+    def covers(self, person: Person | None) -> bool:
+        if person is None or person.is_owner:
+            return False
+        return any(ban.person.is_same_account(person) for ban in self._bans)
 
     def doubts(self, person: Person) -> bool:
         return person.identity not in self._trusted and self.has_one_from(person.group)
