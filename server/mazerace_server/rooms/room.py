@@ -132,7 +132,7 @@ class Room:
         if seat is self.seats.host:
             self.lobby.end_pause()
         self.seats.remove(seat)
-        if seat.person and self.bans.covers(seat.person):
+        if self.bans.covers(seat.person):
             log.info("%s: %s was removed", self.code, seat.name)
         else:
             self.announce(seat, "left")
@@ -173,7 +173,7 @@ class Room:
             self.round.show(seat, now)
 
     def is_muted(self, seat: Seat) -> bool:
-        return seat.person is not None and self.mutes.covers(seat.person)
+        return self.mutes.covers(seat.person)
 
     def announce(self, seat: Seat, what: str) -> None:
         log.info("%s: %s %s", self.code, seat.name, what)
@@ -220,8 +220,9 @@ class Room:
 
     def _has_lost_its_people(self) -> bool:
         """Programs do not finish a match for people who have gone."""
-        had_people = any(entry.kind == "person" for entry in self.scoreboard.table(self.match.uid))
-        return self.match.stage == "between" and had_people and not self._has_a_person_to_race()
+        if self.match.stage != "between" or self._has_a_person_to_race():
+            return False
+        return any(entry.kind == "person" for entry in self.scoreboard.table(self.match.uid))
 
     def _is_in_unfinished_match(self, seat: Seat) -> bool:
         if self.live_round and seat in self.live_round.seats:
