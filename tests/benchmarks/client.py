@@ -151,7 +151,7 @@ def tour(window, size):
         times["editor: draw"] = editor.key(" ", "unsaved", after=0.2)
     with serve_command() as server, Stopwatch("join", server.url, "--name", "Mei", size=window) as friend:
         friend.paint("Racers", friend.started)
-        times["lobby: add a bot"] = friend.key("+", "Bot")
+        times["lobby: add a bot"] = friend.key("+", "Pipbot")
         times["rules"] = friend.key("e", "Loops")
     with Stopwatch(size=window) as menu:
         menu.paint("quit", menu.started)

@@ -127,7 +127,7 @@ def test_the_banner_takes_no_line_from_the_table_when_the_maze_only_just_fits(st
     terminal = start("play", "--seed", 7, "--size", "19x5", "--pace", 30, "--bots", 1, size=(80, 32))
     terminal.await_start()
     terminal.walk(mazerace.solve(mazerace.generate((19, 5), seed=7)))
-    assert re.search(r"\d +◆ Bot 1", terminal.wait_for("to go again"))
+    assert re.search(r"\d +◆ Pipbot", terminal.wait_for("to go again"))
 
 
 def test_the_daily_maze_ends_with_a_line_to_paste(start):

@@ -23,7 +23,7 @@ def test_a_party_with_two_clients_a_guest_bots_and_the_projector(start, tmp_path
     projector = start("host", *flags)
     address, port = re.search(r"join (\S+)\s+or: ssh -p (\d+)", projector.wait_for("NAME@")).groups()
     ann, bob, eve = join("Ann"), join("Bob"), start(*OPENSSH, "-p", port, "eve@127.0.0.1", program="ssh")
-    projector.wait_for(lambda text: all(name in text for name in ("Ann", "Bob", "eve", "Bot 2")))
+    projector.wait_for(lambda text: all(name in text for name in ("Ann", "Bob", "eve", "Zigbot")))
     projector.send("n")
     assert "First to the flag wins." in eve.wait_for("Round 1/3")
     projector.wait_for("v show the maze")

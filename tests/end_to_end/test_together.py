@@ -105,7 +105,7 @@ def test_the_host_runs_a_room_of_its_own(start, tmp_path):
         sam.wait_for("2/48  waiting  3x3, fog torch")
         sam.send("q")
         mei.send("+")
-        sam.wait_for("Bot 1")
+        sam.wait_for("Pipbot")
         mei.send(DOWN, "x", "y")
         sam.wait_for(lambda text: "The host removed you" in text and "1/48" in text)
         sam.send("p")

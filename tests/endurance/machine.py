@@ -32,7 +32,7 @@ from tests.support.random_races import random_rules
 from tests.support.score_keeper import ScoredWorld
 
 ANYONE = st.integers(0, 5)
-NAMES = st.sampled_from(["Mei", "Sam", "Kit", "mei", "Bot 1"])
+NAMES = st.sampled_from(["Mei", "Sam", "Kit", "mei", "Pipbot"])
 ANY_RULES = st.builds(
     lambda seed, **chosen: Rules(**random_rules(seed) | chosen),
     st.integers(0, 999),

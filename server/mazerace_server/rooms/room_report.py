@@ -29,8 +29,8 @@ class RoomReport(Struct, kw_only=True):
         points = self.scoreboard.points(match.uid)
         seats = [self._seat_info(seat, points[seat.member]) for seat in self.seats]
         has_podium = match.stage == "over" and match.rules.rounds > 1
-        awards = self.scoreboard.awards(match.uid) if has_podium else []
         final = self._final() if has_podium else []
+        awards = [seat.award for seat in final if seat.award][: m.MAX_AWARDS]
         options = list(map(in_full, match.options))
         for seat in people:
             state = m.RoomState(
@@ -76,6 +76,7 @@ class RoomReport(Struct, kw_only=True):
     def _final(self) -> list[m.SeatInfo]:
         """The table goes by the rounds, so it stays as it is whoever leaves or takes a new name afterwards."""
         seat_ids = {seat.member: seat.id for seat in self.seats.with_absent()}
+        awards = self.scoreboard.awards(self.match.uid)
         return [
             m.SeatInfo(
                 seat=seat_ids.get(entry.member, 0),
@@ -88,6 +89,7 @@ class RoomReport(Struct, kw_only=True):
                 team=entry.team,
                 evening=self.scoreboard.evening[entry.member],
                 wins=self.scoreboard.wins[entry.member],
+                award=awards.get(entry.member),
             )
             for entry in self.scoreboard.table(self.match.uid)[: m.MAX_SEATS]
         ]

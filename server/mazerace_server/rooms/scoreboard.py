@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from mazerace.game.awards import Award
+from mazerace.game.awards import Award, give_awards
+from mazerace.protocol.messages import REMOTE_KINDS
 from mazerace_server import limits
 from mazerace_server.records.facts import Entry, RoundFacts
 from mazerace_server.records.saving import new_uid
@@ -38,26 +39,18 @@ class Scoreboard:
     def table(self, match: str) -> list[Entry]:
         """Each racer as they were in their latest round, with their points for the match, best first."""
         points = self.points(match)
-        latest = {entry.member: entry for entry in self._entries(self.of_match(match))}
-        table = [replace(entry, points=points[member]) for member, entry in latest.items()]
+        table = [replace(entry, points=points[entry.member]) for entry in self._latest(self.of_match(match))]
         return sorted(table, key=lambda entry: -entry.points)
 
-    def awards(self, match: str) -> list[Award]:
-        """Of the feats with one title, the first with the greatest merit."""
-        names = {entry.member: entry.name for entry in self.table(match)}
-        merits: dict[str, float] = {}
-        awards: dict[str, Award] = {}
-        for facts in self.of_match(match):
-            for feat in facts.feats:
-                if feat.merit > merits.get(feat.title, 0):
-                    merits[feat.title] = feat.merit
-                    name = names[facts.entries[feat.racer].member]
-                    awards[feat.title] = Award(title=feat.title, name=name, detail=feat.detail)
-        return list(awards.values())
+    def awards(self, match: str) -> dict[str, Award]:
+        """One for each person, by member, in the order of the table."""
+        people = {entry.member: entry.name for entry in self.table(match) if entry.kind in REMOTE_KINDS}
+        done = [(facts.entries[feat.racer].member, feat) for facts in self.of_match(match) for feat in facts.feats]
+        return give_awards(done, people)
 
     def members(self) -> list[Entry]:
         """Everyone who has raced, as they were in their latest round."""
-        return list({entry.member: entry for entry in self._entries(self.rounds)}.values())
+        return self._latest(self.rounds)
 
     def special_parts(self) -> Counter[str]:
         """How often each has been the minotaur."""
@@ -84,6 +77,9 @@ class Scoreboard:
         for entry in self._entries(rounds):
             points[entry.member] += entry.points
         return points
+
+    def _latest(self, rounds: Iterable[RoundFacts]) -> list[Entry]:
+        return list({entry.member: entry for entry in self._entries(rounds)}.values())
 
     def _entries(self, rounds: Iterable[RoundFacts]) -> Iterator[Entry]:
         return (entry for facts in rounds for entry in facts.entries)

@@ -15,6 +15,7 @@ from mazerace.text import checked_name, likeness
 from mazerace_server import limits
 from mazerace_server.records.facts import Entry
 from mazerace_server.records.saving import new_uid
+from mazerace_server.rooms.bot_names import BOT_NAMES
 
 _ABSENT_KEPT = 500
 
@@ -182,7 +183,8 @@ class Seating:
             if absent:
                 self._bring_back(min(absent, key=lambda bot: bot.id))
             else:
-                self.add(self._numbered("Bot", 1), "bot")
+                free = (name for name in BOT_NAMES if not self._is_taken(name))
+                self.add(next(free, None) or self._numbered("Bot", 1), "bot")
 
     def choose_team(self, seat: Seat, team: int) -> None:
         """Raises Refusal."""

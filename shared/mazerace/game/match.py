@@ -13,8 +13,15 @@ Stage = Literal["new", "racing", "between", "over"]
 
 
 def round_points(outcomes: Sequence[Outcome], teams: Sequence[int | None], weight: int = 1) -> list[int]:
+    finished = [outcome.time is not None for outcome in outcomes]
+    return points_for([outcome.place for outcome in outcomes], finished, teams, weight)
+
+
+def points_for(
+    places: Sequence[int], finished: Sequence[bool], teams: Sequence[int | None], weight: int = 1
+) -> list[int]:
     """One for each racer beaten, and one for finishing. Teammates each get their sum, scaled up for a small team."""
-    points = [sum(other.place > own.place for other in outcomes) + (own.time is not None) for own in outcomes]
+    points = [sum(other > own for other in places) + is_home for own, is_home in zip(places, finished, strict=True)]
     sizes, sums = Counter(teams), Counter[int | None]()
     for team, own in zip(teams, points, strict=True):
         sums[team] += own

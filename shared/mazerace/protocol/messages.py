@@ -25,6 +25,7 @@ INTERRUPTED = "interrupted"  # The code of a last refusal from a server whose ho
 CLOSENESS = 8
 MAX_SEATS = 128
 MAX_ROWS = 100
+MAX_AWARDS = 8
 
 Text = Annotated[str, Meta(max_length=500)]
 Moment = Annotated[int, Meta(ge=-(2**53), le=2**53)]  # On one side's own clock, which began at no particular time.
@@ -204,6 +205,7 @@ class SeatInfo(Struct, frozen=True):
     vote: Count | None = None
     evening: Count = 0  # Points in all the rounds of the room's evening.
     wins: Count = 0
+    award: Award | None = None  # In the table of a match that is over.
 
     @property
     def is_remote(self) -> bool:
@@ -225,7 +227,7 @@ class RoomState(Report, tag="room"):
     starts_in: Count | None
     paused: bool = False
     options: Annotated[list[AnyRules], Meta(max_length=4)] = []  # What the next round may be.
-    awards: Annotated[list[Award], Meta(max_length=8)] = []
+    awards: Annotated[list[Award], Meta(max_length=MAX_AWARDS)] = []  # The first few of those in `final`.
     final: Annotated[list[SeatInfo], Meta(max_length=MAX_SEATS)] = []  # The table of a match that is over, best first.
     stage: Stage | None = None
     host_starts: bool = False  # However many are ready, the race waits for the host.

@@ -1,6 +1,5 @@
 """Watch a replay: the engine runs it again, and one viewer hears the reports that it would have heard live."""
 
-from collections import deque
 from collections.abc import Iterator
 
 from mazerace.game.actions import Action
@@ -10,13 +9,12 @@ from mazerace.protocol.visibility import Visibility
 from mazerace.replays.verify import VerifiedReplay
 
 _SLICE = 256
-_TAIL = 8
 
 
 class Playback:
     """Through the fog of the racer with index `viewpoint`, or with the whole maze open if that is None.
 
-    `tails` holds the last few squares that each racer left.
+    `steps` holds every step so far, in order.
     """
 
     _time: int
@@ -45,7 +43,7 @@ class Playback:
     def _rewind(self) -> None:
         replay = self._verified.replay
         self.race = self._verified.new_race()
-        self.tails: list[deque[int]] = [deque(maxlen=_TAIL) for _ in replay.entrants]
+        self.steps: list[Stepped] = []
         self._time = 0
         self._entries = replay.log.entries()
         self._next = next(self._entries, None)
@@ -57,6 +55,4 @@ class Playback:
 
     def _show(self, events: list[Event]) -> None:
         self._visibility.show(events)
-        for event in events:
-            if isinstance(event, Stepped):
-                self.tails[event.racer.index].append(event.origin)
+        self.steps += [event for event in events if isinstance(event, Stepped)]

@@ -120,11 +120,11 @@ def test_standings_name_the_leader_and_those_next_to_you():
     mei.view.standings = [m.Standing("running", 0, (racer + 20) % MAX_RACERS + 1) for racer in range(MAX_RACERS)]
     canvas = Canvas(78, 1, PLAIN)
     draw_standings_line(canvas, canvas.area, mei.view)
-    assert re.findall(r"(\d+)\w\w \S+ (Bot \d+|you)", lines(canvas)[0]) == [
-        ("1", "Bot 28"),
-        ("20", "Bot 47"),
+    assert re.findall(r"(\d+)\w\w \S+ (\w+bot|you)", lines(canvas)[0]) == [
+        ("1", "Gembot"),
+        ("20", "Axebot"),
         ("21", "you"),
-        ("22", "Bot 1"),
+        ("22", "Pipbot"),
     ]
 
 

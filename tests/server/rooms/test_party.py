@@ -52,7 +52,8 @@ def test_a_party_goes_through_every_mode_in_about_ten_minutes_and_the_last_round
     points = [results.racers[0].points for results in mei.all(m.Results)]
     assert sum(result.points for result in mei.view.results.racers) >= 2 * (2 + 1)
     assert mei.room.seats[0].points == sum(points) == mei.room.seats[0].evening
-    assert {"Longest wrong turn", "Straightest run"} <= {award.title for award in mei.room.awards}
+    assert [award.name for award in mei.room.awards] == [seat.award.name for seat in mei.room.final]
+    assert [award.name for award in mei.room.awards] == [seat.name for seat in mei.room.final]
     assert {finish(verify_replay(replay)).replay.rules.mode for replay in world.kept} == set(MODES)
 
 

@@ -168,7 +168,7 @@ def test_new_rules_take_back_everyones_ready():
     mei, sam = world.join("Mei"), world.join("Sam")
     sam.do(m.Ready())
     mei.do(m.SetRules(Rules(fog="hard", bots=2)))
-    assert sam.room.rules.fog == "hard" and sam.names == ["Mei", "Sam", "Bot 1", "Bot 2"]
+    assert sam.room.rules.fog == "hard" and sam.names == ["Mei", "Sam", "Pipbot", "Zigbot"]
     assert not any(seat.ready for seat in sam.room.seats)
 
 
@@ -373,7 +373,7 @@ def test_the_minotaur_goes_round_in_a_match():
 
 def test_alone_a_bot_is_the_minotaur():
     (mei,) = World(mode="hunt").start("Mei")
-    assert mei.names == ["Mei", "Bot 1"] and hunters(mei) == (1,)
+    assert mei.names == ["Mei", "Pipbot"] and hunters(mei) == (1,)
 
 
 def test_teams_are_even_with_people_spread_among_them():
@@ -382,8 +382,8 @@ def test_teams_are_even_with_people_spread_among_them():
     assert {seat.name: seat.team for seat in world.join("Sam").room.seats} == {
         "Mei": 0,
         "Sam": 1,
-        "Bot 1": 0,
-        "Bot 2": 1,
+        "Pipbot": 0,
+        "Zigbot": 1,
     }
 
 

@@ -161,8 +161,8 @@ class ReplayScreen(Screen[None]):
         lit: Collection[int]
         if self._viewpoint is None and view.open_maze:
             tiles, lit, rival = view.open_maze, range(len(view.open_maze)), Tile.YOU
-            for racer in reversed(self._order):
-                marks |= dict.fromkeys(self._playback.tails[racer], track_tile(entrants[racer].slot))
+            for step in self._playback.steps[-8 * len(entrants) :]:
+                marks[step.origin] = track_tile(entrants[step.racer.index].slot)
         else:
             tiles, lit, rival = known.squares, view.sight(here), Tile.RIVAL
             marks |= dict.fromkeys(view.hint if view.hint_from == here else (), Tile.HINT)

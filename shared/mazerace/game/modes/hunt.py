@@ -29,6 +29,7 @@ class Hunt(Mode):
     sentence = "Escape before the minotaur catches you."
     chaser_sentence = "You are the minotaur. Catch them before they escape."
     headlines: ClassVar = {"caught": "Caught"}
+    hunters = ("minotaur", "caught")
     details = (
         "The flags are grey until they open. The nearer a hunter, the more ! marks show, and then the edge turns red. "
         "Hunters hear the runners every few seconds, and whoever is caught hunts too."
@@ -124,6 +125,9 @@ class Hunt(Mode):
 
     def note(self, racer: Racer) -> str:
         return "minotaur" if racer is self._minotaur else "caught" if racer in self._hunting_since else ""
+
+    def counts(self, racer: Racer) -> dict[str, int]:
+        return {"catches": self._catches[racer.index]}
 
     def progress(self, racer: Racer) -> float:
         return 0

@@ -26,6 +26,7 @@ class Mode(ABC):
     sentence: ClassVar[str]
     chaser_sentence: ClassVar[str] = ""  # For a racer who starts out with others to catch.
     headlines: ClassVar[dict[str, str]] = {}  # By a racer's last note, what their results say in place of a place.
+    hunters: ClassVar[tuple[str, ...]] = ()  # The notes that racers have while they hunt the rest, the leader's first.
     details: ClassVar[str] = ""  # The rest of its rules, for the help.
     things: ClassVar[tuple[str, ...]] = ()  # The kinds that it puts in the maze.
     size: ClassVar[tuple[int, int]] = DEFAULT_SIZE
@@ -108,6 +109,10 @@ class Mode(ABC):
     def note(self, racer: Racer) -> str:
         """A word or two that everyone is shown beside the racer's name."""
         return ""
+
+    def counts(self, racer: Racer) -> dict[str, int]:
+        """What the racer has gathered, such as "coins", for the awards."""
+        return {}
 
     def progress(self, racer: Racer) -> float:
         """0 at the start and 1 at the end, for all to see. It goes by the straight line: the true way is a hint."""

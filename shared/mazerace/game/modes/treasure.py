@@ -93,6 +93,9 @@ class Treasure(Mode):
     def note(self, racer: Racer) -> str:
         return f"${self._coins[racer.index]}"
 
+    def counts(self, racer: Racer) -> dict[str, int]:
+        return {"coins": self.score(racer)}
+
     def progress(self, racer: Racer) -> float:
         return self._coins[racer.index] / max(*self._coins, 1)
 
