@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from itertools import count
-from typing import Literal, Self, TypeVar
+from typing import Literal, Self
 
 from mazerace.clock import NEVER, now
 from mazerace.errors import MazeraceError, NoConnection, Refusal
@@ -19,8 +19,6 @@ from mazerace_client.net.address import to_url
 from mazerace_client.net.intent import Intent
 from mazerace_client.net.link import COME_BACK_WITHIN, Link
 from mazerace_client.net.steering import Steering
-
-R = TypeVar("R", bound=m.Report)
 
 CHAT_KEPT = 100
 NEWS_KEPT = 20
@@ -204,7 +202,9 @@ class Player:
             raise Refusal("no race", "The race was called off.")
         return self.race.results
 
-    async def ask(self, command: m.Command, kind: type[R], wanted: Callable[[R], bool] = lambda _: True) -> R:
+    async def ask[R: m.Report](
+        self, command: m.Command, kind: type[R], wanted: Callable[[R], bool] = lambda _: True
+    ) -> R:
         """Send a command and return its answer. Raises Refusal."""
         answers: list[R | m.Refused] = []
 

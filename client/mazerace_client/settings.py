@@ -60,7 +60,7 @@ def _read(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(MAX_BYTES + 1)
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return ""
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from error

@@ -4,6 +4,8 @@ import os
 import shlex
 from contextlib import suppress
 
+from mazerace.text import shared_start
+
 
 def from_home(path: str) -> str:
     """With ~ as the home folder, which cmd and PowerShell leave to the program."""
@@ -27,5 +29,5 @@ def completed(typed: str) -> str:
 
     options = list(PathCompleter(expanduser=True).get_completions(Document(typed), CompleteEvent()))
     is_folder = len(options) == 1 and options[0].display_text.endswith("/")
-    common = os.path.commonprefix([option.text for option in options])  # noqa: RUF071 (names, not paths)
+    common = shared_start([option.text for option in options])
     return common + os.sep if is_folder else common

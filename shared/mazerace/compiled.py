@@ -9,11 +9,9 @@ subroutine in another, delete the `__pycache__` folders.
 
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from mazerace.maze import MAX_RACE_SIDE
-
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 # Steps in a slice: under a millisecond of plain Python.
 SLICE = 2048
@@ -31,7 +29,7 @@ _compiled: dict[Callable[..., Any], Any] = {}
 _subroutines: list[Callable[..., Any]] = []
 
 
-def fastest(kernel: Kernel, area: int, steps: int = SLICE) -> Kernel:
+def fastest[Kernel: Callable[..., Any]](kernel: Kernel, area: int, steps: int = SLICE) -> Kernel:
     """The form of `kernel` in which to take the next `steps` on a maze of `area` squares."""
     global _effort
     if kernel not in _compiled and area > USUAL_AREA:
@@ -42,7 +40,7 @@ def fastest(kernel: Kernel, area: int, steps: int = SLICE) -> Kernel:
     return form
 
 
-def subroutine(function: Kernel) -> Kernel:
+def subroutine[Kernel: Callable[..., Any]](function: Kernel) -> Kernel:
     """Mark a function that kernels call, so that it is compiled with them."""
     _subroutines.append(function)
     return function

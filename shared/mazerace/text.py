@@ -1,6 +1,8 @@
 """Make other people's text safe to show."""
 
 import unicodedata
+from collections.abc import Sequence
+from itertools import takewhile
 
 from mazerace.errors import BadInput
 
@@ -75,3 +77,9 @@ def _is_invisible(char: str) -> bool:
 
 def _is_spelling(char: str) -> bool:
     return char == _NON_JOINER or "VARIATION SELECTOR" in unicodedata.name(char, "")
+
+
+def shared_start(texts: Sequence[str]) -> str:
+    """What all of them begin with."""
+    columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    return "".join(letters[0] for letters in columns)

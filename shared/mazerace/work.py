@@ -1,15 +1,12 @@
 """Long work, cut into slices, so that a command can show progress and a server can serve others meanwhile."""
 
 from collections.abc import Callable, Generator, Iterator
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 # Yields the share done, from 0 to 1, after each slice, and returns the result.
-Work = Generator[float, None, T]
+type Work[T] = Generator[float, None, T]
 
 
-class Slices(Generic[T]):
+class Slices[T]:
     """Lets a `for` loop step through work. When the loop has ended, `result` is there."""
 
     result: T
@@ -21,7 +18,7 @@ class Slices(Generic[T]):
         self.result = yield from self._work
 
 
-def finish(work: Work[T], progress: Callable[[float], object] | None = None) -> T:
+def finish[T](work: Work[T], progress: Callable[[float], object] | None = None) -> T:
     """Run `work` to its end."""
     for share in (slices := Slices(work)):
         if progress:

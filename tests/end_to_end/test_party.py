@@ -54,8 +54,8 @@ def test_a_party_with_two_clients_a_guest_bots_and_the_projector(start, tmp_path
     ann.wait_for("The last round counts double.")
     give_up([ann, bob, eve])
     for terminal in (projector, ann, bob, eve):
-        text = terminal.wait_for("Longest wrong turn")
-        points = [int(found) for found in re.findall(r"\d +\S (?:Ann|Bob|eve|Bot \d)(?: \(you\))? +(\d+)", text)]
+        text = terminal.wait_for("Good sport")
+        points = [int(found) for found in re.findall(r"\d +\S (?:Ann|Bob|eve|\w+bot)(?: \(you\))? +(\d+)", text)]
         assert len(points) == 5 and points == sorted(points, reverse=True) and f"1st, {points[0]} points" in text
     ann.send("r")
     ann.wait_for("seek")

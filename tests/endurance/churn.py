@@ -66,7 +66,7 @@ async def one_party(url, random, tally, races):
             if tally["races"] < races:
                 manners = random.choices(("finishes", "gives up", "drops and resumes"), (8, 1, 1), k=1 + len(friends))
                 tally.update(["races", game.get("mode", "race"), *manners])
-                await asyncio.gather(*map(take_part, (host, *friends), manners))
+                await asyncio.gather(*map(take_part, (host, *friends), manners, strict=True))
         tally["players"] += len(people)
         if random.random() < 0.2:
             tally["vanishes"] += 1

@@ -142,7 +142,7 @@ class BotProcess:
             process.pipe.send(message)
             while type(answer := _decode(process.pipe.receive())) is StillThinking:
                 where = answer.traceback
-        except (EOFError, msgspec.DecodeError):
+        except EOFError, msgspec.DecodeError:
             answer = None
         finally:
             del deadlines[process]

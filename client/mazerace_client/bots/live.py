@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import TypeVar
 
 from mazerace.bots.bot_file import BotFile
 from mazerace.bots.turns import BotFault
@@ -19,8 +18,6 @@ from mazerace.text import MAX_CHAT, printable
 from mazerace_client.bots.bot_process import BotProcess, TimeLimits
 from mazerace_client.player import Player
 from mazerace_client.wording import counted, ordinal, outcome_text
-
-T = TypeVar("T")
 
 
 class LiveBot:
@@ -86,7 +83,7 @@ class LiveBot:
             self._report(str(fault))
             await self._give_up()
 
-    async def _in_thread(self, work: Callable[[], T]) -> T:
+    async def _in_thread[T](self, work: Callable[[], T]) -> T:
         thinking = asyncio.get_running_loop().run_in_executor(self._thread, work)
         try:
             return await thinking

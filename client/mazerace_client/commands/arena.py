@@ -132,7 +132,7 @@ def _usual_budget(rules: Rules, sources: Sequence[MazeSource]) -> int:
     return max(BUDGET, BUDGET * max(sizes, default=math.prod(rules.size)) // 1000)
 
 
-def _all_races(contest: Contest, races: int) -> Generator[RaceResult, None, None]:
+def _all_races(contest: Contest, races: int) -> Generator[RaceResult]:
     with Referees(contest, races) as referees, closing(RaceCounter(races)) as counter:
         done = 0
         for result in referees.results():
@@ -142,7 +142,7 @@ def _all_races(contest: Contest, races: int) -> Generator[RaceResult, None, None
             counter.show(done)
 
 
-def _debug_race(contest: Contest, flags: dict[str, Any]) -> Generator[RaceResult, None, None]:
+def _debug_race(contest: Contest, flags: dict[str, Any]) -> Generator[RaceResult]:
     """What a bot prints must not spoil JSON or CSV."""
     terminal = sys.stderr if flags["as_json"] or flags["as_csv"] else sys.stdout
     with closing(Referee(contest, terminal)) as referee:

@@ -1,13 +1,14 @@
 """Give a command several flags with one decorator."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
-F = TypeVar("F", bound=Callable[..., Any])
+type Command = Callable[..., Any]
+type Flag = Callable[[Command], Command]
 
 
-def together(*flags: Callable[[F], F]) -> Callable[[F], F]:
-    def decorate(command: F) -> F:
+def together(*flags: Flag) -> Flag:
+    def decorate(command: Command) -> Command:
         for flag in reversed(flags):
             command = flag(command)
         return command

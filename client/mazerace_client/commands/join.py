@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from mazerace.protocol.messages import MAIN_ROOM
-from mazerace_client.commands.flags import F, together
+from mazerace_client.commands.flags import Command, together
 from mazerace_client.commands.look_flags import look_flags
 from mazerace_client.commands.race_flags import password_flag
 from mazerace_client.net.address import to_url
@@ -20,7 +20,7 @@ Examples:
 """
 
 
-def join_flags(command: F) -> F:
+def join_flags(command: Command) -> Command:
     room = click.option("--room", default=MAIN_ROOM, metavar="CODE", help="A room other than the main one.")
     return together(click.argument("address", required=False), room, password_flag, look_flags)(command)
 

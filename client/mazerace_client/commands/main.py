@@ -72,7 +72,7 @@ def main() -> None:
         code = _complain(f"{error.format_message().rstrip('.')} (see {command} --help).", error.exit_code)
     except MazeraceError as error:
         code = _complain(str(error), error.exit_code)
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort, KeyboardInterrupt:
         code = 130
     except OSError as error:
         sentence = f"Mazerace had to stop: {error.strerror or error}."

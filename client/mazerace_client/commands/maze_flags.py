@@ -10,7 +10,7 @@ import click
 from mazerace.errors import BadInput, BadMaze
 from mazerace.maze import Maze, Position
 from mazerace.text import printable
-from mazerace_client.commands.flags import F, together
+from mazerace_client.commands.flags import Command, together
 from mazerace_client.typed_paths import from_home
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def parse_position(text: str) -> Position:
     return int(match[1]), int(match[2])
 
 
-def reading_flags(command: F) -> F:
+def reading_flags(command: Command) -> Command:
     """Add --start, --exit and --wall, which reach the command as `start`, `exits` and `wall`."""
     return together(
         click.option("--start", type=parse_position, metavar="R,C", help="The start's row and column, from 0."),
@@ -41,7 +41,7 @@ def read_maze(file: str, start: Position | None, exits: Sequence[Position], wall
     return read_file(file, start, exits, wall).maze
 
 
-def read_file(file: str, start: Position | None, exits: Sequence[Position], wall: str | None) -> "Reading":
+def read_file(file: str, start: Position | None, exits: Sequence[Position], wall: str | None) -> Reading:
     """Read `file`, or standard input for "-", and say on standard error what was assumed. Raises BadMaze."""
     from mazerace import formats
 

@@ -1,6 +1,5 @@
 """The flag that names a maze file to write."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -8,11 +7,11 @@ import click
 from mazerace import formats
 from mazerace.errors import BadInput
 from mazerace.formats.picture.kinds import BY_ENDING
-from mazerace_client.commands.flags import F
+from mazerace_client.commands.flags import Flag
 from mazerace_client.typed_paths import from_home
 
 
-def output_flag(help: str, *, on_pictures: bool = False) -> Callable[[F], F]:
+def output_flag(help: str, *, on_pictures: bool = False) -> Flag:
     """Add --output. A name that cannot be used is refused before any long work.
 
     With `on_pictures`, any picture's ending passes, and the command checks it once it knows what it read.

@@ -13,7 +13,7 @@ from mazerace.game.modes import changed, check_rules
 from mazerace.game.party import CHOSEN_BY_THE_PARTY, ROUNDS
 from mazerace.game.rules import CLASSIC, DEFAULT, MAX_RACERS, RULES, SHAPE, Rules
 from mazerace.protocol.messages import DEFAULT_PORT
-from mazerace_client.commands.flags import F, together
+from mazerace_client.commands.flags import Command, together
 from mazerace_client.commands.maze_flags import read_maze, reading_flags
 from mazerace_client.commands.rule_flags import rule_flag, seed_flag
 from mazerace_client.listening import Listening
@@ -21,7 +21,7 @@ from mazerace_client.listening import Listening
 _PORT = click.IntRange(0, 65535)
 
 
-def race_flags(command: F) -> F:
+def race_flags(command: Command) -> Command:
     return together(
         *map(rule_flag, RULES),
         seed_flag,
@@ -32,7 +32,7 @@ def race_flags(command: F) -> F:
     )(command)
 
 
-def bot_flag(command: F) -> F:
+def bot_flag(command: Command) -> Command:
     """Add --bot, which reaches the command as a list of paths."""
 
     def read(ctx: click.Context, param: click.Parameter, arguments: tuple[str, ...]) -> list[Path]:
@@ -48,7 +48,7 @@ def bot_flag(command: F) -> F:
     return click.option("--bot", metavar="FILE", multiple=True, callback=read, help=help)(command)
 
 
-def password_flag(command: F) -> F:
+def password_flag(command: Command) -> Command:
     def check(ctx: click.Context, param: click.Parameter, password: str) -> str:
         if len(password) > 200 or not password.isprintable():
             raise BadInput("A password has up to 200 printable characters: choose another.")
@@ -60,7 +60,7 @@ def password_flag(command: F) -> F:
     )(command)
 
 
-def server_flags(command: F) -> F:
+def server_flags(command: Command) -> Command:
     return together(
         click.option("--host", default="", metavar="ADDRESS", help="Where to listen.  [default: every interface]"),
         click.option("--port", type=_PORT, default=DEFAULT_PORT, metavar="N", show_default=True, help="0 picks one."),

@@ -1,6 +1,5 @@
 """Flags made from the rules."""
 
-from collections.abc import Callable
 from typing import Any
 
 import click
@@ -8,14 +7,14 @@ import click
 from mazerace.game.rules import RULES
 from mazerace.generation.options import MAX_SEED, MIN_SIDE, parse_size
 from mazerace.maze import MAX_RACE_SIDE
-from mazerace_client.commands.flags import F
+from mazerace_client.commands.flags import Flag
 
 seed_flag = click.option(
     "--seed", type=click.IntRange(0, MAX_SEED), metavar="N", help="The same seed gives the same maze."
 )
 
 
-def rule_flag(name: str, largest: int = MAX_RACE_SIDE) -> Callable[[F], F]:
+def rule_flag(name: str, largest: int = MAX_RACE_SIDE) -> Flag:
     """The flag for one rule. Its value is None unless it was given. `largest` bounds a size."""
     rule = RULES[name]
     flag, shown = name.replace("_", "-"), rule.default

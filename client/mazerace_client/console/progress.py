@@ -5,13 +5,13 @@ import time
 
 import click
 
-from mazerace.work import T, Work, finish
+from mazerace.work import Work, finish
 
 _BAR_DELAY = 0.4  # Seconds before a bar is worth its flicker.
 _BAR = 20
 
 
-def with_progress(label: str, work: Work[T]) -> T:
+def with_progress[T](label: str, work: Work[T]) -> T:
     """Run `work`, showing how far it is if standard error is a terminal."""
     if not (sys.stderr and sys.stderr.isatty()):
         return finish(work)

@@ -5,15 +5,12 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 import click
 
 from mazerace.errors import BadInput
 from mazerace.maze import Maze, Position, check_size
 from mazerace.text import printable
-
-T = TypeVar("T")
 
 
 def ask_for_maze(
@@ -40,7 +37,7 @@ def ask_for_maze(
     return maze
 
 
-def _ask(question: str, understand: Callable[[str], T]) -> T:
+def _ask[T](question: str, understand: Callable[[str], T]) -> T:
     while True:
         click.echo(f"{question}: ", nl=False, err=True)
         if not (answer := sys.stdin.buffer.readline()):

@@ -1,7 +1,9 @@
 """Standard output and error, made to behave alike on every system."""
 
+import codecs
 import errno
 import io
+import locale
 import os
 import sys
 from typing import TextIO
@@ -13,14 +15,18 @@ def choose_encodings() -> None:
     """Files and pipes get UTF-8. A terminal gets what its locale says, with ? for what that cannot show."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            encoding = "utf-8" if not stream.isatty() else "ascii" if _utf8_only_by_assumption() else None
-            stream.reconfigure(encoding=encoding, errors="replace")
+            stream.reconfigure(encoding=_terminal_encoding() if stream.isatty() else "utf-8", errors="replace")
+    if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.isatty() and _terminal_encoding() != "ascii":
+        sys.stdin.reconfigure(encoding=_terminal_encoding())
 
 
-def _utf8_only_by_assumption() -> bool:
-    """In the C locale, or one that is not installed, Python assumes UTF-8 and sets LC_CTYPE to C.UTF-8."""
+def _terminal_encoding() -> str:
+    """Python uses UTF-8 whatever the locale. If that is C, or is not installed, it also sets LC_CTYPE to C.UTF-8."""
     names = os.getenv("LC_ALL"), os.getenv("LC_CTYPE", "").removeprefix("C.UTF-8"), os.getenv("LANG")
-    return bool(sys.flags.utf8_mode) and "utf" not in next(filter(None, names), "UTF-8").lower()
+    if sys.platform == "win32" or "utf" in next(filter(None, names), "UTF-8").lower():
+        return "utf-8"
+    encoding = codecs.lookup(locale.getencoding()).name
+    return "ascii" if encoding == "utf-8" else encoding
 
 
 def enable_escapes() -> bool:

@@ -28,7 +28,7 @@ async def bots_running(
         log, faults = PrintLog(name), list[str]()
         try:
             await LiveBot(file, player, show=log.add, complain=faults.append).play(waits_for_people=False)
-        except (NoConnection, Refusal):
+        except NoConnection, Refusal:
             pass  # The host has removed it or stopped the server, and knows that.
         except MazeraceError as error:
             faults.append(str(error))

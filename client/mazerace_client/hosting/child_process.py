@@ -14,13 +14,10 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from mazerace.errors import MazeraceError, NoConnection
 from mazerace_client.stop_requests import on_stop_request
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 _STOP_WITHIN = 6  # seconds
 
@@ -60,7 +57,7 @@ def _log_unless_reset(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) 
 
 
 @asynccontextmanager
-async def in_background(
+async def in_background[**P, T](
     service: Callable[P, AbstractAsyncContextManager[T]], *args: P.args, **kwargs: P.kwargs
 ) -> AsyncIterator[T]:
     """Enter `service(...)` in a child, and give its value, or raise its MazeraceError."""

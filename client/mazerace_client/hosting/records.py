@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, date, datetime, time, timedelta
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Literal
 
 from mazerace.errors import BadInput, RecordsError
 from mazerace_client import folders
@@ -13,11 +13,9 @@ from mazerace_server.rooms.scoreboard import is_worth_keeping
 if TYPE_CHECKING:
     from mazerace_server.records.store import Records, Wanted
 
-T = TypeVar("T")
-
 
 @contextmanager
-def open_records() -> "Iterator[Records]":
+def open_records() -> Iterator[Records]:
     """With any races that were waiting to be stored. Its methods raise RecordsError."""
     from mazerace_server.records.store import Records
 
@@ -27,7 +25,7 @@ def open_records() -> "Iterator[Records]":
         yield records
 
 
-def read_records(question: "Callable[[Records], T]") -> T:
+def read_records[T](question: Callable[[Records], T]) -> T:
     """Raises RecordsError."""
     with open_records() as records:
         return question(records)
@@ -47,7 +45,7 @@ def end_interrupted_evening() -> None:
             records.end_evening(rounds[0].place.evening)
 
 
-def races_wanted(records: "Records", match: int | Literal["last"] | None, day: date | None) -> "Wanted":
+def races_wanted(records: Records, match: int | Literal["last"] | None, day: date | None) -> Wanted:
     """A day is this machine's, and not UTC's. Raises BadInput if there is no such match."""
     from mazerace_server.records.store import Wanted
 

@@ -54,7 +54,7 @@ class _GuestConnection(asyncssh.SSHServer):
     """One SSH connection. asyncssh refuses every kind of forwarding unless a method here allows it, and none does."""
 
     def __init__(
-        self, server: TargetServer, limiter: ConnectionLimiter, guests: Quota, connections: "set[_GuestConnection]"
+        self, server: TargetServer, limiter: ConnectionLimiter, guests: Quota, connections: set[_GuestConnection]
     ) -> None:
         self._server, self._limiter, self._guests, self._connections = server, limiter, guests, connections
         self._address = self._name = self._password = ""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -23,7 +23,6 @@ from mazerace_server.records.saving import SaveRace, SaveResult
 if TYPE_CHECKING:
     from mazerace_server.records.store import Records
 
-T = TypeVar("T")
 
 _RETRY_EVERY = 1  # seconds
 _SHORTEST_WAIT = 0.05
@@ -49,7 +48,7 @@ class Recorder:
     def page(self, name: str, rules: Rules, source: MazeSource) -> asyncio.Future[m.Report]:
         custom = (source.maze.rows, source.maze.cols) if source.maze else None
 
-        def read(records: "Records") -> m.Report:
+        def read(records: Records) -> m.Report:
             try:
                 page = records.page(name, board(rules, today() if source.daily else "", custom))
             except RecordsError as error:
@@ -60,7 +59,7 @@ class Recorder:
         return self._ask(read)
 
     async def close(self, ended_evening: str = "") -> None:
-        def finish(records: "Records") -> None:
+        def finish(records: Records) -> None:
             if self._problem:
                 self._catch_up(records)
             if ended_evening:
@@ -83,7 +82,7 @@ class Recorder:
         if self._problem and not self._retry and not self._closing:
             self._retry = asyncio.get_running_loop().call_later(_RETRY_EVERY, retry)
 
-    def _ask(self, question: "Callable[[Records], T]") -> asyncio.Future[T]:
+    def _ask[T](self, question: Callable[[Records], T]) -> asyncio.Future[T]:
         asked_at, self._used = time.monotonic(), True
 
         def answer() -> T:
@@ -100,7 +99,7 @@ class Recorder:
 
     # On the thread
 
-    def _store(self, records: "Records", job: SaveRace) -> SaveResult:
+    def _store(self, records: Records, job: SaveRace) -> SaveResult:
         try:
             saved = records.store(job)
         except RecordsError as error:
@@ -110,7 +109,7 @@ class Recorder:
         self._problem = ""
         return saved
 
-    def _catch_up(self, records: "Records") -> None:
+    def _catch_up(self, records: Records) -> None:
         records.database.lock_timeout = _SHORTEST_WAIT
         with suppress(RecordsError):
             records.catch_up()

@@ -7,7 +7,7 @@ import secrets
 import sqlite3
 import time
 from contextlib import closing, suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 from urllib.parse import urlsplit
 
 _NEW_FOR = 3600  # seconds
@@ -49,7 +49,7 @@ class ServerLocks:
                     path.unlink()
 
 
-def read_only_uri(path: PurePath) -> str:
+def read_only_uri(path: Path) -> str:
     """SQLite refuses a URI with a host, so the server of a Windows share goes into the path."""
     uri = urlsplit(path.as_uri())
     share = f"//{uri.netloc}" if uri.netloc else ""

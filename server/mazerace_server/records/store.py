@@ -105,7 +105,7 @@ class Records:
         try:
             self._backlog.add(race)
             self._locks.hold()
-        except (OSError, BadInput, sqlite3.Error):
+        except OSError, BadInput, sqlite3.Error:
             self._unwritten[race.uid] = race, replay
 
     def _write(self, race: StoredRace, replay: Replay) -> tuple[int, list[m.Verdict]]:

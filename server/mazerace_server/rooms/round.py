@@ -42,7 +42,7 @@ class Round:
         seats: list[Seat],
         drivers: Mapping[Seat, Driver],
         outbox: Outbox,
-        on_stored: Callable[["Round", SaveResult, int], None],
+        on_stored: Callable[[Round, SaveResult, int], None],
         place: RoundPlace,
         level: str,
     ) -> None:

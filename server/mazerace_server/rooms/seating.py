@@ -43,10 +43,10 @@ class Person(Struct, frozen=True, kw_only=True):
     def __repr__(self) -> str:
         return f"Person({self.name!r})"  # Without the secrets.
 
-    def is_same_account(self, other: "Person") -> bool:
+    def is_same_account(self, other: Person) -> bool:
         return self.token == other.token or (bool(self.identity) and self.identity == other.identity)
 
-    def is_same(self, other: "Person") -> bool:
+    def is_same(self, other: Person) -> bool:
         knows_name = other.name in (self.name, self.first_name)
         return knows_name and self.is_same_account(other) and self.is_program == other.is_program
 
@@ -58,7 +58,7 @@ class Seat(Struct, eq=False):
     name: str
     kind: SeatKind
     slot: int | None
-    reports: "list[tuple[Seat, Report]]"
+    reports: list[tuple[Seat, Report]]
     person: Person | None = None
     member: str = field(default_factory=new_uid)  # Whose scores are this seat's.
     away: bool = False

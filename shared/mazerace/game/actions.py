@@ -16,7 +16,7 @@ class Action(IntEnum):
     USE_LEFT = 11
 
     @classmethod
-    def use(cls, facing: int) -> "Action":
+    def use(cls, facing: int) -> Action:
         """Use the item in hand. Only a drill minds which Direction the racer faces."""
         return cls(cls.USE_UP + facing)
 

@@ -41,7 +41,7 @@ class Racer(Struct, eq=False):
     sight_until: int = 0
     taken: set[int] = field(default_factory=set)  # The squares of things of which each racer has its own.
 
-    def is_with(self, other: "Racer") -> bool:
+    def is_with(self, other: Racer) -> bool:
         return other is self or (self.team is not None and other.team == self.team)
 
 

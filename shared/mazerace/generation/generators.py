@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from mazerace.errors import BadInput
 from mazerace.generation.noise import Noise
@@ -12,8 +12,6 @@ from mazerace.generation.styles.loops import add_loops
 from mazerace.grid import Grid
 from mazerace.maze import MAX_SIDE, Maze
 from mazerace.work import Slices, Work, finish
-
-T = TypeVar("T")
 
 Size = int | tuple[int, int]
 
@@ -100,7 +98,7 @@ def _stretched(grid: Grid, rows: int, cols: int, noise: Noise) -> bytes:
     return b"".join(lines)
 
 
-def _between(low: float, high: float, work: Work[T]) -> Work[T]:
+def _between[T](low: float, high: float, work: Work[T]) -> Work[T]:
     """`work` as one stage of a longer job, whose progress it takes from `low` to `high`."""
     for share in (slices := Slices(work)):
         yield low + share * (high - low)

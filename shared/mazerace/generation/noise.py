@@ -28,7 +28,7 @@ class Noise:
         """Endless blocks of 8-bit numbers."""
         return (self.block(label, number) for number in count())
 
-    def large_draws(self, label: str) -> Iterator["array[int]"]:
+    def large_draws(self, label: str) -> Iterator[array[int]]:
         """Endless blocks of 32-bit numbers."""
         for block in self.small_draws(label):
             draws = array("I", block)

@@ -39,7 +39,7 @@ class RacerSight(Viewer, eq=False, kw_only=True):
     racer: Racer
     known: KnownMap
     trail: bytearray  # A bit for each square, as the results have it.
-    teammates: "list[RacerSight]" = field(default_factory=list)
+    teammates: list[RacerSight] = field(default_factory=list)
     last_move: int = 0
     task: m.Tasked | None = None
     finish: m.Finished | None = None

@@ -1,7 +1,7 @@
 """Messages to msgpack and back, with every type and range checked on the way in."""
 
 from collections.abc import Iterator
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgpack
 import msgspec
@@ -17,8 +17,6 @@ MOST_TOGETHER = 250  # reports in one message
 
 _LONGEST_TAG = 40
 _NOT_A_MESSAGE = "That was not a Mazerace message."
-
-M = TypeVar("M", bound=Message)
 
 
 def authority(host: str, port: int) -> str:
@@ -49,7 +47,7 @@ class Unknown(NamedTuple):
     has_new_rules: bool = False
 
 
-class Decoder(Generic[M]):
+class Decoder[M: Message]:
     """Reads the messages of one direction."""
 
     def __init__(self, family: type[M]) -> None:

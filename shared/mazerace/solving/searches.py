@@ -199,7 +199,7 @@ def probe(
     return depth, False
 
 
-def follow(squares: bytearray, steps: "array[int]", place: int, stretch: memoryview) -> tuple[int, int]:
+def follow(squares: bytearray, steps: array[int], place: int, stretch: memoryview) -> tuple[int, int]:
     """Fill `stretch` along the arrows from `place`. Returns the length filled, and the next place or NOWHERE."""
     for at in range(len(stretch)):
         stretch[at] = place

@@ -1,6 +1,6 @@
 import sqlite3
 from contextlib import closing
-from pathlib import PureWindowsPath
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -55,9 +55,10 @@ def test_a_statistic_that_is_added_to_an_outcome_leaves_stored_replays_whole():
     assert finish(verify_replay(replace(replay, outcomes=[richer]))).length == 200
 
 
+@pytest.mark.windows("only Windows has shares")
 def test_sqlite_takes_the_uri_of_a_lock_on_a_windows_share():
-    uri = read_only_uri(PureWindowsPath(r"\\localhost\no such share\a lock"))
+    uri = read_only_uri(Path(r"\\localhost\no such share\a lock"))
     assert uri == "file:////localhost/no%20such%20share/a%20lock?mode=ro"
     with pytest.raises(sqlite3.OperationalError, match="unable to open"):
         sqlite3.connect(uri, uri=True)
-    assert read_only_uri(PureWindowsPath(r"C:\Users\lock")) == "file:///C:/Users/lock?mode=ro"
+    assert read_only_uri(Path(r"C:\Users\lock")) == "file:///C:/Users/lock?mode=ro"

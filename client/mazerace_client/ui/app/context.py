@@ -109,14 +109,14 @@ class Destinations(Protocol):
 
     async def race_ghost(self, file: bytes, racer: int) -> None: ...
 
-    async def rooms(self, session: "ServerSession") -> None: ...
+    async def rooms(self, session: ServerSession) -> None: ...
 
-    async def lobby(self, session: "ServerSession") -> None: ...
+    async def lobby(self, session: ServerSession) -> None: ...
 
 
 class AppContext(Struct):
     app: TerminalApp
-    navigation: "Callable[[AppContext], Destinations]"
+    navigation: Callable[[AppContext], Destinations]
     name: str
     numbered: bool = True
     keys: Keymap = field(default_factory=Keymap)

@@ -72,7 +72,7 @@ class Frames(Window):
 
 def _as_runs(row: list[Char], before: list[Char]) -> tuple[defaultdict[int, Char], dict[int, Char]]:
     """The row's runs by column, and those among them that stand for cells that are on the screen already."""
-    changes = list(map(is_not, row, before))
+    changes = list(map(is_not, row, before, strict=True))
     if sum(changes) > len(row) * _MUCH_CHANGED:
         changes = [True] * len(row)
     # prompt_toolkit stops at the start of the last character that is not blank, so one is put beyond the edge.

@@ -111,7 +111,7 @@ class TerminalApp:
 
         try:
             await self.application.run_async(started, set_exception_handler=False, handle_sigint=False)
-        except (EOFError, OSError):
+        except EOFError, OSError:
             pass  # The terminal has gone.
         finally:
             with suppress(OSError):

@@ -17,14 +17,14 @@ class Area(NamedTuple):
     width: int
     height: int
 
-    def trim(self, top: int = 0, bottom: int = 0, left: int = 0, right: int = 0) -> "Area":
+    def trim(self, top: int = 0, bottom: int = 0, left: int = 0, right: int = 0) -> Area:
         return Area(self.x + left, self.y + top, max(self.width - left - right, 0), max(self.height - top - bottom, 0))
 
-    def middle(self, width: int, height: int) -> "Area":
+    def middle(self, width: int, height: int) -> Area:
         width, height = min(width, self.width), min(height, self.height)
         return Area(self.x + (self.width - width) // 2, self.y + (self.height - height) // 2, width, height)
 
-    def column(self, width: int) -> "Area":
+    def column(self, width: int) -> Area:
         return self.middle(width, self.height)
 
 

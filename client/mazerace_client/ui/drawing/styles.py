@@ -137,4 +137,4 @@ class Styles:
         return background if text.isspace() or tile in _ON_COLOUR else foreground
 
     def _pixel_row(self, upper: bytes, lower: bytes) -> Cells:
-        return tuple(map(self._pixel, upper, lower))
+        return tuple(map(self._pixel, upper, lower, strict=True))

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
 
 from mazerace.errors import Cancelled, MazeraceError
 from mazerace.work import Slices, Work
@@ -13,12 +12,10 @@ from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.widgets import draw_bar, draw_box, key_hint, typed_line
 from mazerace_client.ui.screens.screen import Screen
 
-T = TypeVar("T")
-
 _WAIT_UNSEEN = 0.25  # seconds. A shorter wait is better not shown.
 
 
-class Dialog(Screen[T]):
+class Dialog[T](Screen[T]):
     see_through = True
     _WIDTH = 56
 
@@ -128,7 +125,7 @@ class _Wait(Dialog[bool]):
         self.draw_dialog(canvas, {self.context.keys.shown("leave"): "cancel"})
 
 
-async def waiting(context: AppContext, text: str, awaitable: Awaitable[T]) -> T:
+async def waiting[T](context: AppContext, text: str, awaitable: Awaitable[T]) -> T:
     """Await `awaitable`, saying so if it takes long. Raises Cancelled if the player gives up on it."""
     task, wait = asyncio.ensure_future(awaitable), _Wait(context, text)
     task.add_done_callback(lambda _: wait.close())
@@ -142,7 +139,7 @@ async def waiting(context: AppContext, text: str, awaitable: Awaitable[T]) -> T:
             await asyncio.wait([task])
 
 
-async def in_slices(work: Work[T]) -> T:
+async def in_slices[T](work: Work[T]) -> T:
     """Do `work` without holding up keys or the link."""
     for _ in (slices := Slices(work)):
         await asyncio.sleep(0)

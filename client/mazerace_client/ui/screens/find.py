@@ -80,7 +80,7 @@ class FindScreen(ListScreen[None]):
         except NoConnection as error:
             self._trouble = str(error)
 
-    def _list(self, games: "list[Found]") -> None:
+    def _list(self, games: list[Found]) -> None:
         self._games = games
         self.context.app.refresh_soon()
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from mazerace.clock import now
 from mazerace.errors import MazeraceError
@@ -12,8 +12,6 @@ from mazerace_client.ui.app.key_events import Click
 from mazerace_client.ui.app.keymap import is_of_another_layout
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column, Scroll, draw_bar, draw_box, draw_table, key_hint
-
-T = TypeVar("T")
 
 NOTICE_TIME = 6000
 
@@ -28,7 +26,7 @@ class KeyAction(NamedTuple):
     in_footer: bool = True
 
 
-class Screen(Generic[T]):
+class Screen[T]:
     see_through = False
     holds_mouse = True
 
@@ -186,7 +184,7 @@ class Help(Screen[None]):
         draw_bar(canvas, canvas.area.height - 1, [*scroll, key_hint(canvas, "Any key", "back")])
 
 
-class ListScreen(Screen[T]):
+class ListScreen[T](Screen[T]):
     """A screen with a cursor that moves through a list."""
 
     _cursor = 0

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import NamedTuple
 
 from mazerace.errors import BadMaze
 from mazerace.formats.parsed_grid import MARKS, ROUTE_SIGNS, ParsedGrid, name_lines, quoted
+from mazerace.text import shared_start
 
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _RULE = re.compile(r"[-=_~\s]*")
@@ -41,7 +41,7 @@ class Block:
 
     def dedent(self) -> None:
         indents = [text[: len(text) - len(text.lstrip())] for _, text in self.rows if text.strip()]
-        indent = len(commonprefix(indents))  # noqa: RUF071 - by character, as is wanted
+        indent = len(shared_start(indents))
         self.rows = [Line(number, text[indent:]) for number, text in self.rows]
 
     def stated_size(self) -> tuple[Line, list[int]] | None:

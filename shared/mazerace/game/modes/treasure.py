@@ -57,8 +57,9 @@ class Treasure(Mode):
         deep = outside[len(outside) * 3 // 5 :]
         gems = placer.spread(maze, deep, max(min(len(_GEMS_APPEAR), len(deep) // 2), 1))
         coins = placer.scatter(outside, min(len(outside) // _SQUARES_A_COIN, _MOST_COINS))
-        things = *map(Placed, gems, [GEM] * len(gems), _GEMS_APPEAR), *(Placed(square, COIN) for square in coins)
-        return maze, Layout(things)
+        things = [Placed(square, GEM, time) for square, time in zip(gems, _GEMS_APPEAR, strict=False)]
+        things += [Placed(square, COIN) for square in coins]
+        return maze, Layout(tuple(things))
 
     def enter(self, racer: Racer, origin: int, at: int) -> list[Event]:
         opens_at = self.race.terms.opens_at

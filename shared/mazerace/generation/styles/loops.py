@@ -63,7 +63,7 @@ def list_dead_ends(
 
 
 def open_dead_ends(
-    squares: bytearray, width: int, draws: "array[int]", ends: memoryview, at: int, wanted: int, ahead: int
+    squares: bytearray, width: int, draws: array[int], ends: memoryview, at: int, wanted: int, ahead: int
 ) -> tuple[int, int]:
     """Decide on one of `ends` for each draw. Returns how many are still wanted, and how many still lie ahead.
 

@@ -28,7 +28,7 @@ def carve(rows: int, cols: int, noise: Noise) -> Work[Grid]:
     return grid
 
 
-def grow(squares: bytearray, width: int, draws: "array[int]", frontier: memoryview, waiting: int) -> int:
+def grow(squares: bytearray, width: int, draws: array[int], frontier: memoryview, waiting: int) -> int:
     """Join one cell to the maze for each draw. Returns how many are waiting on the frontier."""
     two_rows = 2 * width
     for draw in draws:

@@ -28,7 +28,7 @@ def carve(rows: int, cols: int, noise: Noise) -> Work[Grid]:
 
 
 def wander(
-    squares: bytearray, steps: "array[int]", draws: bytes, shift: int, origin: int, cell: int, left: int
+    squares: bytearray, steps: array[int], draws: bytes, shift: int, origin: int, cell: int, left: int
 ) -> tuple[int, int, int]:
     """Walk one cell for each draw. Returns where the walk began, where it stands, and the number of cells left."""
     width = steps[ARROW_DOWN]
