@@ -26,6 +26,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
     theme: Literal["dark", "light", "plain"] = "dark"
     ascii: bool = False
+    motion: bool = True
     always_run: bool = False
     keys: dict[str, Any] = {}  # The keymap checks these, because it can name the one at fault.
     rules: Rules = DEFAULT

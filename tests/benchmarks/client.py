@@ -155,7 +155,7 @@ def tour(window, size):
         times["rules"] = friend.key("e", "Loops")
     with Stopwatch(size=window) as menu:
         menu.paint("quit", menu.started)
-        times["menu"] = menu.key(DOWN, "▸")
+        times["menu"] = menu.key(DOWN, "►")
     return {name: milliseconds for name, (milliseconds, _) in times.items()}
 
 

@@ -128,5 +128,5 @@ def test_a_host_seats_bots_for_a_final():
         terminal.send(ENTER)
         terminal.wait_for("left")
         terminal.send("x", "y")
-        results = terminal.wait_for("Results")
+        results = terminal.wait_for("r replay")
         assert re.search(r"ann/bot.* 0:0\d", results) and re.search(r"bob/bot.* 0:0\d", results)

@@ -176,7 +176,7 @@ def test_the_questions_end_with_the_input():
         assert "The input ended" in terminal.text
 
 
-@pytest.mark.parametrize(("flags", "top_row"), [([], "0  S ##* ⚑"), (["--ascii", "--theme", "light"], "0  S ##* E")])
+@pytest.mark.parametrize(("flags", "top_row"), [([], "0  S ##* E"), (["--ascii", "--theme", "light"], "0  S ##* E")])
 def test_a_colour_terminal_gets_the_look_of_the_game(file, flags, top_row):
     with Terminal("solve", file, *flags) as terminal:
         assert terminal.wait_exit() == 0
@@ -193,7 +193,7 @@ def test_a_narrow_terminal_gets_a_closer_picture():
 def test_the_animation_backs_out_of_a_dead_end(file):
     file.write_text("S.E\n.##\n.##\n")
     with Terminal("solve", file, "--method", "dfs", "--animate", "--theme", "plain") as terminal:
-        terminal.wait_for("1  - # #\n2  - # #")
+        terminal.wait_for(lambda text: "backed out of 2" in text and text.count("·") == 2 * 9)
         assert terminal.wait_exit() == 0
         assert terminal.restored
 

@@ -12,7 +12,7 @@ from mazerace.game.building import build_course
 from mazerace.game.course import DAILY_RULES, MazeSource
 from mazerace.game.rules import RULES
 from mazerace.work import finish
-from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, MAZERACE, RIGHT, UP
+from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, FIRST_COLOUR, LEFT, MAZERACE, RIGHT, UP
 
 SMALL = ("--seed", 3, "--size", "7x11", "--pace", 30)
 ROUTE = mazerace.solve(mazerace.generate((7, 11), seed=3))
@@ -127,7 +127,7 @@ def test_the_banner_takes_no_line_from_the_table_when_the_maze_only_just_fits(st
     terminal = start("play", "--seed", 7, "--size", "19x5", "--pace", 30, "--bots", 1, size=(80, 32))
     terminal.await_start()
     terminal.walk(mazerace.solve(mazerace.generate((19, 5), seed=7)))
-    assert re.search(r"\d +◆ Pipbot", terminal.wait_for("to go again"))
+    assert re.search(r"\d +♦ Pipbot", terminal.wait_for("to go again"))
 
 
 def test_the_daily_maze_ends_with_a_line_to_paste(start):
@@ -151,7 +151,7 @@ def test_name_theme_keys_and_rules_are_remembered(start, home):
     terminal = start("play", "--name", "Mei", "--theme", "light", "--rounds", 4)
     terminal.wait_for("i hint")
     terminal.send("i")
-    terminal.wait_for("*")
+    terminal.wait_for_colour("ffaf00")
     terminal.send(CTRL_C)
     assert terminal.wait_exit() == 0
     menu = start()
@@ -195,11 +195,11 @@ def test_the_view_follows_the_racer_and_survives_resizing(start):
     terminal.wait_for("exit 200,200")
     route = mazerace.solve(mazerace.generate(201, seed=1))[:60]
     terminal.walk(route)
-    assert "●" in terminal.text and max(route)[0] > 14
+    assert terminal.shows_colour(FIRST_COLOUR) and max(route)[0] > 14
     terminal.resize(30, 8)
     terminal.wait_for("too small")
     terminal.resize(120, 40)
-    terminal.wait_for(lambda text: "●" in text and "q leave" in text.splitlines()[-1])
+    terminal.wait_for(lambda text: terminal.shows_colour(FIRST_COLOUR) and "q leave" in text.splitlines()[-1])
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])

@@ -21,8 +21,8 @@ def in_a_folder(tmp_path, monkeypatch):
 
 
 def mouse(button, row, col):
-    """On a maze of 5x5 at 80x24, whose squares are six columns by three lines."""
-    return f"\x1b[<{button};{26 + 6 * col};{5 + 3 * row}M"
+    """On a maze of 5x5 at 80x24, whose squares are six and a half pixels apart."""
+    return f"\x1b[<{button};{28 + 13 * col // 2};{6 + 13 * row // 4}M"
 
 
 def test_a_maze_is_drawn_tried_saved_and_raced(start):

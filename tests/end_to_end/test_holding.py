@@ -11,7 +11,7 @@ import pytest
 from mazerace.protocol import messages as m
 from mazerace_client.player import join
 from tests.support.online import serve_command
-from tests.support.terminal import CTRL_C, DOWN, ENTER, MAZERACE, OPENSSH, RIGHT
+from tests.support.terminal import CTRL_C, DOWN, ENTER, FLAG_COLOUR, MAZERACE, OPENSSH, RIGHT
 
 if sys.platform != "win32":
     import termios
@@ -69,9 +69,10 @@ def test_a_pause_hides_the_maze_and_the_run_does_not_rank(start):
     terminal.send(RIGHT, DOWN)
     terminal.wait_for(lambda text: re.search(r"[12] step", text))
     terminal.send("p")
-    assert "⚑" not in terminal.wait_for("Paused. Press p to go on.")
+    terminal.wait_for("Paused. Press p to go on.")
+    assert not terminal.shows_colour(FLAG_COLOUR)
     terminal.send("p")
-    terminal.wait_for("⚑")
+    terminal.wait_for_colour(FLAG_COLOUR)
     terminal.send("x", "y")
     terminal.wait_for("Results")
     (race,) = json.loads(subprocess.check_output([MAZERACE, "records", "--json"]))

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from tests.support.online import serve_command
-from tests.support.terminal import CTRL_C, DOWN, ENTER, MAZERACE, MEANINGLESS, RIGHT
+from tests.support.terminal import CTRL_C, DOWN, ENTER, HINT_COLOUR, MAZERACE, MEANINGLESS, RIGHT
 
 CTRL_Z = "\x1a"
 MOUSE_ON, MOUSE_OFF = b"\x1b[?1000h", b"\x1b[?1000l"
@@ -65,7 +65,7 @@ def test_caps_lock(race):
     race.send("M")
     race.wait_for("close map")
     race.send("M", "T")
-    race.wait_for("*")
+    race.wait_for_colour(HINT_COLOUR)
     race.send("Q", "Y")
     assert race.wait_exit() == 0
 
@@ -132,4 +132,4 @@ def test_ctrl_z_can_still_be_bound(start, home):
     terminal = start("play")
     terminal.wait_for("at 0,0")
     terminal.send(CTRL_Z)
-    terminal.wait_for("*")
+    terminal.wait_for_colour(HINT_COLOUR)

@@ -37,6 +37,8 @@ class Party:
         self._sam.send(m.GiveUp())
         await self._sam.until(lambda: self._sam.room.options)
         self._sam.send(m.Pause(True))  # Or the next round would start by itself.
+        await self.see("Results")
+        await self.type()  # Opening the chat skips the playback.
         await self.see("Vote:")
 
     async def ready_and_vote(self):

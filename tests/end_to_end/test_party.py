@@ -31,6 +31,8 @@ def test_a_party_with_two_clients_a_guest_bots_and_the_projector(start, tmp_path
     projector.wait_for("v hide the maze")
     give_up([ann, bob, eve])
 
+    projector.wait_for("playback")
+    assert b"\x07" in ann.raw, "The bell calls someone who has pressed no key for the first round."
     for racer in (ann, bob):
         racer.wait_for(lambda text: "Vote:" in text and "Press Enter" in text)
         racer.send(RIGHT)
@@ -49,11 +51,14 @@ def test_a_party_with_two_clients_a_guest_bots_and_the_projector(start, tmp_path
     give_up([ann, bob, eve])
 
     for racer in (ann, bob, eve):
+        racer.wait_for("Enter skip")
+        racer.send("`")
         racer.wait_for(lambda text: "Vote for the last round" in text and "Press Enter" in text)
         racer.send(ENTER)
     ann.wait_for("The last round counts double.")
     give_up([ann, bob, eve])
     for terminal in (projector, ann, bob, eve):
+        terminal.wait_for(lambda text: "Round 3/3" in text and "And the winner is" in text)
         text = terminal.wait_for("Good sport")
         points = [int(found) for found in re.findall(r"\d +\S (?:Ann|Bob|eve|\w+bot)(?: \(you\))? +(\d+)", text)]
         assert len(points) == 5 and points == sorted(points, reverse=True) and f"1st, {points[0]} points" in text

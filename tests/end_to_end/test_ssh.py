@@ -65,8 +65,10 @@ def test_openssh_races_a_native_client(start, home):
     mei.await_start()
     for racer in (mei, sam):
         racer.walk(mazerace.solve(mazerace.generate((7, 11), seed=3)))
-    results = mei.wait_for("Results")
-    assert "Finished 1st" in results and "replay" in results and "save" not in results and "ghost" not in results
+    mei.wait_for("Enter skip")
+    mei.send("`")
+    results = mei.wait_for("replay")
+    assert "Finished 1st" in results and "save" not in results and "ghost" not in results
     sam.send("q", "y")
     assert mei.wait_exit() == 1 and b"The server has stopped." in mei.raw and mei.restored
     assert stat.S_IMODE((home / "ssh_host_key").stat().st_mode) == 0o600

@@ -30,10 +30,10 @@ def test_the_maze_lines_up_where_symbols_are_two_columns_wide(start, monkeypatch
     wide, plain = (start("play", "--seed", 3, "--fog", "off", "--theme", theme, *flag) for flag in ((), ("--ascii",)))
 
     def maze(text):
-        return text.translate(str.maketrans("⚑◂░", "E<:")).splitlines()[1:-1]
+        return text.translate(str.maketrans("◄░", "<:")).splitlines()[1:-1]
 
     expected = maze(plain.wait_for("at 0,0"))
-    wide.wait_for(lambda text: maze(text) == expected and "⚑" in text and "q leave" in text)
+    wide.wait_for(lambda text: maze(text) == expected and "E" in text and "q leave" in text)
     assert b"\x1b[?1049l" not in wide.raw  # The shell's screen is left alone.
     wide.send(RIGHT, DOWN, "m")
     assert all(ambiguous_is_wide(letter) == 1 for letter in wide.wait_for("close map").replace("\n", ""))
@@ -42,7 +42,7 @@ def test_the_maze_lines_up_where_symbols_are_two_columns_wide(start, monkeypatch
 def test_solve_prints_no_symbol_that_may_be_wide(start, tmp_path):
     (file := tmp_path / "maze.txt").write_text("S#E\n...\n")
     terminal = start("solve", file)
-    assert terminal.wait_exit() == 0 and "⚑" in terminal.text
+    assert terminal.wait_exit() == 0 and "S ##E" in terminal.text
     assert not any(ambiguous_is_wide(letter) == 2 for letter in terminal.raw.decode())
 
 
@@ -63,7 +63,7 @@ async def test_a_name_or_a_chat_line_moves_nothing_but_itself(start, monkeypatch
             assert len(seats) == 1 + len(NAMES)
             columns = {tuple(x for x in range(80) if row[x] == "│" or row[x : x + 3] == list("not")) for row in seats}
             assert len(columns) == 1
-        box = slice(0, next(y for y, line in enumerate(empty) if "╰" in line))
+        box = slice(0, next(y for y, line in enumerate(empty) if "└" in line))
         mei.wait_for(lambda text: text.splitlines()[box] == empty[box])
 
 

@@ -41,7 +41,7 @@ def test_two_people_race_to_the_results(start):
     mei.wait_for("Finished 1st")
     assert "Finished" not in sam.wait_for("left")
     sam.walk(route())
-    sam.wait_for(lambda text: re.search(r"1 +● Mei +0:.*\n.*2 +◆ 李小龙 \(you\)", text))
+    sam.wait_for(lambda text: re.search(r"1 +● Mei +0:.*\n.*2 +♦ 李小龙 \(you\)", text))
     mei.wait_for("Results")
     mei.send("i")
     assert "x remove" in mei.wait_for("Friends type")
@@ -65,22 +65,25 @@ def test_a_three_round_match_with_a_bot_and_a_watcher(start, tmp_path):
             for racer in (mei, sam):
                 racer.wait_for("Press Enter")
                 racer.send(ENTER)
-            assert f"Round {number}/3" in mei.await_start() and "█" not in eye.wait_for("maze stays hidden")
+            assert f"Round {number}/3" in mei.await_start()
+            eye.wait_for("maze stays hidden")
             for racer in (mei, sam):
                 racer.walk(route(number))
             for terminal in (mei, sam, eye):
+                terminal.wait_for("Enter skip")
+                terminal.send("`")
                 terminal.wait_for("points")
             if number == 1:
                 sam.send("p")
                 sam.wait_for("You keep your points")
                 sam.send("n")
-        assert re.search(r"1st, \d points", eye.wait_for("Match over"))
-        mei.wait_for("Enter rematch")
+        eye.wait_for(lambda text: re.search(r"1st, \d points", text))
+        mei.wait_for("Tab last round")
         sam.send("q")
         mei.send("i")
         mei.wait_for("2 racers")
         mei.send("q")
-        assert re.search(r"\d +\S Sam +\d", mei.wait_for("Match over"))
+        mei.wait_for(lambda text: "Match over" in text and re.search(r"\d +\S Sam +\d", text))
     assert all(word in log.read_text() for word in ("Sam joined", "round 3 starts with Mei", "results: 1."))
 
 

@@ -44,11 +44,11 @@ MEANINGLESS = {
     "a version report": "\x1bP>|tmux 3.3a\x1b\\",
     "a byte that is not UTF-8": "\udcff",
 }
+HINT_COLOUR, FLAG_COLOUR, FIRST_COLOUR = "ffff00", "5fff87", "00d7ff"  # In the dark theme, with 256 colours.
 TIMEOUT = 60  # seconds. It only bounds how long a failing test takes.
-FRAME_END = re.compile(
-    rb"(\x1b\[\d*[AD]|\r|\x08)\x1b\[0m(?!\x1b\[[KJ]|\r\n)"
-)  # The cursor goes home, and colours reset.
-KITTY_MODES = re.compile(rb"\x1b\[[<>?]\d*u")  # pyte does not know them.
+FRAME_END = re.compile(rb"\x1b\[\?2026l")
+# pyte does not know kitty's modes. It would say how far it has drawn, and the game would skip frames that a test wants.
+NOT_FOR_PYTE = re.compile(rb"\x1b\[[<>?]\d*u|\x1b\[5n")
 OPENSSH = ("-F", "/dev/null", "-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null")
 OPENSSH += ("-o", "PubkeyAuthentication=no", "-o", "IdentityAgent=none")
 
@@ -71,7 +71,11 @@ class Terminal:
         self._open[self.master] = self
         self.resize(*size)
         self.modes_before = termios.tcgetattr(self.slave)
-        inherited = {name: value for name, value in os.environ.items() if name not in ("NO_COLOR", "COLUMNS", "LINES")}
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if name not in ("NO_COLOR", "COLORTERM", "COLUMNS", "LINES")
+        }
         self.process = subprocess.Popen(
             [program, *map(str, args)],
             stdin=self.slave,
@@ -130,7 +134,7 @@ class Terminal:
         for end in ends:
             if self._releases and b"\x1b[?u" in self.raw[self._fed : end]:
                 self._answer("\x1b[?7u")
-            self.stream.feed(KITTY_MODES.sub(b"", self.raw[self._fed : end]))
+            self.stream.feed(NOT_FOR_PYTE.sub(b"", self.raw[self._fed : end]))
             self._fed = end
             yield
 
@@ -161,6 +165,14 @@ class Terminal:
                     return text
             assert time.monotonic() < deadline, f"never saw {wanted!r} on:\n{frames[-1]}"
             self._take_output(0.05)
+
+    def shows_colour(self, colour):
+        rows = (self.screen.buffer[y] for y in range(1, self.screen.lines - 1))
+        return any(cell.bg == colour or (cell.data, cell.fg) == ("▄", colour) for row in rows for cell in row.values())
+
+    def wait_for_colour(self, colour):
+        """For the board of pixels, which has no text."""
+        self.wait_for(lambda _: self.shows_colour(colour))
 
     def wait_exit(self, seconds=TIMEOUT):
         self.wait_for(lambda _: self.process.poll() is not None, seconds)

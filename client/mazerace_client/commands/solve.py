@@ -13,11 +13,12 @@ from mazerace.maze import Maze, Position
 from mazerace.solving.solvers import METHODS, solve_in_slices
 from mazerace_client.commands.maze_flags import parse_position, read_file, reading_flags
 from mazerace_client.commands.output_flag import output_flag
-from mazerace_client.console import animation, answer, streams
-from mazerace_client.console.picture import Picture, best_picture
+from mazerace_client.console import answer, streams
+from mazerace_client.console.picture import best_picture
 from mazerace_client.console.progress import with_progress
 from mazerace_client.console.questions import ask_for_maze
 from mazerace_client.typed_paths import from_home
+from mazerace_client.ui.drawing.colours import has_full_colour
 from mazerace_client.ui.drawing.theme import PALETTES, Theme
 
 EXAMPLES = """\b
@@ -33,6 +34,7 @@ Exits with 0 if there is a way out, 1 if there is none, and 2 for bad input.
 """
 
 _UNBOUNDED = 1000  # The width of a file or a pipe.
+_WIDE_LANGUAGES = ("zh", "ja", "ko")  # Their terminals may draw a half block two columns wide.
 
 
 @click.command(epilog=EXAMPLES)
@@ -84,9 +86,10 @@ def solve(
         formats.save(maze, output, route, picture=reading.picture)
 
     width = shutil.get_terminal_size().columns if _on_terminal() else _UNBOUNDED
-    picture = best_picture(maze, _theme(theme, ascii), width)
+    # Printing gets no answer from the terminal, so it uses only symbols that every terminal draws equally wide.
+    picture = best_picture(maze, _theme(theme, ascii, wide_symbols=True), width)
     if animate:
-        _animate(picture, method)
+        _animate(maze, method, theme, ascii)
     if as_json:
         click.echo(answer.as_json(maze, method, route))
     elif picture:
@@ -101,20 +104,25 @@ def _on_terminal() -> bool:
     return bool(sys.stdout and sys.stdout.isatty())
 
 
-def _theme(name: str, ascii: bool) -> Theme:
+def _theme(name: str, ascii: bool, wide_symbols: bool) -> Theme:
     if not streams.enable_escapes() or os.environ.get("NO_COLOR"):
-        return Theme("plain")
-    # Printing gets no answer from the terminal, so it uses only symbols that every terminal draws equally wide.
-    return Theme(name, ascii or not sys.stdout.encoding.lower().startswith("utf"), wide_symbols=True)
+        return Theme("plain", ascii=True)
+    ascii = ascii or not sys.stdout.encoding.lower().startswith("utf")
+    return Theme(name, ascii, wide_symbols, full_colour=has_full_colour(os.environ.get("TERM", ""), os.environ))
 
 
-def _animate(picture: Picture | None, method: str) -> None:
+def _animate(maze: Maze, method: str, theme_name: str, ascii: bool) -> None:
+    from mazerace_client.console import animation
+
+    language = os.environ.get("LC_ALL") or os.environ.get("LANG", "")
+    theme = _theme(theme_name, ascii, wide_symbols=language.startswith(_WIDE_LANGUAGES))
+    columns, lines = shutil.get_terminal_size()
     if not streams.enable_escapes():
         click.echo("Skipped the animation, which needs a terminal to draw on.", err=True)
-    elif not picture or animation.height_needed(picture) > shutil.get_terminal_size().lines:
+    elif not animation.fits(maze, theme, columns, lines):
         click.echo("Skipped the animation: enlarge the terminal until the whole maze fits.", err=True)
     else:
-        animation.animate(picture, method)
+        animation.animate(maze, method, theme, columns, lines)
 
 
 def _no_way_out(maze: Maze) -> NoWayOut:

@@ -25,6 +25,7 @@ from mazerace_client.console.background_writer import BackgroundWriter
 from mazerace_client.hosting.this_machine import ThisMachine
 from mazerace_client.listening import Listening
 from mazerace_client.stop_requests import on_stop_request
+from mazerace_client.ui.app.colour_depth import colour_depth
 from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.app.keymap import Keymap
 from mazerace_client.ui.app.terminal_app import DUMB_TERMINAL, TerminalApp
@@ -33,7 +34,7 @@ from mazerace_client.ui.navigation import Navigation
 Flow = Callable[[AppContext], Coroutine[Any, Any, object]]
 
 _NEEDS_TERMINAL = "The game needs a terminal: run it in one, with no pipe or redirection."
-_PATIENCE = 0.05  # Seconds for which a terminal that is not taking a frame may hold the game up.
+_PATIENCE = 0.002  # Seconds. A terminal that is keeping up takes a frame in less.
 
 
 def run_screens(
@@ -49,7 +50,7 @@ def run_screens(
     name = checked_name(flags["name"]) if flags["name"] is not None else before.name or _login_name()
     theme = flags["theme"] or before.theme
     writer = _screen_writer()
-    app = _app(writer, theme, flags["ascii"] or before.ascii)
+    app = _app(writer, theme, flags["ascii"] or before.ascii, before.motion)
     machine = ThisMachine(listening or Listening(), bot_files)
     remembered = rules if rules and rules != DEFAULT and not rules.party else before.rules
     context = AppContext(
@@ -118,14 +119,17 @@ def _screen_writer() -> BackgroundWriter:
     return BackgroundWriter(sys.stdout, _PATIENCE)
 
 
-def _app(writer: BackgroundWriter, theme: str, ascii: bool) -> TerminalApp:
+def _app(writer: BackgroundWriter, theme: str, ascii: bool, motion: bool) -> TerminalApp:
     try:
         output = create_output(cast(TextIO, writer))
     except Exception as error:  # Git Bash has no Windows console, and prompt_toolkit's error exists only on Windows.
         raise BadInput(_NEEDS_TERMINAL) from error
-    depth = ColorDepth.from_env() or output.get_default_color_depth()
+    if sys.platform == "win32":
+        depth = ColorDepth.from_env() or output.get_default_color_depth()
+    else:
+        depth = ColorDepth.from_env() or colour_depth(os.environ.get("TERM", ""), os.environ)
     ascii = ascii or not output.encoding().lower().startswith("utf")
-    return TerminalApp(create_input(), output, theme, ascii, depth)
+    return TerminalApp(create_input(), output, theme, ascii, depth, motion)
 
 
 def _login_name() -> str:

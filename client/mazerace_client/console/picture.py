@@ -7,25 +7,14 @@ import click
 
 from mazerace.formats.parsed_grid import EXIT, ROUTE, START
 from mazerace.formats.text.plain import SIGNS, paint
+from mazerace.game.things import FLAG
 from mazerace.maze import OPEN, WALL, Maze, Position
-from mazerace_client.ui.drawing.theme import Theme, Tile
-
-# Two more kinds of square, which only a search in progress has.
-SEARCHED, ABANDONED = 32, 64
+from mazerace_client.ui.drawing.board import scene
+from mazerace_client.ui.drawing.board.tiles import Look, Tile, looks_for
+from mazerace_client.ui.drawing.colours import Colour, nearest_in_table
+from mazerace_client.ui.drawing.theme import Theme
 
 MAX_SIDE = 200  # Nobody reads a larger maze as text, however wide the screen.
-
-_SIGNS = SIGNS | {SEARCHED: "o", ABANDONED: "-"}
-_TILES = {
-    OPEN: Tile.FLOOR_LIT,
-    WALL: Tile.WALL_LIT,
-    START: Tile.START,
-    EXIT: Tile.EXIT,
-    START | EXIT: Tile.EXIT,
-    ROUTE: Tile.HINT,
-    SEARCHED: Tile.TRAIL,
-    ABANDONED: Tile.TRAIL,
-}
 
 
 @dataclass(frozen=True)
@@ -33,7 +22,7 @@ class Picture:
     maze: Maze
     looks: Mapping[int, str]  # What is printed for each kind of square.
     square_width: int
-    dim: int | None = None  # The colour of the numbers.
+    dim: Colour | None = None  # The colour of the numbers.
 
     @property
     def margin(self) -> int:
@@ -60,16 +49,28 @@ class Picture:
         return [self._dimmed(" " * self.margin + gap.join(digits)) for digits in zip(*numbers, strict=True)]
 
     def _dimmed(self, text: str) -> str:
-        return text if self.dim is None else click.style(text, fg=self.dim)
+        return text if self.dim is None else click.style(text, fg=nearest_in_table(self.dim))
 
 
 def best_picture(maze: Maze, theme: Theme, width: int) -> Picture | None:
     """The finest picture that fits in `width` columns: like the game, else spaced text, else close text."""
     if max(maze.rows, maze.cols) > MAX_SIDE:
         return None
-    pictures = [Picture(maze, {kind: sign.ljust(wide) for kind, sign in _SIGNS.items()}, wide) for wide in (2, 1)]
+    pictures = [Picture(maze, {kind: sign.ljust(wide) for kind, sign in SIGNS.items()}, wide) for wide in (2, 1)]
     if theme.coloured:
-        looks = {kind: theme.tiles[tile] for kind, tile in _TILES.items()}
-        styled = {kind: click.style(look.text, fg=look.foreground, bg=look.background) for kind, look in looks.items()}
+        looks = looks_for(theme)
+        kinds = {
+            OPEN: looks.ground[Tile.LIT_FLOOR],
+            WALL: looks.ground[Tile.LIT_WALL],
+            START: looks.things[scene.START],
+            EXIT: looks.things[FLAG],
+            START | EXIT: looks.things[FLAG],
+            ROUTE: looks.things[scene.HINT],
+        }
+        styled = {kind: _styled(theme, look) for kind, look in kinds.items()}
         pictures.insert(0, Picture(maze, styled, 2, theme.palette.dim))
     return next((picture for picture in pictures if picture.width <= width), None)
+
+
+def _styled(theme: Theme, look: Look) -> str:
+    return click.style(theme.spell(look.text), fg=nearest_in_table(look.ink or 0), bg=nearest_in_table(look.paper or 0))

@@ -10,13 +10,13 @@ from typing import TextIO, cast
 import asyncssh
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.data_structures import Size
-from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from mazerace.errors import MazeraceError
 from mazerace.text import printable
 from mazerace_client.account import Account
 from mazerace_client.ssh.guest_input import GuestInput
+from mazerace_client.ui.app.colour_depth import colour_depth
 from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.app.terminal_app import DUMB_TERMINAL, TerminalApp
 from mazerace_client.ui.navigation import Navigation
@@ -26,13 +26,6 @@ TYPED_A_SECOND = 512  # characters
 _UNSENT = 32 * 2**10
 _SHARE = 0.1
 _RESIZE_EVERY = 0.25  # seconds
-
-
-def colour_depth(term: str, environment: dict[str, str]) -> ColorDepth:
-    if environment.get("NO_COLOR") or term.startswith("vt") or term.endswith(("-mono", "-m")):
-        return ColorDepth.DEPTH_1_BIT
-    few = term in ("linux", "ansi", "eterm-color") or term.endswith(("-16color", "-color"))
-    return ColorDepth.DEPTH_4_BIT if few else ColorDepth.DEPTH_8_BIT
 
 
 class GuestSession(asyncssh.SSHServerSession[str]):

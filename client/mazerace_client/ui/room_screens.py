@@ -4,6 +4,7 @@ from mazerace.clock import now
 from mazerace.errors import Refusal
 from mazerace.protocol import messages as m
 from mazerace_client.ui.app.context import ServerSession
+from mazerace_client.ui.drawing.board.animator import Animator
 from mazerace_client.ui.screens.dialogs import Confirm
 from mazerace_client.ui.screens.level import LevelRace, LevelResults
 from mazerace_client.ui.screens.lobby import Lobby
@@ -73,7 +74,12 @@ async def show_room_screens(session: ServerSession, notice: str = "") -> None:
 
     player.listeners.append(listen)
     while not player.ended:
-        shown = kind, _, _ = _wanted_screen(session)
+        before, shown = shown, _wanted_screen(session)
+        kind = shown[0]
+        if shown[1:] != before[1:]:
+            session.animator = Animator()
+            if player.race and player.room and not (player.room.alone or player.race.results):
+                context.app.call_player()
         if session.private and not player.room:
             raise Refusal("fault", "A fault ended the game: start it again.")
         screen = kind(session, player.room) if kind and player.room else RoomsScreen(session)

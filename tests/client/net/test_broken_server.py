@@ -239,7 +239,9 @@ async def test_a_servers_control_sequences_never_reach_the_terminal():
                 acts.put_nowait(scene)
                 await asyncio.to_thread(terminal.wait_for, shown)
             assert await asyncio.to_thread(terminal.wait_exit) == 1
-            assert terminal.restored and is_harmless(terminal.raw.decode())
+            assert terminal.restored and is_harmless(
+                terminal.raw.decode().replace("\x07", "", 1)
+            )  # One bell starts the race.
 
 
 async def test_ctrl_c_still_quits_during_a_flood():

@@ -24,7 +24,7 @@ def decoded(*bursts):
 def test_what_means_nothing_is_dropped_whole_and_takes_no_neighbour_with_it(name):
     sent = MEANINGLESS[name]
     keys = decoded(f"a{sent}b{sent}\x1b[A{sent}{sent}", sent, "\x1b")
-    assert [key for key in keys if key is not TerminalNews.LOST_FOCUS] == ["a", "b", "up", "escape"]
+    assert [key for key in keys if not isinstance(key, TerminalNews)] == ["a", "b", "up", "escape"]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from mazerace_client.ui.app import terminal_app
+from mazerace_client.ui.app import backlog, terminal_app
 from mazerace_client.ui.app.terminal_app import TerminalApp
 from tests.support.online import eventually
 
@@ -62,6 +62,6 @@ async def test_a_terminal_that_never_answers_does_not_keep_the_game(game):
 
 
 async def test_a_terminal_with_no_releases_is_asked_nothing(game):
-    game.send(ANSWER + "\x03")
+    game.send(ANSWER + backlog.ANSWER + "\x03")
     await eventually(game.running.done)
     assert game.written().count(QUESTION) == 1

@@ -19,15 +19,17 @@ from mazerace.game.course import MazeSource
 from mazerace.game.modes import MODES
 from mazerace.game.rules import RULES, Rules
 from mazerace.protocol import messages as m
+from mazerace.tour.chapters import all_levels
 from mazerace_client import folders
 from mazerace_client.hosting.this_machine import ThisMachine
 from mazerace_client.listening import Listening
 from mazerace_client.net import discovery
 from mazerace_client.player import Player
-from mazerace_client.ui.app.context import AppContext, ServerAddress, ServerSession
+from mazerace_client.ui.app.context import AppContext, Attempt, ServerAddress, ServerSession
 from mazerace_client.ui.app.terminal_app import TerminalApp
 from mazerace_client.ui.navigation import Navigation
 from mazerace_client.ui.room_screens import show_room_screens
+from mazerace_client.ui.screens import tour
 from mazerace_client.ui.screens.menu import MainMenu
 from mazerace_server.rooms import room
 from mazerace_server.rooms.setup import Setup
@@ -247,3 +249,12 @@ async def test_a_screen_that_has_closed_is_not_drawn_again(monkeypatch):
         application = menus[0].context.app.application
         application.renderer.render(application, application.layout)
         await eventually(lambda: top() == "MainMenu" and len(menus) == 2)
+
+
+async def test_the_tour_has_an_ending(monkeypatch):
+    async def win(self, level, best, has_next):
+        return Attempt(level, best, [], has_next, then="next")
+
+    monkeypatch.setattr(Navigation, "try_level", win)
+    monkeypatch.setattr(tour, "medals_won", lambda bests: len(all_levels()))
+    await monkey(1, lambda context: context.go.tour(len(all_levels())), ("", "_Ending"))

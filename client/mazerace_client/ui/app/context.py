@@ -20,6 +20,7 @@ from mazerace_client.player import Player
 from mazerace_client.ui.app.keymap import Keymap
 from mazerace_client.ui.app.line_editor import LineEditor
 from mazerace_client.ui.app.terminal_app import TerminalApp
+from mazerace_client.ui.drawing.board.animator import Animator
 
 
 class ServerAddress(NamedTuple):
@@ -159,3 +160,4 @@ class ServerSession(Struct):
     asked_name: bool = False
     draft: LineEditor | None = None
     chat_at: int = -NEVER
+    animator: Animator = field(default_factory=Animator)  # One for each race, so that an effect outlasts a screen.

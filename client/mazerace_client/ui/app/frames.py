@@ -1,106 +1,81 @@
-"""Hand prompt_toolkit each frame: only what changed, in runs, since it goes through all that it is given one by one."""
+"""Put frames on the terminal, in place of prompt_toolkit's renderer, which would go through every cell of each."""
 
-from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache
 from itertools import groupby
-from operator import attrgetter, is_not
+from typing import Any
 
-from prompt_toolkit.layout import Window
-from prompt_toolkit.layout.mouse_handlers import MouseHandlers
-from prompt_toolkit.layout.screen import Char, Screen, WritePosition
+from prompt_toolkit.application import Application
+from prompt_toolkit.layout import Layout
+from prompt_toolkit.output import ColorDepth, Output
+from prompt_toolkit.renderer import Renderer
+from prompt_toolkit.styles import DEFAULT_ATTRS, DummyStyle
 
-from mazerace_client.ui.drawing.styles import UnsureChar
-
-_NEVER_DRAWN = Char("\0")
-_MUCH_CHANGED = 1 / 3  # Of a row. It is then quicker to write all of it than to find what differs.
-_STYLE, _TEXT = attrgetter("style"), attrgetter("char")
-
-
-class _Run(Char):
-    """Cells of one style, which prompt_toolkit writes as it would one wide character."""
-
-    __slots__ = ()
-
-    def __init__(self, texts: tuple[str, ...], style: str) -> None:
-        self.char, self.style, self.width = "".join(texts), style, len(texts)
+from mazerace_client.ui.app.backlog import QUESTION, Backlog
+from mazerace_client.ui.app.terminal_modes import takes_escapes
+from mazerace_client.ui.drawing.canvas import Canvas
+from mazerace_client.ui.drawing.changes import as_escapes, changed_stretches
 
 
-_run = lru_cache(2048)(_Run)
+class Frames(Renderer):
+    """`draw` is given the width and height, and returns None while there is nothing new to show."""
 
+    def __init__(self, output: Output, draw: Callable[[int, int], Canvas | None], backlog: Backlog) -> None:
+        self._draw, self._backlog = draw, backlog
+        self._takes_escapes = takes_escapes(output)
+        self._shown: Canvas | None = None
+        self._has_screen = False
+        super().__init__(DummyStyle(), output, full_screen=True)
 
-class Frames(Window):
-    """`draw` is given the width and height, and returns no rows while there is nothing to show yet."""
+    def render(self, app: Application[Any], layout: Layout, is_done: bool = False) -> None:
+        output = self.output
+        if not self._has_screen:
+            self._has_screen = True
+            output.enter_alternate_screen()
+            output.enable_bracketed_paste()
+            output.reset_cursor_key_mode()
+            output.disable_autowrap()
+            output.hide_cursor()
+        size = output.get_size()
+        if canvas := self._draw(size.columns, size.rows):
+            self._show(canvas)
+        output.flush()
 
-    def __init__(
-        self, draw: Callable[[int, int], list[list[Char]]], last: Callable[[], Screen | None], escapes: bool
-    ) -> None:
-        super().__init__()
-        self._draw, self._last, self._escapes = draw, last, escapes
-        self._rows: list[list[Char]] = []
+    def erase(self, leave_alternate_screen: bool = True) -> None:
+        if self._has_screen:
+            self.output.reset_attributes()
+            self.output.erase_screen()
+        self.reset(leave_alternate_screen=leave_alternate_screen)
 
-    def write_to_screen(
-        self,
-        screen: Screen,
-        mouse_handlers: MouseHandlers,
-        write_position: WritePosition,
-        parent_style: str,
-        erase_bg: bool,
-        z_index: int | None,
-    ) -> None:
-        rows = self._draw(write_position.width, write_position.height)
-        last = self._last() if self._rows else None
-        if last:
-            last.data_buffer.clear()
-        for y, row in enumerate(rows):
-            before = self._rows[y] if last else [_NEVER_DRAWN] * len(row)
-            if last and row == before:
-                continue
-            if UnsureChar not in map(type, row):
-                screen.data_buffer[y], kept = _as_runs(row, before)
-            else:
-                screen.data_buffer[y] = defaultdict(Char, enumerate(row))
-                if self._escapes and _has_new_unsure(row, before):
-                    _fix_columns(screen, y, row)
-                    before = [_NEVER_DRAWN] * len(row)  # A character that comes out too wide covers its neighbours.
-                kept = dict(enumerate(before))
-            if last:
-                last.data_buffer[y] = defaultdict(lambda: _NEVER_DRAWN, kept)
-        self._rows = rows
-        screen.height = len(rows)
+    def reset(self, _scroll: bool = False, leave_alternate_screen: bool = True) -> None:
+        """The next frame is written whole."""
+        self._shown = None
+        if self._has_screen and leave_alternate_screen:
+            self._has_screen = False
+            self.output.enable_autowrap()
+            self.output.quit_alternate_screen()
+            self.output.disable_bracketed_paste()
+        super().reset(_scroll, leave_alternate_screen)
 
+    def _show(self, canvas: Canvas) -> None:
+        before = self._shown if self._shown and self._shown.area == canvas.area else None
+        self._shown = canvas
+        if not before or bool(before.cursor) != bool(canvas.cursor):
+            (self.output.show_cursor if canvas.cursor else self.output.hide_cursor)()
+        if not self._takes_escapes:
+            self._show_by_calls(before, canvas)
+            return
+        text = as_escapes(before, canvas)
+        self.output.write_raw(text + QUESTION if self._backlog.add(len(text)) else text)
 
-def _as_runs(row: list[Char], before: list[Char]) -> tuple[defaultdict[int, Char], dict[int, Char]]:
-    """The row's runs by column, and those among them that stand for cells that are on the screen already."""
-    changes = list(map(is_not, row, before, strict=True))
-    if sum(changes) > len(row) * _MUCH_CHANGED:
-        changes = [True] * len(row)
-    # prompt_toolkit stops at the start of the last character that is not blank, so one is put beyond the edge.
-    runs, x = defaultdict(Char, {len(row): _NEVER_DRAWN}), 0
-    kept: dict[int, Char] = {}
-    for is_changed, stretch in groupby(changes):
-        end = x + len(list(stretch))
-        if not is_changed:
-            runs[x] = kept[x] = _run((" ",) * (end - x), "")
-            x = end
-        for style, cells in groupby(row[x:end], _STYLE):
-            runs[x] = run = _run(tuple(map(_TEXT, cells)), style)
-            x += run.width
-    return runs, kept
-
-
-def _has_new_unsure(row: list[Char], before: list[Char]) -> bool:
-    return any(type(cell) is UnsureChar and cell != old for cell, old in zip(row, before, strict=True))
-
-
-def _fix_columns(screen: Screen, y: int, row: list[Char]) -> None:
-    """Clear the place of each character whose width is unsure, and name the column of whatever follows it."""
-    cells, escapes = screen.data_buffer[y], screen.zero_width_escapes[y]
-    for x, cell in enumerate(row):
-        if type(cell) is UnsureChar:
-            escapes[x] += f"{' ' * cell.width}\x1b[{x + 1}G"
-            if (after := x + cell.width) < len(row):
-                escapes[after] = f"\x1b[{after + 1}G"
-                if row[after].char == " ":
-                    # prompt_toolkit skips a blank that it takes to be there already, and the escape with it.
-                    cells[after] = Char(" \0", row[after].style)
+    def _show_by_calls(self, before: Canvas | None, canvas: Canvas) -> None:
+        """For the older Windows console, which is given the plain theme."""
+        output = self.output
+        for x, y, cells in changed_stretches(before, canvas):
+            output.cursor_goto(y, x)
+            for style, run in groupby(cells, lambda cell: cell.style):
+                attributes = DEFAULT_ATTRS._replace(bold=style.bold, reverse=style.reverse)
+                output.set_attributes(attributes, ColorDepth.DEPTH_4_BIT)
+                output.write("".join(cell.char for cell in run))
+        output.reset_attributes()
+        x, y = canvas.cursor or (0, 0)
+        output.cursor_goto(y, x)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
+from mazerace_client.ui.app.backlog import ANSWER
 from mazerace_client.ui.app.key_events import Click, CursorReport, Decoded, Paste, TerminalNews
 from mazerace_client.ui.app.keymap import key_name
 from mazerace_client.ui.app.kitty_keys import read_kitty
@@ -27,6 +28,8 @@ _MORE_KEYS: dict[str, Decoded] = {
     f"{_ESC}Oa": "c-up",
     f"{_ESC}Ob": "c-down",
     f"{_ESC}[O": TerminalNews.LOST_FOCUS,
+    f"{_ESC}[I": TerminalNews.GAINED_FOCUS,
+    ANSWER: TerminalNews.CAUGHT_UP,
 }
 _UNFINISHED = re.compile(
     r"""\x1b+ (

@@ -28,6 +28,8 @@ class Release(NamedTuple):
 class TerminalNews(Enum):
     REPORTS_RELEASES = auto()
     LOST_FOCUS = auto()
+    GAINED_FOCUS = auto()
+    CAUGHT_UP = auto()
 
 
 Decoded = str | Release | Paste | Click | CursorReport | TerminalNews

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple, Protocol
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.input import Input
-from prompt_toolkit.layout import Layout
-from prompt_toolkit.layout.screen import Char
+from prompt_toolkit.layout import Layout, Window
 from prompt_toolkit.output import ColorDepth, Output
 
 from mazerace.clock import now
 from mazerace.text import MAX_CHAT
+from mazerace_client.ui.app.attention import Attention
+from mazerace_client.ui.app.frame_timer import FrameTimer
 from mazerace_client.ui.app.frames import Frames
 from mazerace_client.ui.app.held_keys import HeldKeys, Stroke
 from mazerace_client.ui.app.key_events import Click, CursorReport, Decoded, Paste, Release, TerminalNews
@@ -26,8 +27,8 @@ from mazerace_client.ui.drawing.theme import Theme
 SMALLEST = (40, 12)
 DUMB_TERMINAL = "TERM is dumb, which says that this terminal cannot draw: use another, or set TERM=xterm-256color."
 _ANSWER_WITHIN = 0.5  # seconds
+_CATCH_UP_WITHIN = 3
 _KEYS_WAITING = 4 * MAX_CHAT
-_NEWS_EVERY = 0.025  # Seconds between frames that only show what others did. A key is always painted at once.
 
 
 class Drawable(Protocol):
@@ -71,27 +72,25 @@ class _Leaving(NamedTuple):
 
 
 class TerminalApp:
-    def __init__(self, input: Input, output: Output, theme: str, ascii: bool, depth: ColorDepth) -> None:
-        shades = depth in (ColorDepth.DEPTH_8_BIT, ColorDepth.DEPTH_24_BIT)
-        self.styles = Styles(Theme(theme if shades else "plain", ascii))
+    def __init__(
+        self, input: Input, output: Output, theme: str, ascii: bool, depth: ColorDepth, motion: bool = True
+    ) -> None:
+        name = theme if depth in (ColorDepth.DEPTH_8_BIT, ColorDepth.DEPTH_24_BIT) else "plain"
+        self.styles = Styles(Theme(name, ascii, full_colour=depth is ColorDepth.DEPTH_24_BIT, motion=motion))
         self.screens: list[Drawable] = []
         self.repaint_key: str | None = "c-l"
         self.suspend: Callable[[], None] | None = None  # What Ctrl-Z does, where there is a shell to go back to.
         self._modes = TerminalModes(output)
         self._first_drawn_at: float | None = None
-        self._frame: Canvas | None = None
         self._ending = False
         self._leaving: _Leaving | None = None
-        self._paused = self._missed = False
+        self._attention = Attention()
         self._keys: deque[Stroke | Release | Paste | Click] = deque()
         self._held = HeldKeys()
         self._pressed_on: Drawable | None = None  # The screen that had the latest press, and so gets its repeats.
-        self._timer: asyncio.TimerHandle | None = None
-        self._timer_due = self._drawn_at = 0.0
         self._fault: BaseException | None = None
-        frames = Frames(self._next_rows, lambda: self.application.renderer.last_rendered_screen, self._modes.escapes)
         self.application: Application[None] = Application(
-            Layout(frames),
+            Layout(Window()),
             full_screen=True,
             erase_when_done=True,
             input=Keyboard(input, self._take),
@@ -101,6 +100,8 @@ class TerminalApp:
             max_render_postpone_time=None,
         )
         self.application.ttimeoutlen = 0.04
+        self._timer = FrameTimer(self.application.invalidate)
+        self.application.renderer = Frames(output, self._next_frame, self._timer.backlog)
 
     async def run(self, flow: Coroutine[Any, Any, object]) -> None:
         """Show screens until `flow` ends or Ctrl-C is pressed. The terminal is restored before any error is raised."""
@@ -119,8 +120,7 @@ class TerminalApp:
             self._keys.clear()
             task.cancel()
             await asyncio.wait([task])
-            if self._timer:
-                self._timer.cancel()
+            self._timer.stop()
             if self._leaving:
                 self._leaving.timeout.cancel()
         if error := self._fault or (None if task.cancelled() else task.exception()):
@@ -162,6 +162,7 @@ class TerminalApp:
             self.application.input.raw_mode().__enter__()  # Never left: prompt_toolkit restores the first modes.
             self._modes.restore()
             self.application.renderer.reset()
+            self._timer.forget_backlog()
             self.refresh()
 
     def screens_changed(self) -> None:
@@ -172,53 +173,44 @@ class TerminalApp:
         self.refresh()
 
     def refresh(self) -> None:
-        self._missed = self._paused
-        if not self._paused:
-            self.application.invalidate()
-
-    def pause(self, paused: bool) -> None:
-        """While paused nothing is drawn, and afterwards only how things stand by then."""
-        self._paused = paused
-        if self._missed:
-            self.refresh()
+        self._timer.now()
 
     def refresh_soon(self) -> None:
-        self._refresh_at(self._drawn_at + _NEWS_EVERY)
+        """For what others did, which can share a frame. A key is always painted at once."""
+        self._timer.soon()
+
+    def pause(self, paused: bool) -> None:
+        self._timer.pause(paused)
+
+    def call_player(self) -> None:
+        """Ring the bell, unless the player is known to be looking."""
+        if self._attention.may_be_elsewhere(now()):
+            with suppress(OSError):
+                self.application.output.bell()
 
     def frame(self, width: int, height: int) -> Canvas:
         canvas = Canvas(width, height, self.styles)
-        loop = asyncio.get_running_loop()
-        self._drawn_at = loop.time()
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
+        self._timer.begin_frame()
         try:
             self._draw(canvas)
         except Exception as error:  # prompt_toolkit would print it over the screen and carry on.
             self.fail(error)
         if canvas.stale_in is not None:
-            self._refresh_at(self._drawn_at + canvas.stale_in / 1000)
+            self._timer.after(canvas.stale_in)
         return canvas
 
-    def _next_rows(self, width: int, height: int) -> list[list[Char]]:
-        if self.application.is_done or (self._first_drawn_at is None and not self.screens):
-            return []  # The first screen is a moment away, or the last has gone.
-        if self._leaving:
-            return self._last_rows(width, height)
+    def _next_frame(self, width: int, height: int) -> Canvas | None:
+        if self.application.is_done or self._leaving or (self._first_drawn_at is None and not self.screens):
+            return None  # The first screen is a moment away, or the last has gone.
         self._modes.ask_for_releases(True)
         if self._first_drawn_at is None:
             self._first_drawn_at = asyncio.get_running_loop().time()
             self._modes.measure_symbols(self.styles.theme.ascii)
         if any(screen.closed for screen in self._showing()):
-            return self._last_rows(width, height)
+            return None
         if self.screens:
             self._modes.hold_mouse(self.screens[-1].holds_mouse)
-        self._frame = self.frame(width, height)
-        return self._frame.rows
-
-    def _last_rows(self, width: int, height: int) -> list[list[Char]]:
-        blank = Canvas(width, height, self.styles)
-        return (self._frame if self._frame and self._frame.area == blank.area else blank).rows
+        return self.frame(width, height)
 
     def _showing(self) -> list[Drawable]:
         solid = max((depth for depth, screen in enumerate(self.screens) if not screen.see_through), default=0)
@@ -233,11 +225,12 @@ class TerminalApp:
             self.quit()
 
     def _after_the_last_report(self, leave: Callable[[], None]) -> None:
-        """A distant terminal reports the release of the last key before it hears to stop. The shell would type that."""
+        """A distant terminal goes on reporting for a while, a key's release for one. The shell would type that."""
         if self._leaving:
             self._leaving = self._leaving._replace(leave=leave)
-        elif self._held.hears_releases:
-            timeout = asyncio.get_running_loop().call_later(_ANSWER_WITHIN, self._leave)
+        elif self._held.hears_releases or self._timer.backlog.awaits_answers:
+            patience = _CATCH_UP_WITHIN if self._timer.backlog.is_full else _ANSWER_WITHIN
+            timeout = asyncio.get_running_loop().call_later(patience, self._leave)
             self._leaving = _Leaving(leave=leave, timeout=timeout)
             with suppress(OSError):
                 self._modes.restore()
@@ -264,27 +257,30 @@ class TerminalApp:
             canvas.write(area, canvas.wrap([(sentence, self.styles.normal)], area.width))
             return
         for screen in self._showing():
+            canvas.cursor = None
             screen.draw(canvas)
-
-    def _refresh_at(self, when: float) -> None:
-        if not self._timer or when < self._timer_due:
-            if self._timer:
-                self._timer.cancel()
-            self._timer, self._timer_due = asyncio.get_running_loop().call_at(when, self.refresh), when
+        if canvas.theme.has_pixels:
+            canvas.cursor = None
 
     def _take(self, heard: Decoded) -> None:
         if isinstance(heard, CursorReport) and self._modes.measuring:
             self._take_measurement(heard.column)
         elif isinstance(heard, CursorReport):
             self._leave()
+        elif heard is TerminalNews.CAUGHT_UP:
+            self._timer.hear_answer()
         elif self._leaving:
             return
         elif isinstance(heard, str):
+            self._attention.pressed_at = now()
             self._take_key(self._held.press(heard, now()))
         elif heard is TerminalNews.REPORTS_RELEASES:
             self._held.expect_releases()
         elif heard is TerminalNews.LOST_FOCUS:
+            self._attention.has_focus = False
             self._forget_held_keys()
+        elif heard is TerminalNews.GAINED_FOCUS:
+            self._attention.has_focus = True
         elif not isinstance(heard, Release):
             self._queue(heard)
         elif key := self._held.release(heard.key):
@@ -308,14 +304,13 @@ class TerminalApp:
 
     def _take_measurement(self, column: int) -> None:
         if self._modes.are_symbols_wide(column):
-            self.styles = Styles(Theme(self.styles.theme.name, wide_symbols=True))
+            self.styles = Styles(self.styles.theme.with_wide_symbols())
             self._repaint()
         if self._ending:
             self.quit()
 
     def _repaint(self) -> None:
         self.application.renderer.erase(leave_alternate_screen=False)
-        self.application.output.cursor_goto(0, 0)  # Whatever spoilt the screen may have put it out of place.
         self.refresh()
 
     def _forget_held_keys(self) -> None:

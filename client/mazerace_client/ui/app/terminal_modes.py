@@ -9,11 +9,15 @@ _RELEASES_ON = "\x1b[>7u\x1b[?u\x1b[?9001h\x1b[?1004h"
 _RELEASES_OFF = "\x1b[?1004l\x1b[?9001l\x1b[<u"
 
 
+def takes_escapes(output: Output) -> bool:
+    """A Windows console that takes escapes has a Vt100_Output inside. An older one would print them."""
+    return isinstance(getattr(output, "vt100_output", output), Vt100_Output)
+
+
 class TerminalModes:
     def __init__(self, output: Output) -> None:
         self._output = output
-        # A Windows console that takes escapes has a Vt100_Output inside. An older one would print them.
-        self.escapes = isinstance(getattr(output, "vt100_output", output), Vt100_Output)
+        self.escapes = takes_escapes(output)
         self.measuring = False
         self._holds_mouse = self._asks_for_releases = False
 

@@ -5,10 +5,12 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from mazerace.text import set_apart
-from mazerace_client.ui.drawing.styles import Cells, Style, Styles
+from mazerace_client.ui.drawing.styles import Cell, Cells, Style, Styles
 
 Span = tuple[str, Style]
 Line = Sequence[Span]
+
+FRAME = 33  # Milliseconds between frames while something moves.
 
 
 class Area(NamedTuple):
@@ -27,6 +29,10 @@ class Area(NamedTuple):
     def column(self, width: int) -> Area:
         return self.middle(width, self.height)
 
+    def overlaps(self, other: Area) -> bool:
+        across = self.x < other.x + other.width and other.x < self.x + self.width
+        return across and self.y < other.y + other.height and other.y < self.y + self.height
+
 
 class Canvas:
     def __init__(self, width: int, height: int, styles: Styles) -> None:
@@ -34,14 +40,15 @@ class Canvas:
         self.styles = styles
         self.theme = styles.theme
         self.stale_in: int | None = None
+        self.cursor: tuple[int, int] | None = None  # The column and row that a magnifier should follow.
         blank = list(styles.cells(" ", styles.normal)) * width
         self.rows = [blank.copy() for _ in range(height)]
 
     def again_in(self, milliseconds: int) -> None:
         """Ask for another frame, for something that changes with time."""
-        self.stale_in = min(milliseconds, self.stale_in or milliseconds)
+        self.stale_in = milliseconds if self.stale_in is None else min(milliseconds, self.stale_in)
 
-    def put(self, x: int, y: int, cells: Cells) -> None:
+    def put(self, x: int, y: int, cells: Sequence[Cell]) -> None:
         if not (0 <= y < len(self.rows) and 0 <= x < self.area.width and cells):
             return
         row = self.rows[y]
@@ -51,7 +58,7 @@ class Canvas:
             row[x - 1] = self.styles.cells(" ", row[x].style)[0]
         if end < len(row) and not row[end].char:
             row[end] = self.styles.cells(" ", row[end].style)[0]
-        row[x:end] = cells[: end - x]
+        row[x:end] = cells if end - x == len(cells) else cells[: end - x]
 
     def cells(self, line: Line) -> Cells:
         return tuple(chain.from_iterable(self.styles.cells(text, style) for text, style in line))

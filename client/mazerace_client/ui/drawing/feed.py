@@ -7,11 +7,9 @@ from mazerace.protocol.messages import News
 from mazerace.protocol.race_view import RaceView
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.styles import Style
-from mazerace_client.ui.drawing.theme import Tile
 from mazerace_client.wording import short
 
 SHOWN_FOR = 3000
-_FLASH = 250
 
 
 def _mood_style(canvas: Canvas, news: News) -> Style:
@@ -28,7 +26,7 @@ def news_line(canvas: Canvas, view: RaceView, news: News) -> Line:
     who = view.entrants[news.racer]
     return [
         (before, style),
-        ("You" if news.racer == view.you else short(who.name), styles.racer(who.slot)),
+        ("You" if news.racer == view.you else short(who.name), styles.racer(who.slot, who.team)),
         (after, style),
     ]
 
@@ -46,15 +44,6 @@ def draw_headline(canvas: Canvas, area: Area, view: RaceView, feed: Sequence[tup
         at, news = fresh[max(fresh)]
         canvas.again_in(at + SHOWN_FOR - now)
         line = [(" ", canvas.styles.normal), *news_line(canvas, view, news), (" ", canvas.styles.normal)]
-        loud = [(text, f"{_mood_style(canvas, news)} reverse") for text, _ in line]
+        loud = [(text, _mood_style(canvas, news).reversed()) for text, _ in line]
         canvas.write(area.trim(top=area.height - 1), [line if news.mood == "plain" else loud], 0.5)
     return bool(fresh)
-
-
-def edge_tile(canvas: Canvas, view: RaceView, feed: Sequence[tuple[int, News]], now: int) -> int:
-    """The maze's edge flashes at good or bad news, and stays red while a hunter is near."""
-    for at, news in reversed(feed[-4:]):
-        if news.mood != "plain" and now - at < _FLASH:
-            canvas.again_in(at + _FLASH - now)
-            return Tile.EDGE_GOOD if news.mood == "good" else Tile.EDGE_BAD
-    return Tile.EDGE_BAD if view.task.danger > 1 and view.running else Tile.EDGE

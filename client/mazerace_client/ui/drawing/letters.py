@@ -10,6 +10,7 @@ _SHAPES = {
     "E": "#### #... ###. #... ####",
     "G": ".### #... #.## #..# .###",
     "H": "#..# #..# #### #..# #..#",
+    " ": ".. .. .. .. ..",
     "K": "#..# #.#. ##.. #.#. #..#",
     "N": "#..# ##.# #.## #..# #..#",
     "T": "### .#. .#. .#. .#.",
@@ -37,13 +38,14 @@ _SHAPES = {
 _HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 
 
-def _dots(word: str) -> list[str]:
+def dots_of(word: str) -> list[str]:
+    """Five rows, with # for a dot that is drawn."""
     return [".".join(rows) for rows in zip(*(_SHAPES[letter].split() for letter in word), strict=True)]
 
 
 def draw_title(canvas: Canvas, area: Area, word: str, style: Style) -> None:
     """Three lines high, or plain spaced letters where half blocks, a shape or room are lacking."""
-    dots = _dots(word) if set(word) <= _SHAPES.keys() else []
+    dots = dots_of(word) if set(word) <= _SHAPES.keys() else []
     if not dots or not canvas.theme.shows("▀▄█") or area.height < 3 or area.width < len(dots[0]):
         lines = [" ".join(word) if 2 * len(word) <= area.width else word]
     else:
@@ -53,16 +55,21 @@ def draw_title(canvas: Canvas, area: Area, word: str, style: Style) -> None:
 
 
 def draw_sign(canvas: Canvas, area: Area, word: str, style: Style) -> None:
-    """Five lines high, on a patch of its own."""
-    lines = [row.replace(".", "  ").replace("#", "██") for row in _dots(word)]
-    patch = area.middle(len(lines[0]) + 4, len(lines) + 2)
-    canvas.fill(patch, canvas.styles.normal)
-    canvas.write(patch.trim(top=1), [[(line, style)] for line in lines], 0.5)
+    """Large letters over whatever is there, which shows between their strokes."""
+    dots, times = dots_of(word), 2 if area.height >= 24 else 1
+    patch = area.middle(2 * times * len(dots[0]), times * len(dots))
+    if not canvas.theme.has_pixels:  # Among other characters they could not be read.
+        canvas.fill(area.middle(patch.width + 4, patch.height + 2), canvas.styles.normal)
+    block = canvas.styles.cells("██" * times, style._replace(paper=style.ink))
+    for y in range(patch.height):
+        for x, dot in enumerate(dots[y // times]):
+            if dot == "#":
+                canvas.put(patch.x + 2 * times * x, patch.y + y, block)
 
 
 def draw_largest(canvas: Canvas, area: Area, word: str, style: Style) -> None:
     """As large as there is room for, to be read from the back of a room."""
-    dots = _dots(word) if set(word) <= _SHAPES.keys() else []
+    dots = dots_of(word) if set(word) <= _SHAPES.keys() else []
     wide = min(area.width // len(dots[0]), 2 * (area.height // len(dots)), 4) if dots else 0
     if not wide:
         draw_title(canvas, area, word, style)

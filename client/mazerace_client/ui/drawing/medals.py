@@ -7,8 +7,11 @@ from mazerace_client.wording import measured, medal_text
 
 def medal_label(canvas: Canvas, medal: Medal | None) -> Line:
     styles = canvas.styles
-    looks = {"gold": ("★★★", styles.hint), "silver": ("★★", styles.strong), "bronze": ("★", styles.accent)}
-    return [looks[medal]] if medal else []
+    looks = {"gold": (3, styles.hint), "silver": (2, styles.strong), "bronze": (1, styles.accent)}
+    if not medal:
+        return []
+    count, style = looks[medal]
+    return [(("☼" if canvas.theme.shows("☼") else "*") * count, style)]
 
 
 def medal_line(canvas: Canvas, targets: Targets, value: int | None) -> Line:

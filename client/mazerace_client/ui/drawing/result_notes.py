@@ -1,32 +1,9 @@
 """The lines under a table of results."""
 
 from mazerace.game.form import RUNS
-from mazerace.protocol.messages import Form, Result, RoomState
+from mazerace.protocol.messages import Form, Result
 from mazerace_client.ui.drawing.canvas import Canvas, Line
-from mazerace_client.wording import chart, clock, game_name, short
-
-
-def award_lines(canvas: Canvas, room: RoomState) -> list[Line]:
-    styles = canvas.styles
-    return [
-        [(f"{award.title}: ", styles.dim), (short(award.name), styles.strong), (f", {award.detail}", styles.normal)]
-        for award in room.awards
-    ]
-
-
-def vote_lines(canvas: Canvas, room: RoomState, width: int) -> list[Line]:
-    """Side by side if they fit. The viewer's own vote stands out."""
-    styles, own = canvas.styles, next(seat.vote for seat in room.seats if seat.seat == room.you)
-    options: list[Line] = []
-    for index, rules in enumerate(room.options):
-        votes, arrow = sum(seat.vote == index for seat in room.seats), "←" if index == 0 else "→"
-        label = f" {arrow} ({votes}) {game_name(rules)} " if votes else f" {arrow} {game_name(rules)} "
-        options.append([(label, styles.chosen if index == own else styles.accent)])
-    if not options:
-        return []
-    heading: Line = [("Vote for the last round:" if room.round + 1 == room.rules.rounds else "Vote:", styles.dim)]
-    line = [span for item in (heading, *options) for span in item]
-    return [line] if canvas.width(line) <= width else [heading, *options]
+from mazerace_client.wording import chart, clock
 
 
 def verdict_lines(canvas: Canvas, result: Result) -> list[Line]:
@@ -36,7 +13,7 @@ def verdict_lines(canvas: Canvas, result: Result) -> list[Line]:
     former, lines = verdict.former_best, list[Line]()
     if verdict.best and time is not None:
         news = "Your time to beat" if former is None else f"New personal best! {(former - time) / 1000:.2f} s faster."
-        lines.append([(f"★ {news} ★", styles.hint)])
+        lines.append([(f"* {news} *", styles.hint)])
     elif verdict.marks and time is not None:
         lines.append([(f"Not ranked: {', '.join(verdict.marks)}.", styles.dim)])
     elif former is not None and not verdict.form:

@@ -1,36 +1,54 @@
-"""The tables of results: of one round, and of a whole match."""
+"""The table of one round's results. In a match, its points are counted into the totals as the viewer watches."""
 
-from mazerace.protocol.messages import RoomState
+from mazerace.protocol.messages import Result
 from mazerace.protocol.race_view import RaceView
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.widgets import Column, draw_table, racer_label
-from mazerace_client.wording import clock, places
+from mazerace_client.wording import clock, ordinal, places
+
+_BAR = 12  # columns
+_LEAST_FOR_BARS = 66
 
 
-def draw_results(
-    canvas: Canvas, area: Area, view: RaceView, order: list[int], cursor: int, totals: dict[str, int] | None
-) -> None:
-    """`totals` are each name's points, if this is a round of a match."""
+def totals_so_far(view: RaceView, totals: dict[str, int], share: float) -> list[int]:
+    """Each racer's points in the match, when `share` of this round's have been counted in."""
     assert view.results
-    styles, results = canvas.styles, view.results
+    return [
+        max(totals.get(who.name, result.points) - round(result.points * (1 - share)), 0)
+        for who, result in zip(view.entrants, view.results.racers, strict=True)
+    ]
+
+
+def best_first(view: RaceView, totals: list[int] | None) -> list[int]:
+    assert view.results
+    results = view.results.racers
+    return sorted(
+        range(len(results)), key=lambda racer: (-totals[racer] if totals else 0, results[racer].outcome.place)
+    )
+
+
+def draw_results(canvas: Canvas, area: Area, view: RaceView, chosen: int, totals: list[int] | None, most: int) -> None:
+    """`totals` are given if this is a round of a match, and `most` is the largest that any of them will become."""
+    assert view.results
+    styles, results, order = canvas.styles, view.results, best_first(view, totals)
+    ranks = places(totals) if totals else [result.outcome.place for result in results.racers]
     cells: list[dict[str, Line]] = []
     for racer in order:
         who, result = view.entrants[racer], results.racers[racer]
         outcome, row = result.outcome, dict[str, Line]()
-        row[""] = [(str(outcome.place), styles.normal)]
+        row[""] = [(str(ranks[racer]), styles.normal)]
         row[" "] = racer_label(canvas, who.name, who.slot, racer == view.you, who.team)
-        if outcome.score is not None:
-            row["score"] = [(str(outcome.score), styles.strong)]
-        if outcome.time is not None:
-            row["time"] = [(clock(outcome.time, 2), styles.strong if outcome.score is None else styles.normal)]
-        elif outcome.score is None:
-            row["time"] = [(f"{outcome.left} to go", styles.dim)]
-        else:
-            row["time"] = [(result.note if result.note.isalpha() else "no finish", styles.dim)]
-        if totals is not None or who.team is not None:
-            row["points"] = [(f"+{result.points}", styles.normal)]
-        if totals is not None:
-            row["total"] = [(str(totals.get(who.name, "-")), styles.accent)]
+        if totals:
+            row["total"] = [(str(totals[racer]), styles.accent)]
+            if area.width >= _LEAST_FOR_BARS:
+                row["  "] = [
+                    (("▬" * (_BAR * totals[racer] // max(most, 1))).ljust(_BAR), styles.racer(who.slot, who.team))
+                ]
+        if totals or who.team is not None:
+            row["points"] = [(f"+{result.points}", styles.good if result.points else styles.dim)]
+        if totals:
+            row["round"] = [(ordinal(outcome.place), styles.normal)]
+        row |= _how_it_went(canvas, result)
         fewest = f"/{len(results.way)}" if results.way else ""
         row["steps"] = [(str(outcome.steps), styles.normal), (fewest, styles.dim)]
         if any(other.outcome.hints for other in results.racers):
@@ -38,21 +56,14 @@ def draw_results(
         cells.append(row)
     columns = [Column(title.strip(), int(title != " "), title == " ") for title in cells[0]]
     rows = [[row.get(title, []) for title in cells[0]] for row in cells]
-    draw_table(canvas, area, columns, rows, cursor, 0.5, pointer=len(rows) > 1)
+    draw_table(canvas, area, columns, rows, order.index(chosen), 0.5, pointer=len(rows) > 1)
 
 
-def draw_match_table(canvas: Canvas, area: Area, room: RoomState, cursor: int) -> None:
-    styles, seats = canvas.styles, room.final
-    rows: list[list[Line]] = [
-        [
-            [(str(place), styles.normal)],
-            racer_label(canvas, seat.name, seat.slot, seat.seat == room.you, seat.team),
-            [(str(seat.points), styles.accent)],
-            [(str(seat.evening), styles.dim)],
-        ]
-        for place, seat in zip(places([seat.points for seat in seats]), seats, strict=True)
-    ]
-    columns = [Column(align=1), Column(stretchy=True), Column("points", 1), Column("evening", 1)]
-    if all(seat.evening == seat.points for seat in seats):  # It is the evening's first match.
-        columns, rows = columns[:-1], [row[:-1] for row in rows]
-    draw_table(canvas, area, columns, rows, cursor, 0.5, pointer=len(rows) >= area.height)
+def _how_it_went(canvas: Canvas, result: Result) -> dict[str, Line]:
+    styles, outcome = canvas.styles, result.outcome
+    score: dict[str, Line] = {} if outcome.score is None else {"score": [(str(outcome.score), styles.strong)]}
+    if outcome.time is not None:
+        return score | {"time": [(clock(outcome.time, 2), styles.normal if score else styles.strong)]}
+    if not score:
+        return {"time": [(f"{outcome.left} to go", styles.dim)]}
+    return score | {"time": [(result.note if result.note.isalpha() else "no finish", styles.dim)]}

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from mazerace.game.placing import reachable
-from mazerace.game.terrain import all_known
+from mazerace.game.terrain import TRAIL, all_known
 from mazerace.maze import Maze
 from mazerace.solving.solvers import solve_in_slices
 from mazerace.work import Work
-from mazerace_client.ui.drawing.theme import Tile
+from mazerace_client.ui.drawing.board.scene import WAY
 from mazerace_client.wording import counted
 
 
@@ -15,6 +15,7 @@ class Survey(NamedTuple):
     maze: Maze
     tiles: bytearray
     text: str = "…"
+    way: bytes = b""  # As a track. Empty if there is none, or it is not known yet.
     has_way: bool = True
 
 
@@ -25,10 +26,11 @@ def unsurveyed(maze: Maze) -> Survey:
 def survey(maze: Maze) -> Work[Survey]:
     tiles = all_known(maze.walls)
     if route := (yield from solve_in_slices(maze)):
+        way = bytearray(len(tiles))
         for position in route:
-            tiles[maze.square(position)] = Tile.HINT
-        return Survey(maze, tiles, counted(len(route) - 1, "step"))
+            way[maze.square(position)] = WAY
+        return Survey(maze, tiles, counted(len(route) - 1, "step"), bytes(way))
     reached = yield from reachable(maze, maze.square(maze.start))
     for square in reached:
-        tiles[square] = Tile.TRAIL
-    return Survey(maze, tiles, f"No way out: the start reaches {counted(len(reached), 'square')}", False)
+        tiles[square] = TRAIL
+    return Survey(maze, tiles, f"No way out: the start reaches {counted(len(reached), 'square')}", has_way=False)

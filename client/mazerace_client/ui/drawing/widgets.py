@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mazerace.protocol.messages import SeatInfo
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line, Span
+from mazerace_client.ui.drawing.styles import Style
 from mazerace_client.wording import team_name
 
 _NARROWEST_NAME = 11
@@ -43,7 +44,7 @@ def fitting(canvas: Canvas, items: Sequence[Line], width: int, keep_last: int = 
             room -= needed
     chosen += kept
     gap = "   " if room >= len(chosen) - 1 else "  "
-    return [span for item in chosen for span in ((gap, item[0][1]), *item)][1:]
+    return [span for item in chosen for span in ((gap, canvas.styles.normal), *item)][1:]
 
 
 def draw_bar(canvas: Canvas, y: int, items: Sequence[Line], keep_last: int = 0) -> None:
@@ -57,7 +58,7 @@ def racer_label(canvas: Canvas, name: str, slot: int | None, you: bool = False, 
     styles = canvas.styles
     glyph = " " if slot is None else canvas.theme.glyph(slot)
     remarks = (" (you)" if you else "") + ("" if team is None else f" [{team_name(team)}]")
-    return [(f"{glyph} {name}", styles.racer(slot, bold=you)), (remarks, styles.dim)]
+    return [(f"{glyph} {name}", styles.racer(slot, team, bold=you)), (remarks, styles.dim)]
 
 
 def seat_state(canvas: Canvas, seat: SeatInfo, is_race_on: bool) -> Span:
@@ -66,7 +67,7 @@ def seat_state(canvas: Canvas, seat: SeatInfo, is_race_on: bool) -> Span:
         return ("away", styles.bad) if seat.away else ("watching", styles.dim)
     if is_race_on:
         return "", styles.dim
-    return ("✓ ready", styles.good) if seat.ready or not seat.is_remote else ("not ready", styles.dim)
+    return ("√ ready", styles.good) if seat.ready or not seat.is_remote else ("not ready", styles.dim)
 
 
 def draw_table(
@@ -91,8 +92,10 @@ def draw_table(
     room -= scrolls
     first = max(min((cursor or 0) - room // 2, len(rows) - room), 0)
     for y, row in enumerate([*header, *rows[first : first + max(room, 0)]]):
-        if indent and y - len(header) + first == cursor:
-            canvas.write(area.trim(top=y), [[("▸", styles.accent)]])
+        if y - len(header) + first == cursor:
+            canvas.cursor = area.x, area.y + y
+            if indent:
+                canvas.write(area.trim(top=y), [[("►", styles.accent)]])
         x = area.x + indent
         for column, width, cell in zip(columns, widths, row, strict=False):
             canvas.write(Area(x, area.y + y, width, 1), [cell], column.align)
@@ -112,11 +115,11 @@ def _narrowed(widths: list[int], columns: Sequence[Column], room: int, gap: int)
     return _narrowed(widths[:-1], columns, room, gap) if excess > 0 and len(widths) > 1 else narrowed
 
 
-def draw_box(canvas: Canvas, area: Area, title: str = "") -> Area:
+def draw_box(canvas: Canvas, area: Area, title: str = "", style: Style | None = None) -> Area:
     """Returns the space inside."""
-    style, across = canvas.styles.dim, "─" * (area.width - 2)
+    style, across = style or canvas.styles.dim, "─" * (area.width - 2)
     side = [(f"│{' ' * (area.width - 2)}│", style)]
-    canvas.write(area, [[(f"╭{across}╮", style)], *[side] * (area.height - 2), [(f"╰{across}╯", style)]])
+    canvas.write(area, [[(f"┌{across}┐", style)], *[side] * (area.height - 2), [(f"└{across}┘", style)]])
     if title:
         canvas.write(area.trim(left=2, right=2), [[(f" {title} ", canvas.styles.accent)]])
     return area.trim(1, 1, 2, 2)

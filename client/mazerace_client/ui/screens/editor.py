@@ -11,6 +11,7 @@ from mazerace.errors import BadInput, Cancelled
 from mazerace.game.building import raceable
 from mazerace.game.course import MazeSource
 from mazerace.game.rules import DEFAULT
+from mazerace.game.things import FLAG
 from mazerace.generation.generators import fresh_seed, generate_in_slices
 from mazerace.generation.options import checked_size, parse_size
 from mazerace.maze import DIRECTIONS, MAX_RACE_SIDE, OPEN, WALL, Direction, Position, neighbour
@@ -18,10 +19,11 @@ from mazerace.work import finish
 from mazerace_client.draft import Draft
 from mazerace_client.ui.app.context import AppContext, LocalMachine
 from mazerace_client.ui.app.key_events import Click
-from mazerace_client.ui.drawing.board import Camera, Scene, draw_board, largest_scale
+from mazerace_client.ui.drawing.board.board import Board
+from mazerace_client.ui.drawing.board.painter import Placed
+from mazerace_client.ui.drawing.board.scene import CURSOR, CURSOR_ON_WALL, START, Scene
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.survey import survey, unsurveyed
-from mazerace_client.ui.drawing.theme import Tile
 from mazerace_client.ui.drawing.widgets import draw_bar
 from mazerace_client.ui.screens.dialogs import Confirm, Prompt, in_slices, waiting
 from mazerace_client.ui.screens.screen import KeyAction, Screen
@@ -43,7 +45,8 @@ class Editor(Screen[MazeSource]):
         self._machine, self._draft, self._offers = machine, draft, offers
         # The camera follows the keys only, or the maze would slide about under the mouse.
         self._cursor = self._focus = draft.maze.start
-        self._camera, self._board, self._scale = Camera(), Area(0, 0, 0, 0), 1
+        self._board = Board()
+        self._placed: Placed | None = None
         self._paint: int | None = None
         self._surveying = self._start_survey()
 
@@ -99,11 +102,11 @@ class Editor(Screen[MazeSource]):
         ]
 
     def point(self, click: Click) -> None:
-        maze, board = self._draft.maze, self._board
-        row = self._camera.top + (click.row - board.y) // self._scale
-        col = self._camera.left + (click.column - board.x) // (2 * self._scale)
-        on_board = 0 <= click.row - board.y < board.height and 0 <= click.column - board.x < board.width
-        if not (on_board and 0 <= row < maze.rows and 0 <= col < maze.cols):
+        maze, placed = self._draft.maze, self._placed
+        if not (placed and placed.area.overlaps(Area(click.column, click.row, 1, 1))):
+            return
+        row, col = placed.position_at(click.column, click.row)
+        if not (0 <= row < maze.rows and 0 <= col < maze.cols):
             return
         if not click.is_drag or self._paint is None:
             self._draft.end_stroke()
@@ -245,14 +248,17 @@ class Editor(Screen[MazeSource]):
             [(name, styles.accent), (" (unsaved)" if self._draft.is_unsaved else "", styles.dim)],
         ]
         draw_bar(canvas, 0, status)
-        marks = {maze.square(maze.start): int(Tile.START)} | dict.fromkeys(map(maze.square, maze.exits), Tile.EXIT)
-        marks[self._square] = Tile.CURSOR_ON_WALL if maze.walls[self._square] else Tile.CURSOR
-        area, scene = (
-            canvas.area.trim(1, 1),
-            Scene(maze.rows, maze.cols, self._survey.tiles, marks, range(len(maze.walls))),
+        things = {maze.square(maze.start): START} | dict.fromkeys(map(maze.square, maze.exits), FLAG)
+        things[self._square] = CURSOR_ON_WALL if maze.walls[self._square] else CURSOR
+        scene = Scene(
+            rows=maze.rows,
+            cols=maze.cols,
+            tiles=self._survey.tiles,
+            focus=maze.square(self._focus),
+            things=things,
+            tracks=[self._survey.way] if self._survey.way else [],
         )
-        self._scale = largest_scale(maze.rows, maze.cols, area) or 1
-        self._board = draw_board(canvas, area, scene, self._camera, maze.square(self._focus), self._scale)
+        self._placed = self._board.draw(canvas, canvas.area.trim(1, 1), scene, time=0)
         self.draw_footer(canvas)
 
 

@@ -1,15 +1,18 @@
 """A level of the tour: the race with its tips and ghost, and the results with their medal."""
 
 from bisect import bisect_right
-from collections.abc import Collection
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal
 
 from mazerace.game.rules import MAX_RACERS
+from mazerace.tour.chapters import all_levels
 from mazerace_client.ui.app.context import Attempt
+from mazerace_client.ui.drawing.board.scene import Figure, Scene
+from mazerace_client.ui.drawing.board.scenery import scenery_for
 from mazerace_client.ui.drawing.canvas import Canvas, Line
 from mazerace_client.ui.drawing.medals import medal_line, targets_line
-from mazerace_client.ui.drawing.theme import Tile
+from mazerace_client.ui.drawing.theme import COLOURS
+from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.race import RaceScreen
 from mazerace_client.ui.screens.results import ResultsScreen
 from mazerace_client.ui.screens.room_screen import RoomScreen
@@ -19,7 +22,7 @@ from mazerace_client.wording import measured
 _GHOST_FRAME = 50
 
 
-class _InLevel(RoomScreen):
+class _InLevel(MazeScreen):
     @property
     def attempt(self) -> Attempt:
         assert self.session.attempt
@@ -37,6 +40,10 @@ class _InLevel(RoomScreen):
 
     def round_label(self) -> str:
         return self.attempt.level.name
+
+    @cached_property
+    def scenery(self) -> str:
+        return scenery_for(self.view.rules.mode, all_levels().index(self.attempt.level) + 1)
 
 
 class LevelRace(_InLevel, RaceScreen):
@@ -60,16 +67,25 @@ class LevelRace(_InLevel, RaceScreen):
         if self.attempt.ghost and is_running and self.player.elapsed < self.attempt.ghost[-1][0]:
             canvas.again_in(_GHOST_FRAME)
 
-    def marks(self, sight: Collection[int]) -> dict[int, int]:
-        ghost = self.attempt.ghost
-        reached = bisect_right(ghost, self.player.elapsed, key=lambda step: step[0])
-        tile = Tile.RIVAL + len(self.view.entrants) % MAX_RACERS
-        return ({ghost[reached - 1][1]: tile} if reached else {}) | super().marks(sight)
+    def scene(self) -> Scene:
+        scene, ghost = super().scene(), self.attempt.ghost
+        if not (reached := bisect_right(ghost, self.player.elapsed, key=lambda step: step[0])):
+            return scene
+        seat = len(self.view.entrants) % MAX_RACERS
+        figure = Figure(racer=-1, square=ghost[reached - 1][1], slot=seat, colour=seat % COLOURS, part="ghost")
+        return scene._replace(figures=[figure, *scene.figures])
 
 
 class LevelResults(_InLevel, ResultsScreen):
+    @property
+    def _onward(self) -> str:
+        """What comes next, if anything does."""
+        if self.attempt.has_next:
+            return "next level"
+        return "ending" if self.attempt.level.measure(self.outcome) is not None else ""
+
     def actions(self) -> list[KeyAction]:
-        onward = [KeyAction("accept", "next level", partial(self.go_on, "next"))] if self.attempt.has_next else []
+        onward = [KeyAction("accept", self._onward, partial(self.go_on, "next"))] if self._onward else []
         return [*onward, self.retry_action(), *self.map_actions(), self.save_action(), *RoomScreen.actions(self)]
 
     def notes(self, canvas: Canvas, width: int) -> list[Line]:
@@ -82,6 +98,6 @@ class LevelResults(_InLevel, ResultsScreen):
                 f"{'A new best! Before, it was' if is_best else 'Your best is'} {measured(former, targets.by_score)}."
             )
             notes.append([(text, styles.good if is_best else styles.dim)])
-        onward = f"{keys.shown('accept')} for the next level, or " if self.attempt.has_next else ""
+        onward = f"{keys.shown('accept')} for the {self._onward}, or " if self._onward else ""
         prompt = [(f"Press {onward}{keys.shown('retry')} to try again.", styles.normal)]
         return [*notes, self.once_settled(canvas, prompt)]

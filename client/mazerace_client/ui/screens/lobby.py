@@ -9,7 +9,7 @@ from mazerace.protocol import messages as m
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.chat import draw_chat
-from mazerace_client.ui.drawing.result_notes import vote_lines
+from mazerace_client.ui.drawing.show.vote_cards import vote_lines
 from mazerace_client.ui.drawing.widgets import Column, draw_box, draw_table, fitting, racer_label, seat_state
 from mazerace_client.ui.screens.dialogs import waiting
 from mazerace_client.ui.screens.room_screen import RoomScreen
@@ -131,7 +131,7 @@ class Lobby(RoomScreen):
         has_scores = any(seat.evening for seat in room.seats)
         rows: list[list[Line]] = []
         for seat in room.seats:
-            wins = f" ★{seat.wins}" if seat.wins else ""
+            wins = f" *{seat.wins}" if seat.wins else ""
             row: list[Line] = [
                 racer_label(canvas, seat.name, seat.slot, seat.seat == room.you, seat.team),
                 [seat_state(canvas, seat, is_race_on=room.stage == "racing")],

@@ -3,7 +3,7 @@
 from functools import partial
 
 from mazerace.maze import DIRECTIONS, OFFSETS
-from mazerace_client.ui.drawing.map_view import MapView
+from mazerace_client.ui.drawing.board.map_view import MapView
 from mazerace_client.ui.screens.screen import KeyAction
 
 

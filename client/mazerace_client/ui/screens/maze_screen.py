@@ -7,21 +7,22 @@ from mazerace.protocol import messages as m
 from mazerace.protocol.race_view import RaceView
 from mazerace_client.net.steering import Steering
 from mazerace_client.ui.app.context import ServerSession
-from mazerace_client.ui.drawing.board import Camera, largest_scale
+from mazerace_client.ui.drawing.board.board import Board
+from mazerace_client.ui.drawing.board.map_view import MapView
+from mazerace_client.ui.drawing.board.painter import Placed
+from mazerace_client.ui.drawing.board.scene import Scene
+from mazerace_client.ui.drawing.board.scenery import scenery_for
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
-from mazerace_client.ui.drawing.chat import draw_chat
-from mazerace_client.ui.drawing.feed import draw_feed, draw_headline
-from mazerace_client.ui.drawing.letters import draw_sign, draw_title
-from mazerace_client.ui.drawing.map_view import MapView
-from mazerace_client.ui.drawing.standings import draw_standings, draw_standings_line
-from mazerace_client.ui.drawing.widgets import draw_box
+from mazerace_client.ui.drawing.feed import draw_headline
+from mazerace_client.ui.drawing.kept import Kept
+from mazerace_client.ui.drawing.letters import draw_sign
+from mazerace_client.ui.drawing.race_panel import draw_panel, split
+from mazerace_client.ui.drawing.show.title_card import draw_title_card
+from mazerace_client.ui.drawing.standings import draw_standings_line
 from mazerace_client.ui.screens.room_screen import RoomScreen
 from mazerace_client.ui.screens.screen import KeyAction
 from mazerace_client.wording import clock, game_name
 
-_PANEL_WIDTH = 30
-_WIDE = 110
-_FEED_LINES = 5
 _COUNTED = 3000
 _GO_TIME = 400
 _URGENT = 10_000
@@ -32,8 +33,10 @@ class MazeScreen(RoomScreen):
         super().__init__(session, room)
         assert session.player.steering
         self.steering: Steering = session.player.steering
-        self.camera = Camera()
+        self.board = Board(session.animator)
         self.map: MapView | None = None
+        self._card = Board()
+        self._standings = Kept()
 
     @property
     def view(self) -> RaceView:
@@ -44,6 +47,18 @@ class MazeScreen(RoomScreen):
         """What this racer is to do, or what the game is."""
         mode = MODES[self.view.rules.mode]
         return mode.chaser_sentence if self.view.task.chase else mode.sentence
+
+    @property
+    def scenery(self) -> str:
+        return scenery_for(self.view.rules.mode, self.view.number)
+
+    @property
+    def shows_title_card(self) -> bool:
+        return self.player.elapsed < -_COUNTED
+
+    def in_scenery(self, scene: Scene) -> Scene:
+        is_lattice = self.view.rules.style != "scatter" and self.room.origin != "custom"
+        return scene._replace(scenery=self.scenery, is_lattice=is_lattice)
 
     def actions(self) -> list[KeyAction]:
         """The owner can see to people in the middle of a race."""
@@ -59,7 +74,7 @@ class MazeScreen(RoomScreen):
         await self.context.go.lobby(self.session)
 
     def toggle_map(self) -> None:
-        self.map = None if self.map else MapView()
+        self.map = None if self.map else MapView(self.session.animator)
 
     def clock_items(self, canvas: Canvas) -> list[Line]:
         """The time, and then how long it is until a door opens or the race ends."""
@@ -76,44 +91,29 @@ class MazeScreen(RoomScreen):
                 items.append([(reason, styles.dim)])
         return items
 
-    def draw_surroundings(self, canvas: Canvas) -> tuple[Area, bool]:
+    def draw_surroundings(self, canvas: Canvas, scene: Scene) -> tuple[Area, bool]:
         """Draw the standings, and return the space left for the maze and whether the chat has a place."""
-        area, view = canvas.area.trim(1, 1), self.view
+        area, view, player = canvas.area.trim(1, 1), self.view, self.player
         if len(view.entrants) == 1:
             return area, False
-        rows, cols = view.known.rows, view.known.cols
-        if area.width < min(2 * (cols + 2) + _PANEL_WIDTH + 2, _WIDE):
-            draw_standings_line(canvas, area.trim(left=1, right=1), view)
-            return area.trim(top=1), False
-        panel_width = _PANEL_WIDTH + 8 if area.width >= 140 else _PANEL_WIDTH
-        scale = largest_scale(rows, cols, area.trim(right=panel_width + 2)) or 1
-        wanted = max(scale * (rows + 2), min(len(view.entrants), 24) + 16)
-        area = area.middle(2 * scale * (cols + 2) + panel_width + 6, wanted)
-        panel = area.trim(left=area.width - panel_width - 2)
-        canvas.write(panel, [[("│", canvas.styles.dim)]] * panel.height)
-        self.draw_panel(canvas, panel.trim(left=2, right=1))
-        return area.trim(right=panel_width + 2), True
+        board, panel = split(area, canvas.area, self.board.painter(canvas.theme), scene, len(view.entrants))
+        facts = view.standings, view.entrants, player.news, player.feed
+        if panel:
+            self._standings.draw(
+                canvas, panel, facts, lambda: draw_panel(canvas, panel, view, player.news, player.feed)
+            )
+        else:
+            line = area.trim(left=1, right=1)._replace(height=1)
+            self._standings.draw(canvas, line, facts, lambda: draw_standings_line(canvas, line, view))
+        return board, panel is not None
 
-    def draw_panel(self, canvas: Canvas, area: Area, align: float = 0) -> None:
-        """Standings, the feed, and the chat."""
-        view = self.view
-        rows = min(len(view.entrants), max(area.height - _FEED_LINES - 5, area.height // 2))
-        draw_standings(canvas, area.trim(bottom=area.height - rows), view, align)
-        area = area.trim(top=rows + 1).column(_PANEL_WIDTH + 10)
-        feed = min(_FEED_LINES, area.height // 2 + 1)
-        draw_feed(canvas, area.trim(bottom=max(area.height - feed, 0)), view, self.player.news)
-        draw_chat(canvas, area.trim(top=feed + 1), self.player.feed)
-
-    def draw_over_maze(self, canvas: Canvas, area: Area) -> None:
-        """The title card, the countdown, and then the news."""
-        styles, elapsed, view = canvas.styles, self.player.elapsed, self.view
-        if elapsed < -_COUNTED:
-            self.draw_title_card(canvas)
-            return
+    def draw_over_maze(self, canvas: Canvas, placed: Placed) -> None:
+        """The countdown, and then the news."""
+        styles, elapsed, view, area = canvas.styles, self.player.elapsed, self.view, placed.area
         if elapsed < 0:
-            draw_sign(canvas, self._clear_of_racer(area), str(-(elapsed // 1000)), styles.accent)
+            draw_sign(canvas, self._clear_of_racer(placed), str(-(elapsed // 1000)), styles.accent)
         elif elapsed < _GO_TIME and len(view.entrants) > 1 and not self.steering.steps:
-            draw_sign(canvas, self._clear_of_racer(area), "GO", styles.good)
+            draw_sign(canvas, self._clear_of_racer(placed), "GO", styles.good)
         spare = max(canvas.area.height - 1 - area.y - area.height, 0)  # Text covers the maze only if it must.
         headline = area._replace(height=area.height + min(spare, 1))
         if not draw_headline(canvas, headline, view, self.player.news, now()) and (line := self.instruction()):
@@ -123,10 +123,10 @@ class MazeScreen(RoomScreen):
                 below if canvas.width(lines[0]) > area.width else below._replace(x=area.x, width=area.width), lines, 0.5
             )
 
-    def _clear_of_racer(self, area: Area) -> Area:
+    def _clear_of_racer(self, placed: Placed) -> Area:
         """The left part of the maze, if a sign in the middle would hide where the racer starts."""
-        cols = self.view.known.cols
-        across = (self.steering.square % cols - self.camera.left) / min(cols + 2, max(area.width // 2, 1))
+        area = placed.area
+        across = (placed.area_of(self.steering.square).x - area.x) / max(area.width, 1)
         return area._replace(width=area.width // 3) if self.view.you is not None and 0.3 < across < 0.7 else area
 
     def instruction(self) -> str:
@@ -136,15 +136,12 @@ class MazeScreen(RoomScreen):
 
     def draw_title_card(self, canvas: Canvas) -> None:
         styles, rules, room = canvas.styles, self.view.rules, self.room
-        canvas.fill(canvas.area.trim(1, 1), styles.normal)
-        width = min(canvas.area.width, 66)
-        lines: list[Line] = [*canvas.wrap([(self.sentence, styles.strong)], width - 4)]
+        lines: list[Line] = [[(self.sentence, styles.strong)]]
         if (name := game_name(in_full(rules))).lower() != rules.mode:
             lines.append([(name, styles.dim)])
         if room.vote_note:
-            lines += canvas.wrap([(room.vote_note, styles.dim)], width - 4)
+            lines.append([(room.vote_note, styles.dim)])
         if room.round == room.rules.rounds > 1:
             lines.append([("The last round counts double.", styles.hint)])
-        inside = draw_box(canvas, canvas.area.trim(1, 1).middle(width, len(lines) + 8), self.round_label())
-        draw_title(canvas, inside.trim(bottom=len(lines) + 1), rules.mode.upper(), styles.accent)
-        canvas.write(inside.trim(top=max(inside.height - len(lines) - 1, 1)), lines, 0.5)
+        draw_title_card(canvas, canvas.area.trim(1, 1), self._card, self.view, lines)
+        self.draw_foot(canvas, chat_shown=False)

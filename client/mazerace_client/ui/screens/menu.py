@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from mazerace.clock import now
 from mazerace.errors import BadInput
 from mazerace.game.course import DAILY_RULES, MazeSource
 from mazerace.game.modes import MODES, changed
@@ -13,14 +14,19 @@ from mazerace.game.party import PARTY_BOTS, as_party
 from mazerace.game.rules import CLASSIC, DEFAULT, Fog, Rules
 from mazerace_client.listening import NEEDS_SSH_EXTRA, SSH_PORT
 from mazerace_client.ui.app.context import AppContext, LocalMachine
-from mazerace_client.ui.drawing.canvas import Canvas, Line
-from mazerace_client.ui.drawing.letters import draw_title
+from mazerace_client.ui.drawing.board.board import Board
+from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
+from mazerace_client.ui.drawing.letters import draw_largest, draw_title
+from mazerace_client.ui.drawing.show import chase
 from mazerace_client.ui.drawing.widgets import Column
 from mazerace_client.ui.screens.dialogs import Prompt, waiting
 from mazerace_client.ui.screens.screen import KeyAction, ListScreen
 from mazerace_client.wording import FOG
 
 _FOGS: tuple[Fog, ...] = ("easy", "medium", "hard", "torch")
+_LIST_HEIGHT = 7
+_TALLEST_PICTURE = 14
+_LIVELY_FOR = 30_000
 
 
 class Item(NamedTuple):
@@ -32,6 +38,16 @@ class Item(NamedTuple):
 class Menu(ListScreen[bool]):
     subtitle = "Find the exit through the fog, before they do."
     back = "back"
+
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        self._board = Board()
+        self._pressed_at = self._drawn_at = now()
+        self._chase_time = 0
+
+    def press(self, key: str) -> None:
+        self._pressed_at = now()
+        super().press(key)
 
     def items(self) -> list[Item]:
         raise NotImplementedError
@@ -47,16 +63,37 @@ class Menu(ListScreen[bool]):
 
     def draw(self, canvas: Canvas) -> None:
         styles, items = canvas.styles, self.items()
-        area = canvas.area.trim(bottom=1).middle(canvas.area.width, 15)
-        title = 3 if area.height >= 15 else 1
-        draw_title(canvas, area.trim(bottom=area.height - title), "MAZERACE", styles.accent)
-        canvas.write(area.trim(top=title), [[(self.subtitle, styles.dim)]], 0.5)
+        area = canvas.area.trim(bottom=1)
+        title = 5 if area.height >= 28 else 3 if area.height >= 15 else 1
+        picture = self._picture_height(canvas, area.trim(top=title + _LIST_HEIGHT + 5))
+        area = area.middle(area.width, title + picture + _LIST_HEIGHT + 3)
+        (draw_largest if title > 1 else draw_title)(canvas, area._replace(height=title), "MAZERACE", styles.accent)
+        if picture:
+            self._draw_chase(canvas, area.trim(top=title + 1)._replace(height=picture - 1))
+        area = area.trim(top=title + picture)
+        canvas.write(area.trim(top=1 if picture else 0), [[(self.subtitle, styles.dim)]], 0.5)
         rows: list[list[Line]] = [
             [[(item.label, styles.accent if index == self.cursor else styles.normal)], [(item.note, styles.dim)]]
             for index, item in enumerate(items)
         ]
-        self.draw_list(canvas, area.trim(top=title + 2), (Column(), Column(stretchy=True)), rows)
+        self.draw_list(canvas, area.trim(top=3 if picture else 2), (Column(), Column(stretchy=True)), rows)
         self.draw_footer(canvas)
+
+    def _picture_height(self, canvas: Canvas, room: Area) -> int:
+        """With a line above it, or 0 if it does not fit."""
+        painter, scene = self._board.painter(canvas.theme), chase.chase_scene(0)
+        room = room._replace(height=min(room.height, _TALLEST_PICTURE))
+        size = painter.racing_size(scene, room)
+        return painter.extent(scene, size)[1] + 1 if painter.fits(scene, size, room) else 0
+
+    def _draw_chase(self, canvas: Canvas, area: Area) -> None:
+        """It stands still when nobody has pressed a key for a while, and on a board of characters."""
+        time, theme = now(), canvas.theme
+        if theme.motion and theme.has_pixels and time - self._pressed_at < _LIVELY_FOR:
+            self._chase_time += min(time - self._drawn_at, chase.STEP_TIME)
+            canvas.again_in(chase.STEP_TIME - self._chase_time % chase.STEP_TIME)
+        self._drawn_at = time
+        self._board.draw(canvas, area, chase.chase_scene(self._chase_time), time)
 
 
 class Difficulty(Menu):

@@ -58,7 +58,7 @@ class ProjectorLobby(RoomScreen):
         for index, seat in enumerate(seats):
             column, line = divmod(index, area.height)
             is_chosen = first + index == self.cursor and seat.seat != self.room.you
-            pointer = ("▸" if is_chosen else " ", styles.accent)
-            ready = " host" if seat.seat == self.room.host else " ✓" if seat.ready or not seat.is_remote else ""
+            pointer = ("►" if is_chosen else " ", styles.accent)
+            ready = " host" if seat.seat == self.room.host else " √" if seat.ready or not seat.is_remote else ""
             label = [pointer, *racer_label(canvas, short(seat.name), seat.slot, team=seat.team), (ready, styles.good)]
             canvas.write(Area(area.x + column * _SEAT_WIDTH, area.y + line, _SEAT_WIDTH, 1), [label])

@@ -1,6 +1,6 @@
 """The race, through the fog."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 from math import atan2, pi
 
@@ -14,13 +14,11 @@ from mazerace.maze import DIRECTIONS
 from mazerace.protocol import messages as m
 from mazerace_client.ui.app.held_keys import Stroke
 from mazerace_client.ui.app.keymap import RACE_KEYS
-from mazerace_client.ui.drawing.board import Scene, draw_board
+from mazerace_client.ui.drawing.board.race_scenes import fogged_scene
+from mazerace_client.ui.drawing.board.scene import BUMP, Scene
+from mazerace_client.ui.drawing.board.tiles import looks_for
 from mazerace_client.ui.drawing.canvas import Canvas, Line
-from mazerace_client.ui.drawing.feed import edge_tile
 from mazerace_client.ui.drawing.letters import draw_title
-from mazerace_client.ui.drawing.map_view import MapView, small_size
-from mazerace_client.ui.drawing.marks import marks_of, rival_marks
-from mazerace_client.ui.drawing.theme import Tile
 from mazerace_client.ui.drawing.widgets import draw_bar, key_hint
 from mazerace_client.ui.screens.dialogs import Confirm
 from mazerace_client.ui.screens.map_actions import map_actions
@@ -28,9 +26,9 @@ from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.screen import KeyAction
 from mazerace_client.wording import counted
 
-_COMPASS = "→↘↓↙←↖↑↗"
+_COMPASS = ("→", "↓→", "↓", "←↓", "←", "←↑", "↑", "↑→")
 _COMPASS_WORDS = ("E", "SE", "S", "SW", "W", "NW", "N", "NE")
-_BUMP_TIME = 250
+_BUMP_TIME = 350
 _ROOMY = 70  # columns. In fewer, the status line puts what matters most first.
 _WALKS = {direction.name.lower(): direction for direction in DIRECTIONS}
 _RUNS = {f"run_{name}": direction for name, direction in _WALKS.items()}
@@ -41,7 +39,7 @@ class RaceScreen(MazeScreen):
     @property
     def about(self) -> Sequence[str]:
         keys, rules, mode = self.context.keys, self.view.rules, MODES[self.view.rules.mode]
-        kinds, boxes = list(mode.things), []
+        theme, kinds, boxes = self.context.app.styles.theme, list(mode.things), []
         if rules.items:
             kinds.append(BOX)
             items = " ".join(item.sentence for item in ITEMS.values())
@@ -50,8 +48,8 @@ class RaceScreen(MazeScreen):
             kinds.append(FOOTPRINT)
         moves = ", ".join(f"{name} {keys.shown(name, every=True)}" for name in _WALKS)
         return (
-            f"{mode.sentence} {mode.details}",
-            self.context.app.styles.theme.legend(kinds),
+            f"{self.sentence} {mode.details}",
+            *([] if theme.has_pixels else [looks_for(theme).legend(kinds)]),
             *boxes,
             f"To move: {moves}. Running follows the corridor until a fork.",
             "A turn that you press a little early is taken at its opening.",
@@ -118,42 +116,38 @@ class RaceScreen(MazeScreen):
         return key_hint(canvas, f"{keys.shown_together(*action.group)} or {keys.shown('always_run')}", action.label)
 
     def draw(self, canvas: Canvas) -> None:
-        view, here, hinted = self.view, self.steering.square, self.steering.hinted_maze
         self._draw_status(canvas)
         if self.player.is_paused:
             self._draw_pause(canvas)
             return
-        area, chat_shown = self.draw_surroundings(canvas)
-        rows, cols, sight = view.known.rows, view.known.cols, view.sight(here)
-        edge = edge_tile(canvas, view, self.player.news, now())
-        scene = Scene(rows, cols, view.known.squares, self.marks(sight), sight, view.rules.memory, edge)
-        if hinted:
-            scene = scene._replace(tiles=hinted, lit=range(rows * cols), memory=True)
-        width, height = small_size(canvas.theme, rows, cols)
+        if self.shows_title_card:
+            self.draw_title_card(canvas)
+            return
+        scene, painter = self.scene(), self.board.painter(canvas.theme)
+        area, chat_shown = self.draw_surroundings(canvas, scene)
         if self.map and scene.memory:
-            self.map.draw(canvas, area, scene, here)
-        elif hinted and width <= area.width and height <= area.height:
-            MapView().draw(canvas, area, scene, here)
+            placed = self.map.draw(canvas, area, scene, now())
+        elif self.steering.hinted_maze and painter.fits(scene, size := painter.largest_size(scene, area), area):
+            placed = self.board.draw(canvas, area, scene, now(), size)
         else:
-            area = draw_board(canvas, area, scene, self.camera, here)
-        self.draw_over_maze(canvas, area)
+            placed = self.board.draw(canvas, area, scene, now())
+        self.draw_over_maze(canvas, placed)
         self.draw_foot(canvas, chat_shown)
 
-    def marks(self, sight: Collection[int]) -> dict[int, int]:
-        view = self.view
-        marks = dict.fromkeys(self.steering.hint, int(Tile.HINT))
-        marks |= {
-            square: tile
-            for square, tile in marks_of(view, self.player.elapsed, sight).items()
-            if tile < Tile.FOOTPRINT or square not in marks
-        }
-        marks |= {square: tile for square, tile in rival_marks(view).items() if marks.get(square) != Tile.EXIT}
-        if view.fog == "hard" and self.steering.bump:
-            wall, bumped_at = self.steering.bump
-            if not view.known.is_open(wall):
-                marks[wall] = Tile.BUMP if self.player.elapsed - bumped_at < _BUMP_TIME else Tile.WALL_LIT
-        marks[self.steering.square] = Tile.YOU + view.entrants[view.you or 0].slot
-        return marks
+    def scene(self) -> Scene:
+        view, steering, elapsed = self.view, self.steering, self.player.elapsed
+        scene = self.in_scenery(fogged_scene(view, steering.square, elapsed, steering.hint))
+        if elapsed < 0:
+            figures = [figure._replace(tag="you") if figure.is_you else figure for figure in scene.figures]
+            scene = scene._replace(figures=figures)
+        if steering.bump and not view.known.is_open(wall := steering.bump[0]):
+            scene = scene._replace(bumped=wall)
+            if view.fog == "hard":  # A wall that has been felt is lit, and red at first.
+                red = {wall: BUMP} if elapsed - steering.bump[1] < _BUMP_TIME else {}
+                scene = scene._replace(lit={*(scene.lit or ()), wall}, things={**scene.things, **red})
+        if steering.hinted_maze:
+            scene = scene._replace(tiles=steering.hinted_maze, lit=None, memory=True)
+        return scene
 
     def _draw_status(self, canvas: Canvas) -> None:
         styles, view, steering, task = canvas.styles, self.view, self.steering, self.view.task
@@ -195,7 +189,7 @@ class RaceScreen(MazeScreen):
         known, here, styles = self.view.known, self.steering.square, canvas.styles
         goal = min(self.view.task.goals, key=lambda goal: apart(known.cols, here, goal))
         (row, col), (goal_row, goal_col) = known.position(here), known.position(goal)
-        compass = _COMPASS if canvas.theme.shows(_COMPASS) else _COMPASS_WORDS
+        compass = _COMPASS if canvas.theme.shows("→") else _COMPASS_WORDS
         arrow = compass[round(atan2(goal_row - row, goal_col - col) / (pi / 4)) % 8]
         name = "key" if known.things.get(goal) == KEY else "exit"
         bearing = f" {arrow}" if goal != here else ""

@@ -1,6 +1,5 @@
 """Play a race back with the game's own drawing."""
 
-from collections.abc import Collection
 from functools import cached_property
 
 from msgspec import Struct
@@ -8,16 +7,18 @@ from msgspec import Struct
 from mazerace.bots.ghost import can_have_ghost
 from mazerace.clock import now
 from mazerace.game.actions import Action
+from mazerace.game.terrain import all_known
 from mazerace.maze import Direction
 from mazerace.replays.moves import Moves
 from mazerace.replays.playback import Playback
 from mazerace.replays.verify import VerifiedReplay
 from mazerace_client.ui.app.context import AppContext
-from mazerace_client.ui.drawing.board import Camera, Scene, draw_board
-from mazerace_client.ui.drawing.canvas import Canvas, Line
-from mazerace_client.ui.drawing.map_view import MapView
-from mazerace_client.ui.drawing.marks import marks_of, track_tile
-from mazerace_client.ui.drawing.theme import Tile
+from mazerace_client.ui.drawing.board.board import Board
+from mazerace_client.ui.drawing.board.map_view import MapView
+from mazerace_client.ui.drawing.board.race_scenes import fogged_scene, open_scene
+from mazerace_client.ui.drawing.board.scene import Scene, is_lattice
+from mazerace_client.ui.drawing.board.scenery import scenery_for
+from mazerace_client.ui.drawing.canvas import FRAME, Canvas, Line
 from mazerace_client.ui.drawing.widgets import draw_bar, fitting, racer_label
 from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.saving import save_replay
@@ -62,7 +63,8 @@ class ReplayScreen(Screen[None]):
         self._playback = Playback(verified, self._viewpoint)
         self._position = _Position(verified.length, now())
         self._stepped_to: int | None = None
-        self._camera = Camera()
+        self._board = Board()
+        self._is_lattice = is_lattice(all_known(verified.course.maze.walls), verified.course.maze.cols)
         self._map: MapView | None = None
 
     @property
@@ -106,21 +108,20 @@ class ReplayScreen(Screen[None]):
         if any(now() - began > _SEEKING_A_FRAME for _ in self._playback.seek(time)):
             canvas.again_in(1)
         elif not self._position.paused and time < self._position.length:
-            canvas.again_in(40)
+            canvas.again_in(FRAME)
         self._draw_status(canvas, time)
         scene, area = self._scene(time), canvas.area.trim(2, 1)
-        focus = self._playback.race.racers[self._followed].square
         if self._map:
-            self._map.draw(canvas, area, scene, focus)
+            self._map.draw(canvas, area, scene, began)
         else:
-            draw_board(canvas, area, scene, self._camera, focus)
+            self._board.draw(canvas, area, scene, began)
         self.draw_footer(canvas)
 
     def _draw_status(self, canvas: Canvas, time: int) -> None:
         styles, position, who = canvas.styles, self._position, self._replay.entrants[self._followed]
         width = min(canvas.area.width // 6, 30)
         done = width * max(time, 0) // max(position.length, 1)
-        fogged = (f"{who.name}'s view", styles.racer(who.slot))
+        fogged = (f"{who.name}'s view", styles.racer(who.slot, who.team))
         title = "Replay" if self._subject is None else f"Replay of {self._replay.entrants[self._subject].name}"
         if not position.paused:
             pace = f"{position.speed:g}×"
@@ -133,7 +134,7 @@ class ReplayScreen(Screen[None]):
             [(clock(time), styles.strong), (f"/{clock(position.length)}", styles.dim)],
             [(pace, styles.normal)],
             [("open maze", styles.normal) if self._viewpoint is None else fogged],
-            [("▰" * done, styles.accent), ("▱" * (width - done), styles.dim)],
+            [("▬" * done, styles.accent), ("·" * (width - done), styles.dim)],
         ]
         draw_bar(canvas, 0, items)
         racers = []
@@ -142,7 +143,7 @@ class ReplayScreen(Screen[None]):
             who, racer = self._replay.entrants[index], self._playback.race.racers[index]
             note = self._playback.race.mode.note(racer) or counted(racer.steps, "step")
             state = (f" {note}", styles.dim) if racer.time is None else (f" {clock(racer.time)}", styles.good)
-            racers.append([*racer_label(canvas, who.name, who.slot), state])
+            racers.append([*racer_label(canvas, who.name, who.slot, team=who.team), state])
         canvas.write(canvas.area.trim(top=1, left=1, right=1), [fitting(canvas, racers, canvas.area.width - 2)])
 
     def _whose_move(self, time: int) -> str:
@@ -155,21 +156,17 @@ class ReplayScreen(Screen[None]):
         return f"{self._replay.entrants[move.racer].name}'s move {move.number}: {_action_text(move.action)}"
 
     def _scene(self, time: int) -> Scene:
-        view, entrants = self._playback.viewer.view, self._replay.entrants
-        known, here = view.known, self._playback.race.racers[self._followed].square
-        marks: dict[int, int] = {}
-        lit: Collection[int]
-        if self._viewpoint is None and view.open_maze:
-            tiles, lit, rival = view.open_maze, range(len(view.open_maze)), Tile.YOU
-            for step in self._playback.steps[-8 * len(entrants) :]:
-                marks[step.origin] = track_tile(entrants[step.racer.index].slot)
+        view, race = self._playback.viewer.view, self._playback.race
+        here, notes = race.racers[self._followed].square, [race.mode.note(racer) for racer in race.racers]
+        if self._viewpoint is None:
+            scene = open_scene(view, here, time, notes)
         else:
-            tiles, lit, rival = known.squares, view.sight(here), Tile.RIVAL
-            marks |= dict.fromkeys(view.hint if view.hint_from == here else (), Tile.HINT)
-        marks |= marks_of(view, time, lit)
-        marks |= {square: rival + entrants[racer].slot for racer, square in view.rivals.items() if square in lit}
-        marks[here] = Tile.YOU + entrants[self._followed].slot
-        return Scene(known.rows, known.cols, tiles, marks, lit, view.rules.memory or self._viewpoint is None)
+            scene = fogged_scene(view, here, time, view.hint if view.hint_from == here else (), notes)
+        return scene._replace(
+            finished={racer.index for racer in race.racers if racer.time is not None},
+            scenery=scenery_for(view.rules.mode, race=1),
+            is_lattice=self._is_lattice,
+        )
 
     def _pause(self) -> None:
         position, again = self._position, self._ended

@@ -1,41 +1,42 @@
-"""The results: the fog lifts on the whole maze, with each racer's trail and the shortest way."""
+"""The results. A round is played back, its points are counted, and at the end of a match comes the podium."""
 
-from collections.abc import Callable
+import asyncio
+from contextlib import suppress
 
 from mazerace.bots.ghost import can_have_ghost
 from mazerace.clock import now
+from mazerace.errors import MazeraceError
 from mazerace.game.medals import Targets
-from mazerace.game.modes import MODES
 from mazerace.game.racer import Outcome
 from mazerace.protocol import messages as m
 from mazerace_client.ui.app.context import ServerSession
-from mazerace_client.ui.drawing.board import Scene, largest_scale
-from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
+from mazerace_client.ui.drawing.board.map_view import MapView
+from mazerace_client.ui.drawing.board.scene import Scene
+from mazerace_client.ui.drawing.canvas import FRAME, Area, Canvas, Line
 from mazerace_client.ui.drawing.chat import chat_line
 from mazerace_client.ui.drawing.letters import draw_title
-from mazerace_client.ui.drawing.map_view import MapView, small_size
 from mazerace_client.ui.drawing.medals import medal_line
-from mazerace_client.ui.drawing.podium import PODIUM_HEIGHT, draw_podium
-from mazerace_client.ui.drawing.result_notes import award_lines, verdict_lines, vote_lines
-from mazerace_client.ui.drawing.result_table import draw_match_table, draw_results
-from mazerace_client.ui.drawing.theme import THING_TILES, Tile
-from mazerace_client.ui.drawing.trails import lifting, with_trails
+from mazerace_client.ui.drawing.result_headlines import match_headlines, round_headlines
+from mazerace_client.ui.drawing.result_layout import lay_out, room_for_cards
+from mazerace_client.ui.drawing.result_notes import verdict_lines
+from mazerace_client.ui.drawing.result_table import best_first, draw_results, totals_so_far
+from mazerace_client.ui.drawing.show.match_end import draw_match_end
+from mazerace_client.ui.drawing.show.result_scene import result_scene, tracks_of
+from mazerace_client.ui.drawing.show.round_show import LARGEST_SHOWN, RoundShow
+from mazerace_client.ui.drawing.show.stages import Stages
+from mazerace_client.ui.drawing.show.vote_cards import VoteCards, vote_lines
 from mazerace_client.ui.drawing.widgets import draw_bar
 from mazerace_client.ui.screens.dialogs import waiting
 from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.saving import save_replay
 from mazerace_client.ui.screens.screen import KeyAction
-from mazerace_client.wording import clock, daily_line, ordinal, places, short, team_name
+from mazerace_client.wording import clock, daily_line
 
-_LIFT_TIME = 700
 _SETTLE_TIME = 700  # Longer than a keyboard waits before it repeats.
 _QUIET_TIME = 150
 _RACING_KEYS = ("up", "down", "left", "right", "accept")
-_LARGEST_LIFTED = 10_000  # squares. Beyond this each frame of the lifting would take too long.
-_TABLE_WIDTH = 39
-_BANNER_HEIGHT = 4
-_LEAST_PICTURE = 11  # lines. Less of a maze than this tells nothing, and the map shows it whole.
+_MOST_TRACKS = 8
 
 
 class ResultsScreen(MazeScreen):
@@ -52,12 +53,38 @@ class ResultsScreen(MazeScreen):
         assert self.view.results
         self._first_results = self.view.results
         self._settles_at = self.shown_at + _SETTLE_TIME
-        self._order = sorted(range(len(self.view.entrants)), key=lambda i: self._results.racers[i].outcome.place)
         self._cursor = self._order.index(self.view.you) if self.view.you is not None else 0
-        self._picture = MapView()
-        self._painted: tuple[int, bytes] | None = None
+        self._picture, self._cards = MapView(session.animator), VoteCards()
+        self._still = self.in_scenery(result_scene(self.view))
+        self._tracks: tuple[int, list[bytes]] | None = None
+        self._show = RoundShow(self.view, self._still, self.shown_at)
+        motion = self.context.app.styles.theme.motion
+        self._stages = Stages(self._show, motion)
+        if not motion or len(self._still.tiles) > LARGEST_SHOWN:
+            self._show.end(self.shown_at)
         if self._share and not any(line.startswith(self._share.partition(":")[0]) for line in self.context.farewell):
             self.context.farewell.append(self._share)  # The first attempt is the one to share.
+
+    async def show(self) -> bool | None:
+        filming = self.context.app.start_task(self._fetch_film())
+        try:
+            return await super().show()
+        finally:
+            filming.cancel()
+
+    async def _fetch_film(self) -> None:
+        from mazerace_client.ui.drawing.show.film import film_of
+
+        if self._show.is_over(now()):
+            return
+        with suppress(MazeraceError):  # The results do without it.
+            film = film_of((await self.player.ask(m.AskReplay(), m.ReplayFile)).data)
+            for _ in film.work:
+                await asyncio.sleep(0)
+            if film.scenes:
+                self._show.take(film, now())
+                return
+        self._show.end(now())
 
     @property
     def _results(self) -> m.Results:
@@ -74,7 +101,7 @@ class ResultsScreen(MazeScreen):
 
     @property
     def row_count(self) -> int:
-        return len(self.room.final) if self._on_podium else len(self._order)
+        return len(self.room.final) if self._on_podium else len(self.view.entrants)
 
     @property
     def outcome(self) -> Outcome | None:
@@ -82,7 +109,20 @@ class ResultsScreen(MazeScreen):
 
     @property
     def _on_podium(self) -> bool:
-        return self.match_over and not self.map
+        return self.match_over and bool(self.room.final) and not self.map and self._stages.since_podium(now()) >= 0
+
+    @property
+    def _is_playing_back(self) -> bool:
+        """On the whole screen. A run that was alone plays in the picture, and holds nothing up."""
+        return len(self.view.entrants) > 1 and not self._show.is_over(now())
+
+    def _totals(self, share: float = 1) -> list[int] | None:
+        points = {seat.name: seat.points for seat in self.room.final or self.room.seats}
+        return totals_so_far(self.view, points, share) if self.is_match else None
+
+    @property
+    def _order(self) -> list[int]:
+        return best_first(self.view, self._totals())
 
     @property
     def _chosen(self) -> int:
@@ -96,8 +136,18 @@ class ResultsScreen(MazeScreen):
         is_for_the_race = self.session.draft is None and self.context.keys.action_for(key, actions)
         if is_for_the_race and self._mine and now() < self._settles_at:
             self._settles_at = max(self._settles_at, now() + _QUIET_TIME)
-        else:
+        elif self.session.draft is not None or not self._skip(key):
             super().press(key)
+
+    def _skip(self, key: str) -> bool:
+        """Any key ends the playback. Returns whether that, or hurrying to the podium, is all that this one does."""
+        is_for_skipping = self.context.keys.action_for(key, (*_RACING_KEYS, "pause")) is not None
+        was_playing_back = self._is_playing_back
+        self._show.end(now())
+        if was_playing_back:
+            return is_for_skipping or key == "escape"
+        is_accept = self.context.keys.means(key, "accept")
+        return is_accept and self.match_over and not self.map and self._stages.hurry(now())
 
     def once_settled(self, canvas: Canvas, prompt: Line) -> Line:
         """Nobody is asked to press a key that would do nothing yet."""
@@ -107,9 +157,15 @@ class ResultsScreen(MazeScreen):
         return [(" " * canvas.width(prompt), canvas.styles.normal)]
 
     def actions(self) -> list[KeyAction]:
+        if self._is_playing_back:
+            return [KeyAction("accept", "skip", lambda: self._show.end(now())), *super().actions()]
         again = "rematch" if self.match_over else "next round" if self.is_match else "again"
         hosting = [a._replace(in_footer=a.name in self._shown_to_host()) for a in self.hosting.actions()]
         looking = self.map_actions() if self.map else self.vote_actions()
+        if self.match_over and not self.map:
+            looking = [
+                KeyAction("next", "last round" if self._on_podium else "podium", lambda: self._stages.turn_page(now()))
+            ]
         actions = [*self.ready_action(again), *looking, *[a for a in hosting if a.name != "rules"], *self.chat_action()]
         actions += [
             KeyAction("replay", "replay", lambda: self.open(self._replay)),
@@ -153,134 +209,83 @@ class ResultsScreen(MazeScreen):
     # Drawing
 
     def draw(self, canvas: Canvas) -> None:
-        draw_bar(canvas, 0, self._headlines(canvas))
-        area, known = canvas.area.trim(1, 1), self.view.known
-        if self.map:
-            self._draw_picture(canvas, area)
-            self.draw_foot(canvas, chat_shown=False)
-            return
-        chat_shown = area.height >= 34
-        width, height = small_size(canvas.theme, known.rows, known.cols)
-        if self._on_podium:
-            width, height = _TABLE_WIDTH, PODIUM_HEIGHT
-
-        def notes(width: int) -> list[Line]:
-            chat = [chat_line(canvas, line) for line in self.player.feed[-3:]] if chat_shown else []
-            return [part for note in (*self.notes(canvas, width), *chat) for part in canvas.wrap(note, width)]
-
-        below = notes(area.width - 2)
-        is_tall = height + self.row_count + 1 + len(below) > area.height or 2 * self.row_count > area.height
-        if is_tall and area.width >= 2 * _TABLE_WIDTH:
-            self._draw_side_by_side(canvas, area, width, notes)
+        area, time = canvas.area.trim(1, 1), now()
+        headlines = round_headlines(canvas, self.view, self._results, self.round_label())
+        chat_shown = area.height >= 34 and not (self.map or self._is_playing_back)
+        if self._is_playing_back:
+            headlines.append([(f"playback {clock(self._show.race_time(time))}", canvas.styles.dim)])
+        if self.map or self._is_playing_back:
+            (self.map or self._picture).draw(canvas, area, self._scene(canvas), time)
+        elif self._on_podium:
+            headlines = match_headlines(canvas, self.room, self._stages.is_revealed(time))
+            area = area.trim(left=1, right=1)
+            notes = self._wrapped(canvas, [self._go_on_line(canvas)], area.width, chat_shown)
+            draw_match_end(canvas, area, self.room, self.cursor, notes, self._stages.since_podium(time))
         else:
-            self._draw_stacked(canvas, area, height, below)
+            self._draw_round(canvas, area, chat_shown)
+        if not self._show.is_over(time):
+            canvas.again_in(FRAME)
+        if self.match_over and (wait := self._stages.podium_in(time)):
+            canvas.again_in(wait)
+        draw_bar(canvas, 0, headlines)
         self.draw_foot(canvas, chat_shown)
 
-    def _draw_side_by_side(self, canvas: Canvas, area: Area, width: int, notes: Callable[[int], list[Line]]) -> None:
-        picture = area.trim(right=max(_TABLE_WIDTH + 2, min(area.width - width - 2, area.width // 2)))
-        self._draw_picture(canvas, picture)
-        area = area.trim(left=picture.width + 1, right=1)
-        self._draw_table(canvas, area.middle(area.width, self.row_count + 2 + len(lines := notes(area.width))), lines)
+    def _draw_round(self, canvas: Canvas, area: Area, chat_shown: bool) -> None:
+        scene, rows = self._scene(canvas), self.row_count
+        cards = room_for_cards(area, rows) if self.room.options else None
+        if cards:
+            self._cards.draw(canvas, cards, self.room, self.view.number + 1)
+            canvas.write(area.trim(top=area.height - 2), [self._go_on_line(canvas)], 0.5)
+            area = area.trim(bottom=cards.height + 2)
 
-    def _draw_stacked(self, canvas: Canvas, area: Area, height: int, notes: list[Line]) -> None:
-        known, rest = self.view.known, self.row_count + 1 + len(notes)
-        spare = max(area.height - rest, 0)
-        escaped = self._mine is not None and self._mine.outcome.time is not None and not self.match_over
-        banner = _BANNER_HEIGHT if escaped and spare - height >= _BANNER_HEIGHT + 2 else 0
-        if banner:
-            area, spare = area.trim(top=1), spare - 1
-        if not self._on_podium:
-            scale = largest_scale(known.rows, known.cols, area._replace(height=spare - banner))
-            height = max(height, scale * (known.rows + 2))
-        whole, height = height, min(height, spare)
-        if height < min(whole, _LEAST_PICTURE):
-            height = 0
-        gap = int(spare - height - banner >= 2)
-        area = area.middle(area.width, banner + height + rest + 2 * gap)
-        if banner:
-            draw_title(canvas, area.trim(bottom=area.height - banner + 1), "ESCAPED", canvas.styles.good)
-        area = area.trim(top=banner)
-        if height:
-            self._draw_picture(canvas, area.trim(bottom=area.height - height))
-        self._draw_table(canvas, area.trim(top=height + gap, left=1, right=1), notes)
+        def notes(width: int) -> list[Line]:
+            return self._wrapped(canvas, [] if cards else self.notes(canvas, width), width, chat_shown)
 
-    def _draw_table(self, canvas: Canvas, area: Area, notes: list[Line]) -> None:
-        room, notes = self.room, notes[-max(area.height - 2, 1) :]
-        table = area.trim(bottom=len(notes))
-        if self._on_podium:
-            draw_match_table(canvas, table, room, self.cursor)
-        else:
-            totals = {seat.name: seat.points for seat in room.seats} if self.is_match else None
-            draw_results(canvas, table, self.view, self._order, self.cursor, totals)
-        canvas.write(area.trim(top=max(area.height - len(notes), 0)), notes, 0.5)
+        has_escaped = self.outcome is not None and self.outcome.time is not None and not self.is_match
+        painter = self._picture.board.painter(canvas.theme)
+        layout = lay_out(area, painter, scene, rows, len(notes(area.width - 2)), has_escaped)
+        if layout.banner:
+            draw_title(canvas, layout.banner, "ESCAPED", canvas.styles.good)
+        if layout.picture:
+            self._picture.draw(canvas, layout.picture, scene, now())
+        lines = notes(layout.table.width)[-max(layout.table.height - 2, 1) :]
+        table = layout.table.middle(layout.table.width, rows + 2 + len(lines))
+        self._draw_table(canvas, table.trim(bottom=len(lines)))
+        canvas.write(table.trim(top=max(table.height - len(lines), 0)), lines, 0.5)
 
-    def _draw_picture(self, canvas: Canvas, area: Area) -> None:
-        if self._on_podium:
-            draw_podium(canvas, area, self.room.final)
-            return
-        view, chosen, maze = self.view, self._chosen, self._results.maze
-        if not self._painted or self._painted[0] != chosen:
-            others = reversed(self._order) if canvas.theme.coloured else ()  # Only colour tells trails apart.
-            self._painted = chosen, with_trails(view, (*others, chosen))
-        tiles = self._painted[1]
-        if (share := (now() - self.shown_at) / _LIFT_TIME) < 1 and len(tiles) <= _LARGEST_LIFTED:
-            canvas.again_in(30)
-            tiles = lifting(tiles, maze.rows, maze.cols, share)
-        marks = {thing.square: int(THING_TILES.get(thing.kind, Tile.UNKNOWN)) for thing in self._results.things}
-        marks |= {view.start: Tile.START} | dict.fromkeys(maze.exits, Tile.EXIT)
-        (self.map or self._picture).draw(canvas, area, Scene(maze.rows, maze.cols, tiles, marks), view.square)
+    def _draw_table(self, canvas: Canvas, area: Area) -> None:
+        share = self._stages.counted_share(now()) if self.is_match and len(self.view.entrants) > 1 else 1
+        if share < 1:
+            canvas.again_in(2 * FRAME)
+        draw_results(canvas, area, self.view, self._chosen, self._totals(share), max(self._totals() or [0]))
 
-    def _headlines(self, canvas: Canvas) -> list[Line]:
-        styles, mine = canvas.styles, self._mine
-        items: list[Line] = []
-        final = self.room.final if self._on_podium else []
-        ranks = dict(zip((seat.seat for seat in final), places([seat.points for seat in final]), strict=True))
-        if rank := ranks.get(self.room.you):
-            items.append([(f"You came {ordinal(rank)} in the match", styles.good if rank == 1 else styles.strong)])
-        elif mine:
-            outcome = mine.outcome
-            place = f" {ordinal(outcome.place)}" if len(self._order) > 1 else ""
-            if headline := MODES[self.view.rules.mode].headlines.get(mine.note):
-                items.append([(headline, styles.bad)])
-            elif outcome.score is not None:
-                text = f"You came{place}, with a score of {outcome.score}" if place else f"You scored {outcome.score}"
-                items.append([(text, styles.good if outcome.place == 1 else styles.strong)])
-            elif outcome.time is None:
-                items.append([("You did not get out", styles.bad)])
-            else:
-                items.append([(f"Finished{place} in {clock(outcome.time, 2)}", styles.good)])
-                items += [] if place else [[("You escaped!", styles.strong)]]
-        items.append([("Results", styles.accent)])
-        if label := self.round_label():
-            items.append([("Match over" if self.match_over else label, styles.normal)])
-        first = self._results.racers[self._order[0]].outcome
-        if not self.match_over and (teams := self._winning_teams()):
-            items.insert(
-                bool(mine), [(f"Team {teams[0]} wins" if len(teams) == 1 else "The teams are level", styles.hint)]
-            )
-        elif self._order[0] != self.view.you and (first.time is not None or first.score) and not self.match_over:
-            who = self.view.entrants[self._order[0]]
-            items.append([(f"{short(who.name)} was first", styles.racer(who.slot))])
-        if self._results.seed is not None and not (self._results.day or self.is_match):
-            items.append([(f"seed {self._results.seed}", styles.dim)])
-        return items
+    def _scene(self, canvas: Canvas) -> Scene:
+        if not self._show.is_over(now()):
+            return self._show.scene(now())
+        chosen = self._chosen
+        if not self._tracks or self._tracks[0] != chosen:
+            others = [racer for racer in self._order[:_MOST_TRACKS] if racer != chosen]
+            shown = [*others, chosen] if canvas.theme.coloured else [chosen]  # Only colour tells tracks apart.
+            self._tracks = chosen, tracks_of(self.view, shown)
+        return self._still._replace(tracks=self._tracks[1], figures=[])
 
-    def _winning_teams(self) -> list[str]:
-        most = max(result.points for result in self._results.racers)
-        pairs = zip(self.view.entrants, self._results.racers, strict=True)
-        if not most or len({who.team for who in self.view.entrants}) < 2:
-            return []
-        return sorted({team_name(who.team) for who, result in pairs if result.points == most})
+    def _wrapped(self, canvas: Canvas, notes: list[Line], width: int, chat_shown: bool) -> list[Line]:
+        chat = [chat_line(canvas, line) for line in self.player.feed[-3:]] if chat_shown else []
+        return [part for note in (*notes, *chat) for part in canvas.wrap(note, width)]
+
+    def _go_on_line(self, canvas: Canvas) -> Line:
+        if self.match_over and self._stages.podium_in(now()):
+            return [("And the winner is…", canvas.styles.hint)]
+        verb = "for a rematch" if self.match_over else "to go on" if self.is_match else "to go again"
+        return self.once_settled(canvas, self.waiting_line(canvas, verb))
 
     def notes(self, canvas: Canvas, width: int) -> list[Line]:
-        notes = award_lines(canvas, self.room)
+        notes: list[Line] = []
         if (par := self._results.par) and self.outcome and self.outcome.time is not None and not self.is_match:
             line = medal_line(canvas, Targets.from_par(par), self.outcome.time)
             notes.append([*line, (f"  par {clock(par)}", canvas.styles.dim)])
-        if self._mine and len(self._order) == 1:
+        if self._mine and len(self.view.entrants) == 1:
             notes += verdict_lines(canvas, self._mine)
         if self._share:
             notes.append([(self._share, canvas.styles.strong)])
-        verb = "for a rematch" if self.match_over else "to go on" if self.is_match else "to go again"
-        prompt = self.once_settled(canvas, self.waiting_line(canvas, verb))
-        return [*notes, *vote_lines(canvas, self.room, width), prompt]
+        return [*notes, *vote_lines(canvas, self.room, width), self._go_on_line(canvas)]

@@ -75,7 +75,7 @@ class RulesForm(ListScreen[Rules]):
             value, chosen = getattr(self._rules, rule.name), index == self._cursor
             value = ("none" if rule.kind is int and not value else rule_value(value)).center(11)
             label = [(rule.name.replace("_", " ").capitalize(), styles.strong if chosen else styles.normal)]
-            rows.append([label, [(f"◂ {value} ▸", styles.accent) if chosen else (f"  {value}  ", styles.normal)]])
+            rows.append([label, [(f"◄ {value} ►", styles.accent) if chosen else (f"  {value}  ", styles.normal)]])
         area = area.middle(area.width - 2, len(rows) + 3)
         self.draw_list(canvas, area.trim(bottom=3), (Column(), Column()), rows)
         canvas.write(area.trim(top=area.height - 2), canvas.wrap([(self._help(), styles.dim)], area.width), 0.5)

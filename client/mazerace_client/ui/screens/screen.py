@@ -11,6 +11,7 @@ from mazerace_client.ui.app.held_keys import Stroke
 from mazerace_client.ui.app.key_events import Click
 from mazerace_client.ui.app.keymap import is_of_another_layout
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
+from mazerace_client.ui.drawing.kept import Kept
 from mazerace_client.ui.drawing.widgets import Column, Scroll, draw_bar, draw_box, draw_table, key_hint
 
 NOTICE_TIME = 6000
@@ -35,6 +36,7 @@ class Screen[T]:
         self._result: asyncio.Future[T | None] = asyncio.get_running_loop().create_future()
         self._task: asyncio.Task[None] | None = None
         self._notice = "", 0, False
+        self._footer = Kept()
 
     @property
     def about(self) -> Sequence[str]:
@@ -131,8 +133,16 @@ class Screen[T]:
         return canvas.area.trim(1, 1)
 
     def draw_footer(self, canvas: Canvas) -> None:
-        hints = [self.hint(canvas, action) for action in self.actions() if action.label and action.in_footer]
-        draw_bar(canvas, canvas.area.height - 1, hints, keep_last=2)
+        listed, last = (
+            [action for action in self.actions() if action.label and action.in_footer],
+            canvas.area.height - 1,
+        )
+        self._footer.draw(
+            canvas,
+            canvas.area.trim(top=last),
+            [(action.name, action.label, action.group) for action in listed],
+            lambda: draw_bar(canvas, last, [self.hint(canvas, action) for action in listed], keep_last=2),
+        )
         text, until, good = self._notice
         if now() < until:
             canvas.again_in(until - now())

@@ -1,12 +1,18 @@
 """The tour: its chapters and levels, with the medals won."""
 
+from collections import Counter
+
+from mazerace.clock import now
+from mazerace.game.medals import MEDALS
 from mazerace.tour.chapters import all_levels, chapters, medals_won, open_levels
 from mazerace.tour.level import BestRun, Level
 from mazerace_client.ui.app.context import AppContext, LocalMachine
 from mazerace_client.ui.drawing.canvas import Canvas, Line
+from mazerace_client.ui.drawing.letters import draw_title
 from mazerace_client.ui.drawing.medals import medal_label, targets_line
+from mazerace_client.ui.drawing.show import podium
 from mazerace_client.ui.drawing.widgets import Column, draw_table
-from mazerace_client.ui.screens.screen import KeyAction, ListScreen
+from mazerace_client.ui.screens.screen import KeyAction, ListScreen, Screen
 from mazerace_client.wording import counted, measured
 
 
@@ -40,6 +46,9 @@ class TourScreen(ListScreen[None]):
             self._bests = await self._machine.tour()
             if attempt.then == "back":
                 return
+            if attempt.then == "next" and is_last:
+                await _Ending(self.context, self._bests).show()
+                return
             self._cursor = self.cursor + (attempt.then == "next")
         self.notify(f"Win {counted(missing, 'more medal')} to open this chapter.")
 
@@ -66,7 +75,7 @@ class TourScreen(ListScreen[None]):
         style = styles.accent if index == self.cursor else styles.dim if is_locked else styles.normal
         return [
             [(chapter.name if level is chapter.levels[0] else "", styles.strong)],
-            [("▸" if index == self.cursor else " ", styles.accent), (f"{index + 1:>3}", styles.dim)],
+            [("►" if index == self.cursor else " ", styles.accent), (f"{index + 1:>3}", styles.dim)],
             [(level.name, style)],
             medal_label(canvas, level.medal(best)),
             [
@@ -76,3 +85,39 @@ class TourScreen(ListScreen[None]):
                 )
             ],
         ]
+
+
+class _Ending(Screen[None]):
+    """The racer on the top step, with a bot and the minotaur below."""
+
+    def __init__(self, context: AppContext, bests: dict[str, BestRun]) -> None:
+        super().__init__(context)
+        self._medals = Counter(level.medal(bests.get(level.name)) for level in all_levels())
+        self._shown_at = now()
+
+    def actions(self) -> list[KeyAction]:
+        return [KeyAction("accept", "levels", self.close), *super().actions()]
+
+    def draw(self, canvas: Canvas) -> None:
+        styles, medals = canvas.styles, self._medals
+        area = self.draw_header(canvas, "Tour", "The end").middle(canvas.area.width, podium.MOST_HEIGHT + 8)
+        to_gild = len(all_levels()) - medals["gold"]
+        onward = f"{counted(to_gild, 'level')} can still be made gold." if to_gild else "Every level is gold."
+        lines: list[Line] = [
+            [
+                span
+                for medal in MEDALS
+                for span in (*medal_label(canvas, medal), (f" {medals[medal]} {medal}  ", styles.normal))
+            ],
+            *canvas.wrap([(f"You have finished the tour. {onward} Now host a party!", styles.strong)], area.width - 2),
+        ]
+        winners = [
+            podium.Winner(place=1, colour=0, part="person", lines=[[(self.context.name, styles.racer(0, bold=True))]]),
+            podium.Winner(place=2, colour=1, part="bot", lines=[[("the bots", styles.dim)]]),
+            podium.Winner(place=3, colour=2, part="minotaur", lines=[[("the minotaur", styles.dim)]]),
+        ]
+        draw_title(canvas, area._replace(height=4), "THE END", styles.accent)
+        if (steps := area.trim(top=4, bottom=len(lines))).height >= podium.LEAST_HEIGHT:
+            podium.draw_podium(canvas, steps, winners, now() - self._shown_at)
+        canvas.write(area.trim(top=area.height - len(lines)), lines, 0.5)
+        self.draw_footer(canvas)

@@ -1,27 +1,32 @@
-"""A race that others are running: the whole maze for those who may see it, and the standings for the rest."""
+"""A race that others are running: the whole maze for those who may see it, and a race along lanes for the rest."""
 
 from functools import partial
 
+from mazerace.clock import now
 from mazerace.protocol import messages as m
-from mazerace_client.ui.drawing.board import Scene, draw_board
-from mazerace_client.ui.drawing.canvas import Canvas, Line
-from mazerace_client.ui.drawing.letters import draw_largest
-from mazerace_client.ui.drawing.map_view import MapView
-from mazerace_client.ui.drawing.marks import marks_of, rival_marks
+from mazerace_client.ui.app.context import ServerSession
+from mazerace_client.ui.drawing.board.board import Board
+from mazerace_client.ui.drawing.board.race_scenes import open_scene
+from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
+from mazerace_client.ui.drawing.show.lanes import STEP_TIME, Lanes
 from mazerace_client.ui.drawing.standings import leading
-from mazerace_client.ui.drawing.theme import Tile
 from mazerace_client.ui.drawing.widgets import draw_bar, racer_label
 from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.screen import KeyAction
-from mazerace_client.wording import clock, ordinal
+from mazerace_client.wording import clock, ordinal, short
 
-_CLOCK_HEIGHT = 12
+_MOST_TAGS = 8
+_LINES_A_LANE = 3
 
 
 class WatchScreen(MazeScreen):
     about = ("Until the race ends, the chat of those who see the whole maze reaches only each other.",)
-    _chosen: int | None = None
+
+    def __init__(self, session: ServerSession, room: m.RoomState) -> None:
+        super().__init__(session, room)
+        self._chosen: int | None = None
+        self._lanes, self._lanes_board = Lanes(len(self.view.entrants)), Board()
 
     @property
     def _followed(self) -> int:
@@ -52,51 +57,55 @@ class WatchScreen(MazeScreen):
             who = view.entrants[self._followed]
             items.append([("following ", styles.dim), *racer_label(canvas, who.name, who.slot)])
         draw_bar(canvas, 0, [*items, [(self.round_label(), styles.dim)]])
-        if view.open_maze:
-            self._draw_maze(canvas, view.open_maze)
+        if self.shows_title_card:
+            self.draw_title_card(canvas)
+        elif view.open_maze:
+            self._draw_maze(canvas)
         else:
-            self._draw_standings(canvas)
+            self._draw_lanes(canvas)
 
-    def _draw_maze(self, canvas: Canvas, maze: bytearray) -> None:
-        view, followed, everywhere = self.view, self._followed, range(len(maze))
-        area, chat_shown = self.draw_surroundings(canvas)
-        focus = view.rivals.get(followed, view.square)
-        marks = rival_marks(view) | marks_of(view, self.player.elapsed, ())
-        marks |= {
-            square: Tile.YOU + view.entrants[r].slot
-            for r in self._running()
-            if (square := view.rivals.get(r)) is not None
-        }
-        scene = Scene(view.known.rows, view.known.cols, maze, marks, everywhere)
+    def _draw_maze(self, canvas: Canvas) -> None:
+        view, followed = self.view, self._followed
+        scene = self.in_scenery(open_scene(view, view.rivals.get(followed, view.square), self.player.elapsed))
+        figures = [
+            figure._replace(tag=short(view.entrants[figure.racer].name))
+            if figure.racer == followed or (self.session.projector and len(view.entrants) <= _MOST_TAGS)
+            else figure
+            for figure in scene.figures
+        ]
+        scene = scene._replace(figures=figures)
+        area, chat_shown = self.draw_surroundings(canvas, scene)
         if self.map:
-            self.map.draw(canvas, area, scene, focus)
-        elif self.session.projector:
-            MapView().draw(canvas, area, scene, focus)
+            placed = self.map.draw(canvas, area, scene, now())
         else:
-            area = draw_board(canvas, area, scene, self.camera, focus)
-        self.draw_over_maze(canvas, area)
+            size = self.board.painter(canvas.theme).largest_size(scene, area) if self.session.projector else None
+            placed = self.board.draw(canvas, area, scene, now(), size)
+        self.draw_over_maze(canvas, placed)
         self.draw_foot(canvas, chat_shown)
 
-    def _draw_standings(self, canvas: Canvas) -> None:
-        seat, view = self.player.seat, self.view
-        text = self.sentence if self.session.projector else "A race is on. The maze stays hidden until it ends."
-        if view.you is not None:
-            text = "You are out of this race. The maze is shown when it ends."
-        elif seat and seat.slot is not None:
-            text = "A race is on. You are in the next one."
-        area = canvas.area.trim(1, 1, 1, 1)
-        if self.session.projector and area.height >= len(view.entrants) + 2 * _CLOCK_HEIGHT:
-            draw_largest(
-                canvas, area._replace(height=_CLOCK_HEIGHT), clock(self.player.elapsed, 0), canvas.styles.accent
-            )
-            area = area.trim(top=_CLOCK_HEIGHT)
-        area = area.middle(area.width, len(view.entrants) + 14).trim(top=1)
-        lines = canvas.wrap([(text, canvas.styles.strong)], area.width)
-        canvas.write(area, lines, 0.5)
-        self.draw_panel(canvas, area.trim(top=len(lines) + 1), 0.5)
-        if self.player.elapsed < 0 and self.session.watch:
-            self.draw_over_maze(canvas, area)
-        self.draw_foot(canvas, chat_shown=True)
+    def _draw_lanes(self, canvas: Canvas) -> None:
+        most_lanes = max((canvas.area.height - 7) // _LINES_A_LANE, 1)
+        scene = self._lanes.scene(self.view, self.player.elapsed, most_lanes)._replace(scenery=self.scenery)
+        canvas.again_in(STEP_TIME)
+        area, chat_shown = self.draw_surroundings(canvas, scene)
+        lines = canvas.wrap([(self._why_hidden(), canvas.styles.strong)], area.width)
+        below = area.trim(top=len(lines) + 1)
+        size = self._lanes_board.painter(canvas.theme).largest_size(scene, below)
+        placed = self._lanes_board.draw(canvas, below, scene, now(), size)
+        canvas.write(Area(area.x, placed.area.y - len(lines) - 1, area.width, len(lines)), lines, 0.5)
+        self.draw_over_maze(canvas, placed)
+        self.draw_foot(canvas, chat_shown)
+
+    def _why_hidden(self) -> str:
+        seat = self.player.seat
+        if self.view.you is not None:
+            return "You are out of this race. The maze is shown when it ends."
+        if seat and seat.slot is not None:
+            return "A race is on. You are in the next one."
+        return self.sentence if self.session.projector else "A race is on. The maze stays hidden until it ends."
+
+    def instruction(self) -> str:
+        return super().instruction() if self.view.open_maze else ""
 
     def _running(self) -> list[int]:
         return [racer for racer in leading(self.view) if self.view.standings[racer].status in ("running", "away")]

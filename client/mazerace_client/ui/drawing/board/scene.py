@@ -1,0 +1,55 @@
+"""What is where. A painter is given nothing else, so it cannot show more than the fog allows."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from mazerace.game.terrain import KNOWN_WALL
+from mazerace_client.ui.drawing.theme import COLOURS
+
+type Part = Literal["person", "bot", "ghost", "minotaur", "hunter"]
+
+# These lie on squares as the game's own things do, but only screens know of them.
+START, SHUT_FLAG, HINT, BUMP = "start", "shut flag", "hint", "bump"
+CURSOR, CURSOR_ON_WALL = "cursor", "cursor on wall"
+
+WAY = COLOURS + 1  # In a track: a shortest way. A racer's track holds the number of its colour, plus one.
+
+
+class Figure(NamedTuple):
+    racer: int  # It tells the animator who is who from one scene to the next.
+    square: int
+    slot: int
+    colour: int
+    part: Part = "person"
+    is_you: bool = False
+    tag: str = ""  # A name to show beside it.
+
+
+class Scene(NamedTuple):
+    """`tiles` has a byte for each square, its state in the terrain. So does each of `tracks`, with 0 off the track."""
+
+    rows: int
+    cols: int
+    tiles: bytes | bytearray
+    focus: int = 0  # The square that the camera follows.
+    things: Mapping[int, str] = {}
+    footprints: Mapping[int, int] = {}  # The colour of whoever left them.
+    figures: Sequence[Figure] = ()
+    finished: Collection[int] = ()  # Racers.
+    tracks: Sequence[bytes | bytearray] = ()
+    lit: Collection[int] | None = None  # None if everything is.
+    reach: float = 0  # How many squares the light round you shines. With 0 there is none.
+    memory: bool = True  # Without it only what is lit shows, and no trail.
+    bumped: int | None = None  # The wall that you have just walked into.
+    is_in_danger: bool = False
+    scenery: str = "castle"
+    is_lattice: bool = False  # Every other row and column is walls, which can then be drawn thin.
+
+    @property
+    def you(self) -> Figure | None:
+        return next((figure for figure in self.figures if figure.is_you), None)
+
+
+def is_lattice(tiles: bytes | bytearray, cols: int) -> bool:
+    """For a maze that is known whole."""
+    return all(KNOWN_WALL not in tiles[first : first + cols : 2] for first in range(0, len(tiles), 2 * cols))

@@ -1,0 +1,1 @@
+"""What is shown round a race: its card, its playback, its podium, and the like."""
