@@ -5,6 +5,8 @@ import sys
 from contextlib import asynccontextmanager
 from itertools import count
 
+import pytest
+
 from mazerace.protocol import messages as m
 from mazerace_client.player import join
 from tests.support import still_clock
@@ -12,6 +14,12 @@ from tests.support.online import eventually, local_server
 from tests.support.terminal import ENTER, RIGHT
 
 REPEAT, RELEASE = "\x1b[1;1:2C", "\x1b[1;1:3C"
+
+
+@pytest.fixture(autouse=True)
+def no_playback(home):
+    home.mkdir()
+    (home / "settings.toml").write_text("motion = false\n")
 
 
 class Party:
@@ -37,8 +45,6 @@ class Party:
         self._sam.send(m.GiveUp())
         await self._sam.until(lambda: self._sam.room.options)
         self._sam.send(m.Pause(True))  # Or the next round would start by itself.
-        await self.see("Results")
-        await self.type()  # Opening the chat skips the playback.
         await self.see("Vote:")
 
     async def ready_and_vote(self):

@@ -63,6 +63,8 @@ def geometry_for(pitch: int, is_lattice: bool) -> Geometry:
     """Without a lattice a wall may stand alone, and so needs some body."""
     if pitch < 4:
         return Geometry(pitch, 1)
-    if is_lattice or pitch == 5:  # With cores of 2, every other gap would be missing, and corners would leak.
+    if is_lattice:
         return Geometry(pitch, (pitch + 3) // 5)
-    return Geometry(pitch, max((pitch + 1) // 3, 2))
+    if pitch < 6:
+        return Geometry(4, 2)  # A pitch of 5 would lack every other gap, and the floor would leak through corners.
+    return Geometry(pitch, (pitch + 1) // 3)
