@@ -9,6 +9,7 @@ import secrets
 import sys
 import tempfile
 import time
+from bisect import bisect_right
 from itertools import groupby, pairwise
 from pathlib import Path
 from random import Random
@@ -23,14 +24,18 @@ import mazerace_server
 from mazerace.game.modes import MODES, changed
 from mazerace.game.rules import MAX_RACERS, Rules
 from mazerace.maze import OFFSETS
+from tests.benchmarks import motion
 from tests.benchmarks.serving.walks import plan_heat
-from tests.benchmarks.stopwatch import Stopwatch
+from tests.benchmarks.stopwatch import PROMPT_TOOLKITS_FRAME_END, Stopwatch
 from tests.benchmarks.tables import print_header, print_row
 from tests.support.namespaces import NoNamespaces, two_machines
 from tests.support.online import serve_command
-from tests.support.terminal import ARROWS, DOWN, LEFT, RIGHT, Terminal
+from tests.support.terminal import ARROWS, DOWN, FRAME_END, LEFT, NOT_FOR_PYTE, RIGHT, Terminal
 
-YOU = "●"
+BOARD = "▄"
+MOVED = re.compile(rb"\x1b\[1;[1-9]\dH")  # Something in the top line has changed, beyond the clock.
+ANYTHING = re.compile(b"")
+FULL_COLOUR = {"COLORTERM": "truecolor"}
 SMALL, LARGE = (80, 24), (200, 50)
 
 
@@ -41,8 +46,10 @@ def arrows(size, seed):
 
 def racing(window, size, *flags):
     seed = secrets.randbits(32)
-    game = Stopwatch("play", "--seed", seed, "--size", "{}x{}".format(*size), "--pace", 30, *flags, size=window)
-    game.paint(YOU, game.started)
+    game = Stopwatch(
+        "play", "--seed", seed, "--size", "{}x{}".format(*size), "--pace", 30, *flags, size=window, env=FULL_COLOUR
+    )
+    game.paint(BOARD, game.started)
     return game, arrows(size, seed)
 
 
@@ -52,7 +59,7 @@ def first_frame(runs):
     times = {name: [] for name in ("play", *imports)}
     for _ in range(runs):
         with Stopwatch("play") as game:
-            times["play"].append(game.paint(YOU, game.started)[0])
+            times["play"].append(game.paint(BOARD, game.started)[0])
         for modules in imports:
             with Stopwatch("-c", f"import {modules}; print('done')", program=sys.executable) as python:
                 times[modules].append(python.paint("done", python.started)[0])
@@ -74,7 +81,7 @@ def keys(moves):
             game, way = racing(window, size, *flags)
             with game:
                 game.rest(3.5 if "--bots" in flags else 0.1)
-                times, sizes = zip(*(game.key(key, YOU) for key in way[:-1][:moves]), strict=True)
+                times, sizes = zip(*(game.key(key, MOVED) for key in way[:-1][:moves]), strict=True)
             slow = quantiles(times, n=100, method="inclusive")[-1]
             print(f"| {name} | {window[0]}x{window[1]} | {median(times):.2f} | {slow:.1f} | {median(sizes):.0f} |")
 
@@ -92,38 +99,42 @@ def fragments(screen):
 
 
 def crowded_race(mode, window, moves):
-    """The times of each move among 47 bots, and the frames that showed them."""
+    """The time of each move among 47 bots, every frame from the first move on, and which of them showed the moves."""
     heat = plan_heat(Random(), changed(Rules(), mode=mode), 1, 0, moves)
     flags = "--mode", mode, "--seed", heat.seed, "--pace", 30, "--bots", MAX_RACERS - 1
-    times, ends = [], []
-    with Stopwatch("play", *flags, size=window) as game:
-        game.paint(YOU, game.started)
+    times, painted = [], []
+    with Stopwatch("play", *flags, size=window, env=FULL_COLOUR) as game:
+        game.paint(BOARD, game.started)
         game.rest(4)
+        first = len(game.written)
         for direction in heat.walks[0].directions:
-            times.append(game.key(ARROWS[direction], YOU)[0])
-            ends.append(len(game.written))
+            times.append(game.key(ARROWS[direction], MOVED, after=0.1)[0])
+            painted.append(game.painted_to)
+    ends = [frame.end() for frame in FRAME_END.finditer(game.written)]
+    ends = ends[bisect_right(ends, first) - 1 :]
     stream, frames = pyte.ByteStream(screen := pyte.Screen(*window)), []
     for start, end in pairwise([0, *ends]):
-        stream.feed(bytes(game.written[start:end]))
+        stream.feed(NOT_FOR_PYTE.sub(b"", game.written[start:end]))
         frames.append(fragments(screen))
-    return times, frames
+    return times, frames, [ends.index(end) for end in painted]
 
 
 def text_control(frames, window):
-    """The yardstick is handed each frame ready made, with no game to run."""
-    file = Path(os.environ["MAZERACE_HOME"], "frames.json")
+    """The time of each frame. The yardstick is handed them ready made, with no game to run."""
+    file, script = Path(os.environ["MAZERACE_HOME"], "frames.json"), Path(__file__).with_name("text_control.py")
     file.write_text(json.dumps(frames))
-    with Stopwatch(Path(__file__).with_name("text_control.py"), file, program=sys.executable, size=window) as peer:
-        peer.paint(YOU, peer.started)
-        return [peer.key("n", YOU)[0] for _ in frames[1:]]
+    with Stopwatch(script, file, program=sys.executable, size=window, frame_end=PROMPT_TOOLKITS_FRAME_END) as peer:
+        first = peer.paint(BOARD, peer.started)[0]
+        return [first, *(peer.key("n", ANYTHING)[0] for _ in frames[1:])]
 
 
 def crowds(modes, moves):
     print_header(f"key to paint, {MAX_RACERS} racers", "window", "p50 ms", "FormattedTextControl", "ratio")
     for mode in modes:
         for window in (SMALL, LARGE):
-            times, frames = crowded_race(mode, window, moves)
-            ours, theirs = median(times), median(text_control(frames, window))
+            times, frames, of_moves = crowded_race(mode, window, moves)
+            yardstick = text_control(frames, window)
+            ours, theirs = median(times), median(yardstick[number] for number in of_moves)
             print_row(mode, "{}x{}".format(*window), ours, theirs, ours / theirs)
 
 
@@ -131,18 +142,18 @@ def tour(window, size):
     """One key on each other screen."""
     game, way = racing(window, size)
     with game:
-        times = {"hint": game.key("t", "*"), "help": game.key("?", "Help")}
+        times = {"hint": game.key("t", "8;5;226"), "help": game.key("?", "Help")}
         game.key(" ", "move")
         times["map"] = game.key("m", "oom")
         game.send("m")
-        times["a move"] = median(game.key(key, YOU)[0] for key in way[:40]), None
+        times["a move"] = median(game.key(key, MOVED)[0] for key in way[:40]), None
         game.key("x", "Give")
         times["results"] = game.key("y", "Results")
         times["records"] = game.key("b", "Leaderboard", after=0.9)
         game.key("q", "ghost")
         times["replay"] = game.key("r", "peed")
         game.send(" ", "\t", LEFT)
-        times["replay seek"] = game.key(RIGHT, YOU, after=0.2)
+        times["replay seek"] = game.key(RIGHT, ANYTHING, after=0.2)
     file = Path(os.environ["MAZERACE_HOME"], "maze.txt")
     mazerace.save(mazerace.generate(size), file)
     with Stopwatch("edit", file, size=window) as editor:
@@ -197,6 +208,7 @@ TABLES = {
     "start": lambda quick: first_frame(5 if quick else 21),
     "keys": lambda quick: keys(30 if quick else 200),
     "crowds": lambda quick: crowds(["race"] if quick else MODES, 10 if quick else 40),
+    "motion": lambda quick: motion.table(3 if quick else 10),
     "screens": lambda quick: screens(1 if quick else 3),
     "waiting": lambda quick: waiting(2 if quick else 20),
     "discovery": lambda quick: discovery(1 if quick else 7),

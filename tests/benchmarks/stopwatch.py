@@ -5,34 +5,37 @@ import re
 import select
 import time
 
-from tests.support.terminal import Terminal
+from tests.support.terminal import FRAME_END, Terminal
 
 LULL = 0.004  # seconds
 PATIENCE = 10
-FRAME_END = re.compile(rb"(\x1b\[\d*[AD]|\r)\x1b\[0m$")  # prompt_toolkit takes the cursor home, and resets.
+PROMPT_TOOLKITS_FRAME_END = re.compile(rb"(\x1b\[\d*[AD]|\r)\x1b\[0m")  # It takes the cursor home, and resets.
 
 
 class Stopwatch(Terminal):
-    def __init__(self, *args, **options):
+    def __init__(self, *args, frame_end=FRAME_END, **options):
         self.started = time.perf_counter()
         self.written = bytearray()
+        self.painted_to = 0  # Where in `written` the frame that was last timed ends.
+        self._frame_end = frame_end
         super().__init__(*args, **options)
 
     def paint(self, holding, since):
-        """Milliseconds from `since` to the end of the frame that holds the text, and all bytes written until a lull."""
-        data, last, painted = b"", since, None
+        """Milliseconds from `since` to the end of the frame that holds a text or a pattern, and the bytes so far."""
+        wanted = holding if isinstance(holding, re.Pattern) else re.compile(re.escape(holding.encode()))
+        data, found, end = b"", None, None
         give_up_at = time.perf_counter() + PATIENCE
-        while (
-            last < give_up_at
-            and select.select([self.master], [], [], LULL if holding.encode() in data else PATIENCE)[0]
-        ):
+        while not end and select.select([self.master], [], [], LULL if found else PATIENCE)[0]:
             data += os.read(self.master, 2**20)
             last = time.perf_counter()
-            if not painted and holding.encode() in data and FRAME_END.search(data[-24:]):
-                painted = last
+            found = found or wanted.search(data)
+            end = found and self._frame_end.search(data, found.end())
+            assert last < give_up_at, f"{holding!r} never came: {data[-300:]!r}"
+        assert found, f"{holding!r} never came: {data[-300:]!r}"
+        size = end.end() if end else len(data)
+        self.painted_to = len(self.written) + size
         self.written += data
-        assert holding.encode() in data, f"{holding!r} never came: {data[-300:]!r}"
-        return 1000 * ((painted or last) - since), len(data)
+        return 1000 * (last - since), size
 
     def rest(self, seconds):
         end = time.perf_counter() + seconds

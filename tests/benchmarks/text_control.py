@@ -15,7 +15,7 @@ def main(path):
     keys = KeyBindings()
     keys.add("n")(lambda event: frames.pop(0))
     layout = Layout(Window(FormattedTextControl(lambda: frames[0], show_cursor=False)))
-    depth = ColorDepth.DEPTH_8_BIT
+    depth = ColorDepth.DEPTH_24_BIT
     Application(layout, key_bindings=keys, full_screen=True, color_depth=depth, max_render_postpone_time=None).run()
 
 

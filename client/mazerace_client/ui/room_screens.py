@@ -17,6 +17,9 @@ from mazerace_client.ui.screens.screen import Screen
 from mazerace_client.ui.screens.watch import WatchScreen
 from mazerace_client.wording import final_scores
 
+# These share the next frame that is due, unless they move the racer.
+_CAN_WAIT = m.Rival, m.Standings, m.Things, m.Seen, m.Moved, m.News, m.Tasked
+
 
 def _wanted_screen(session: ServerSession) -> tuple[type[RoomScreen] | None, str, int]:
     """The kind of screen to show, and what it is about. When this changes, the screen does."""
@@ -51,10 +54,11 @@ async def show_room_screens(session: ServerSession, notice: str = "") -> None:
     shown = _wanted_screen(session)
     screen: Screen[bool] | None = None
     scores: list[str] = []
+    square: int | None = None
     table = _match_table(player.room, {})
 
     def listen(report: m.Report | None) -> None:
-        nonlocal notice, table
+        nonlocal notice, table, square
         if isinstance(report, m.Outside):
             notice = report.text
         elif isinstance(report, m.Chat):
@@ -67,7 +71,8 @@ async def show_room_screens(session: ServerSession, notice: str = "") -> None:
             scores[:] = final_scores(points, player.race) or scores
         if screen and (player.ended or _wanted_screen(session) != shown):
             screen.close()
-        if isinstance(report, m.Rival | m.Standings | m.Things | m.Seen):
+        was_on, square = square, player.steering.square if player.steering else None
+        if (report is None or isinstance(report, _CAN_WAIT)) and square == was_on:
             context.app.refresh_soon()
         else:
             context.app.refresh()

@@ -85,6 +85,7 @@ class Busy:
 
     def strike(self, stroke):
         self.keys.append(stroke.key)
+        return True
 
     def release(self, key):
         pass

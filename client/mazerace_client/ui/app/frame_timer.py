@@ -7,41 +7,38 @@ from mazerace_client.ui.app.backlog import Backlog
 from mazerace_client.ui.drawing.canvas import FRAME
 
 _ANSWER_WITHIN = 3  # seconds. After that the answers are taken to be lost.
+_AT_ONCE = -1.0
+_KEY_SLACK = 0.008  # seconds. At the usual pace a key comes every third frame, and its frame then serves for both.
 
 
 class FrameTimer:
-    def __init__(self, ask_for_frame: Callable[[], None]) -> None:
+    """`draw` is told whether only the clock needs it."""
+
+    def __init__(self, draw: Callable[[bool], None]) -> None:
         self.backlog = Backlog()
-        self._ask_for_frame = ask_for_frame
+        self._draw = draw
         self._is_paused = self._missed = False
-        self._timer: asyncio.TimerHandle | None = None
-        self._giving_up: asyncio.TimerHandle | None = None
+        self._frame: asyncio.Handle | None = None
+        self._tick: asyncio.Handle | None = None
+        self._giving_up: asyncio.Handle | None = None
         self._drawn_at = self._due = 0.0
 
     def now(self) -> None:
-        self._missed = self._is_paused or self.backlog.is_full
-        if not self._missed:
-            self._ask_for_frame()
-        elif self.backlog.is_full and not self._giving_up:
-            self._giving_up = asyncio.get_running_loop().call_later(_ANSWER_WITHIN, self.forget_backlog)
+        """Once whatever else is waiting has been dealt with, such as the rest of a burst of keys."""
+        if not (self._frame and self._due == _AT_ONCE):
+            _cancel(self._frame)
+            self._frame, self._due = asyncio.get_running_loop().call_soon(self._draw_frame), _AT_ONCE
 
-    def soon(self) -> None:
-        self.after(FRAME)
-
-    def after(self, milliseconds: int) -> None:
+    def after(self, milliseconds: int = FRAME) -> None:
         """Counted from the last frame. If another is due sooner, that one will do."""
-        due = self._drawn_at + milliseconds / 1000
-        if self._timer and self._due <= due:
-            return
-        if self._timer:
-            self._timer.cancel()
-        self._timer, self._due = asyncio.get_running_loop().call_at(due, self.now), due
+        due = self._drawn_at + max(milliseconds, FRAME) / 1000
+        if not (self._frame and self._due <= due):
+            _cancel(self._frame)
+            self._frame, self._due = asyncio.get_running_loop().call_at(due, self._draw_frame), due
 
-    def begin_frame(self) -> None:
-        now = asyncio.get_running_loop().time()
-        is_on_time = self._timer and 0 <= now - self._due < FRAME / 2000
-        self._drawn_at = self._due if is_on_time else now  # So that a timer's lateness does not add up.
-        self.stop()
+    def tick_after(self, milliseconds: int) -> None:
+        _cancel(self._tick)
+        self._tick = asyncio.get_running_loop().call_later(milliseconds / 1000, self._draw_clock)
 
     def pause(self, paused: bool) -> None:
         """While paused nothing is drawn, and afterwards only how things stand by then."""
@@ -58,14 +55,36 @@ class FrameTimer:
         self._go_on()
 
     def stop(self) -> None:
-        for timer in (self._timer, self._giving_up):
-            if timer:
-                timer.cancel()
-        self._timer = self._giving_up = None
+        for timer in (self._frame, self._tick, self._giving_up):
+            _cancel(timer)
+
+    def _draw_frame(self) -> None:
+        self._frame = None
+        if self._may_draw():
+            _cancel(self._tick)
+            now = asyncio.get_running_loop().time()
+            is_on_time = 0 <= now - self._due < FRAME / 2000
+            self._drawn_at = self._due if is_on_time else now + _KEY_SLACK  # So that lateness does not add up.
+            self._draw(False)
+
+    def _draw_clock(self) -> None:
+        is_frame_near = self._frame and self._due - asyncio.get_running_loop().time() < 2 * FRAME / 1000
+        if not (is_frame_near or self._missed) and self._may_draw():
+            self._draw(True)
+
+    def _may_draw(self) -> bool:
+        self._missed = self._is_paused or self.backlog.is_full
+        if self.backlog.is_full and not self._giving_up:
+            self._giving_up = asyncio.get_running_loop().call_later(_ANSWER_WITHIN, self.forget_backlog)
+        return not self._missed
 
     def _go_on(self) -> None:
-        if self._giving_up:
-            self._giving_up.cancel()
-            self._giving_up = None
+        _cancel(self._giving_up)
+        self._giving_up = None
         if self._missed:
             self.now()
+
+
+def _cancel(timer: asyncio.Handle | None) -> None:
+    if timer:
+        timer.cancel()

@@ -12,14 +12,16 @@ from prompt_toolkit.styles import DEFAULT_ATTRS, DummyStyle
 
 from mazerace_client.ui.app.backlog import QUESTION, Backlog
 from mazerace_client.ui.app.terminal_modes import takes_escapes
-from mazerace_client.ui.drawing.canvas import Canvas
+from mazerace_client.ui.drawing.canvas import Area, Canvas
 from mazerace_client.ui.drawing.changes import as_escapes, changed_stretches
 
 
 class Frames(Renderer):
-    """`draw` is given the width and height, and returns None while there is nothing new to show."""
+    """`draw` is given the width, the height and what is on the terminal. It returns None if there is nothing new."""
 
-    def __init__(self, output: Output, draw: Callable[[int, int], Canvas | None], backlog: Backlog) -> None:
+    def __init__(
+        self, output: Output, draw: Callable[[int, int, Canvas | None], Canvas | None], backlog: Backlog
+    ) -> None:
         self._draw, self._backlog = draw, backlog
         self._takes_escapes = takes_escapes(output)
         self._shown: Canvas | None = None
@@ -36,7 +38,9 @@ class Frames(Renderer):
             output.disable_autowrap()
             output.hide_cursor()
         size = output.get_size()
-        if canvas := self._draw(size.columns, size.rows):
+        if self._shown and self._shown.area != Area(0, 0, size.columns, size.rows):
+            self._shown = None
+        if canvas := self._draw(size.columns, size.rows, self._shown):
             self._show(canvas)
         output.flush()
 
@@ -57,8 +61,7 @@ class Frames(Renderer):
         super().reset(_scroll, leave_alternate_screen)
 
     def _show(self, canvas: Canvas) -> None:
-        before = self._shown if self._shown and self._shown.area == canvas.area else None
-        self._shown = canvas
+        before, self._shown = self._shown, canvas
         if not before or bool(before.cursor) != bool(canvas.cursor):
             (self.output.show_cursor if canvas.cursor else self.output.hide_cursor)()
         if not self._takes_escapes:

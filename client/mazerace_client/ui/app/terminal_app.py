@@ -1,6 +1,7 @@
 """The terminal: a stack of screens on one prompt_toolkit application. It keeps no global state."""
 
 import asyncio
+import sys
 from collections import deque
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
@@ -52,7 +53,8 @@ class Drawable(Protocol):
 
     def draw(self, canvas: Canvas) -> None: ...
 
-    def strike(self, stroke: Stroke) -> None: ...
+    def strike(self, stroke: Stroke) -> bool:
+        """Returns whether there may be something new to show."""
 
     def release(self, key: str | None) -> None:
         """A key has come up. None means any that were down, since the screen will not hear when they do."""
@@ -82,7 +84,7 @@ class TerminalApp:
         self.suspend: Callable[[], None] | None = None  # What Ctrl-Z does, where there is a shell to go back to.
         self._modes = TerminalModes(output)
         self._first_drawn_at: float | None = None
-        self._ending = False
+        self._ending = self._only_clock = False
         self._leaving: _Leaving | None = None
         self._attention = Attention()
         self._keys: deque[Stroke | Release | Paste | Click] = deque()
@@ -97,10 +99,10 @@ class TerminalApp:
             output=output,
             color_depth=depth,
             include_default_pygments_style=False,
-            max_render_postpone_time=None,
+            terminal_size_polling_interval=0.5 if sys.platform == "win32" else None,  # Elsewhere a resize is told.
         )
         self.application.ttimeoutlen = 0.04
-        self._timer = FrameTimer(self.application.invalidate)
+        self._timer = FrameTimer(self._render)
         self.application.renderer = Frames(output, self._next_frame, self._timer.backlog)
 
     async def run(self, flow: Coroutine[Any, Any, object]) -> None:
@@ -177,7 +179,7 @@ class TerminalApp:
 
     def refresh_soon(self) -> None:
         """For what others did, which can share a frame. A key is always painted at once."""
-        self._timer.soon()
+        self._timer.after()
 
     def pause(self, paused: bool) -> None:
         self._timer.pause(paused)
@@ -189,17 +191,31 @@ class TerminalApp:
                 self.application.output.bell()
 
     def frame(self, width: int, height: int) -> Canvas:
-        canvas = Canvas(width, height, self.styles)
-        self._timer.begin_frame()
+        return self._drawn(Canvas(width, height, self.styles), self._draw)
+
+    def _drawn(self, canvas: Canvas, draw: Callable[[Canvas], None]) -> Canvas:
         try:
-            self._draw(canvas)
+            draw(canvas)
         except Exception as error:  # prompt_toolkit would print it over the screen and carry on.
             self.fail(error)
         if canvas.stale_in is not None:
             self._timer.after(canvas.stale_in)
+        if canvas.tick:
+            self._timer.tick_after(canvas.tick.milliseconds)
         return canvas
 
-    def _next_frame(self, width: int, height: int) -> Canvas | None:
+    def _render(self, only_clock: bool) -> None:
+        """Asking prompt_toolkit for a frame would cost three more turns of the event loop."""
+        application = self.application
+        if application.is_running:
+            self._only_clock = only_clock
+            application.before_render.fire()
+            with suppress(OSError):  # The terminal has gone, which reading from it will show.
+                application.renderer.render(application, application.layout)
+            application.after_render.fire()
+
+    def _next_frame(self, width: int, height: int, shown: Canvas | None) -> Canvas | None:
+        only_clock, self._only_clock = self._only_clock, False
         if self.application.is_done or self._leaving or (self._first_drawn_at is None and not self.screens):
             return None  # The first screen is a moment away, or the last has gone.
         self._modes.ask_for_releases(True)
@@ -210,6 +226,8 @@ class TerminalApp:
             return None
         if self.screens:
             self._modes.hold_mouse(self.screens[-1].holds_mouse)
+        if only_clock and shown and shown.tick:
+            return self._drawn(shown.for_tick(), shown.tick.draw)
         return self.frame(width, height)
 
     def _showing(self) -> list[Drawable]:
@@ -257,7 +275,9 @@ class TerminalApp:
             canvas.write(area, canvas.wrap([(sentence, self.styles.normal)], area.width))
             return
         for screen in self._showing():
-            canvas.cursor = None
+            if canvas.tick:  # This screen may cover the clock of the one beneath.
+                canvas.again_in(canvas.tick.milliseconds)
+            canvas.cursor = canvas.tick = None
             screen.draw(canvas)
         if canvas.theme.has_pixels:
             canvas.cursor = None
@@ -339,7 +359,9 @@ class TerminalApp:
                 screen.point(heard)
             elif not heard.is_repeat or screen is self._pressed_on:
                 self._pressed_on = screen
-                screen.strike(heard)
+                if not screen.strike(heard):
+                    self.refresh_soon()
+                    return
         except Exception as error:  # prompt_toolkit would print it over the screen and carry on.
             self.fail(error)
         self.refresh()

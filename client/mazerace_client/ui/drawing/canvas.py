@@ -1,6 +1,7 @@
 """One frame, as rows of cells. Everything drawn is cut to fit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -29,9 +30,20 @@ class Area(NamedTuple):
     def column(self, width: int) -> Area:
         return self.middle(width, self.height)
 
+    def holds(self, other: Area) -> bool:
+        across = self.x <= other.x and other.x + other.width <= self.x + self.width
+        return across and self.y <= other.y and other.y + other.height <= self.y + self.height
+
     def overlaps(self, other: Area) -> bool:
         across = self.x < other.x + other.width and other.x < self.x + self.width
         return across and self.y < other.y + other.height and other.y < self.y + self.height
+
+
+class Tick(NamedTuple):
+    """A clock in the top line is about to change, and `draw` draws that line alone."""
+
+    milliseconds: int
+    draw: Callable[[Canvas], None]
 
 
 class Canvas:
@@ -40,9 +52,17 @@ class Canvas:
         self.styles = styles
         self.theme = styles.theme
         self.stale_in: int | None = None
+        self.tick: Tick | None = None
         self.cursor: tuple[int, int] | None = None  # The column and row that a magnifier should follow.
         blank = list(styles.cells(" ", styles.normal)) * width
         self.rows = [blank.copy() for _ in range(height)]
+
+    def for_tick(self) -> Canvas:
+        """This frame again, to have only its top line drawn anew."""
+        canvas = copy(self)
+        canvas.rows = [self.rows[0].copy(), *self.rows[1:]]
+        canvas.stale_in = canvas.tick = None
+        return canvas
 
     def again_in(self, milliseconds: int) -> None:
         """Ask for another frame, for something that changes with time."""

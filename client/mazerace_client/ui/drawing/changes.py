@@ -16,7 +16,7 @@ def changed_stretches(before: Canvas | None, canvas: Canvas) -> Iterator[tuple[i
     for y, row in enumerate(canvas.rows):
         if before is None:
             yield 0, y, row
-        elif row != before.rows[y]:
+        elif row is not before.rows[y] and row != before.rows[y]:
             for found in _CHANGED.finditer(bytes(map(is_not, row, before.rows[y], strict=True))):
                 start, end = found.span()
                 if not row[start].char:

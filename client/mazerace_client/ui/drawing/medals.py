@@ -11,7 +11,7 @@ def medal_label(canvas: Canvas, medal: Medal | None) -> Line:
     if not medal:
         return []
     count, style = looks[medal]
-    return [(("☼" if canvas.theme.shows("☼") else "*") * count, style)]
+    return [(("●" if canvas.theme.shows("●") else "*") * count, style)]
 
 
 def medal_line(canvas: Canvas, targets: Targets, value: int | None) -> Line:

@@ -40,7 +40,7 @@ def lay_out(area: Area, painter: Painter, scene: Scene, rows: int, notes: int, w
         width = min(painter.extent(scene, size_beside)[0], beside.width)
         area = area.column(width + 2 * _TABLE_WIDTH)
         return Layout(table=area.trim(left=width + 1, right=1), picture=area._replace(width=width))
-    banner = _BANNER_HEIGHT if wants_banner and above.height >= 3 * _LEAST_PICTURE else 0
+    banner = _BANNER_HEIGHT if wants_banner and above.height >= 2 * _LEAST_PICTURE + _BANNER_HEIGHT else 0
     above = above.trim(top=banner + 1)
     whole = painter.extent(scene, painter.largest_size(scene, above))[1]
     height = min(whole, above.height)

@@ -3,6 +3,7 @@
 from mazerace.clock import now
 from mazerace.game.modes import MODES
 from mazerace.game.rules import in_full
+from mazerace.game.things import SOUND
 from mazerace.protocol import messages as m
 from mazerace.protocol.race_view import RaceView
 from mazerace_client.net.steering import Steering
@@ -12,7 +13,7 @@ from mazerace_client.ui.drawing.board.map_view import MapView
 from mazerace_client.ui.drawing.board.painter import Placed
 from mazerace_client.ui.drawing.board.scene import Scene
 from mazerace_client.ui.drawing.board.scenery import scenery_for
-from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
+from mazerace_client.ui.drawing.canvas import Area, Canvas, Line, Tick
 from mazerace_client.ui.drawing.feed import draw_headline
 from mazerace_client.ui.drawing.kept import Kept
 from mazerace_client.ui.drawing.letters import draw_sign
@@ -24,6 +25,7 @@ from mazerace_client.ui.screens.screen import KeyAction
 from mazerace_client.wording import clock, game_name
 
 _COUNTED = 3000
+_FADE_CHECK = 500
 _GO_TIME = 400
 _URGENT = 10_000
 
@@ -76,11 +78,19 @@ class MazeScreen(RoomScreen):
     def toggle_map(self) -> None:
         self.map = None if self.map else MapView(self.session.animator)
 
+    def draw_status(self, canvas: Canvas) -> None:
+        """The top line, on a screen that has `clock_items` in it."""
+        raise NotImplementedError
+
     def clock_items(self, canvas: Canvas) -> list[Line]:
         """The time, and then how long it is until a door opens or the race ends."""
         styles, elapsed, deadline = canvas.styles, self.player.elapsed, self.player.deadline
         if self.player.zero is not None and not self.player.is_paused:
-            canvas.again_in(100 - elapsed % 100)
+            canvas.tick = Tick(100 - elapsed % 100, self.draw_status)
+            if elapsed <= _COUNTED:
+                canvas.again_in(100 - elapsed % 100)
+            elif elapsed < self.view.terms.opens_at:
+                canvas.again_in(self.view.terms.opens_at - elapsed)
         items: list[Line] = [[(clock(elapsed), styles.normal)]]
         if (shut_for := self.view.terms.opens_at - max(elapsed, 0)) > 0:
             items.append([("opens in ", styles.dim), (clock(shut_for + 999, 0), styles.normal)])
@@ -94,6 +104,8 @@ class MazeScreen(RoomScreen):
     def draw_surroundings(self, canvas: Canvas, scene: Scene) -> tuple[Area, bool]:
         """Draw the standings, and return the space left for the maze and whether the chat has a place."""
         area, view, player = canvas.area.trim(1, 1), self.view, self.player
+        if scene.footprints or SOUND in scene.things.values():
+            canvas.again_in(_FADE_CHECK)
         if len(view.entrants) == 1:
             return area, False
         board, panel = split(area, canvas.area, self.board.painter(canvas.theme), scene, len(view.entrants))

@@ -57,13 +57,16 @@ class RaceScreen(MazeScreen):
             "With others each racer has two hints, and each holds you still for a moment.",
         )
 
-    def strike(self, stroke: Stroke) -> None:
+    def strike(self, stroke: Stroke) -> bool:
+        """A key that is held, or is ahead of the pace, changes nothing yet."""
         if action := self._steering_action(stroke.key):
+            before = self.steering.square, self.steering.bump
             self._steer(action, is_repeat=stroke.is_repeat, is_down=stroke.is_down)
-            return
+            return (self.steering.square, self.steering.bump) != before
         self.steering.intent.interrupt_repeats(self.player.elapsed)
         if not stroke.is_repeat or self.session.draft is not None or self.map:  # Only typing and panning repeat.
             self.press(stroke.key)
+        return True
 
     def release(self, key: str | None) -> None:
         if key is None:
@@ -116,7 +119,7 @@ class RaceScreen(MazeScreen):
         return key_hint(canvas, f"{keys.shown_together(*action.group)} or {keys.shown('always_run')}", action.label)
 
     def draw(self, canvas: Canvas) -> None:
-        self._draw_status(canvas)
+        self.draw_status(canvas)
         if self.player.is_paused:
             self._draw_pause(canvas)
             return
@@ -125,6 +128,8 @@ class RaceScreen(MazeScreen):
             return
         scene, painter = self.scene(), self.board.painter(canvas.theme)
         area, chat_shown = self.draw_surroundings(canvas, scene)
+        if BUMP in scene.things.values():
+            canvas.again_in(_BUMP_TIME)
         if self.map and scene.memory:
             placed = self.map.draw(canvas, area, scene, now())
         elif self.steering.hinted_maze and painter.fits(scene, size := painter.largest_size(scene, area), area):
@@ -149,7 +154,7 @@ class RaceScreen(MazeScreen):
             scene = scene._replace(tiles=steering.hinted_maze, lit=None, memory=True)
         return scene
 
-    def _draw_status(self, canvas: Canvas) -> None:
+    def draw_status(self, canvas: Canvas) -> None:
         styles, view, steering, task = canvas.styles, self.view, self.steering, self.view.task
         position: Line = [("at ", styles.dim), ("{},{}".format(*view.known.position(steering.square)), styles.normal)]
         time, *limit = self.clock_items(canvas)

@@ -102,9 +102,10 @@ class Screen[T]:
     def help_action(self) -> KeyAction:
         return KeyAction("help", "help", lambda: self.open(Help(self.context, self.about, self.actions()).show))
 
-    def strike(self, stroke: Stroke) -> None:
+    def strike(self, stroke: Stroke) -> bool:
         """To most screens, a key that repeats is a key that is pressed again."""
         self.press(stroke.key)
+        return True
 
     def release(self, key: str | None) -> None:
         """Only a race has a use for it."""

@@ -44,7 +44,7 @@ class WatchScreen(MazeScreen):
             actions += map_actions(self.map, with_arrows=True) if self.map else []
         return [*actions, *self.chat_action(), *self.between_races(), *super().actions()]
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw_status(self, canvas: Canvas) -> None:
         styles, view = canvas.styles, self.view
         title: Line = [("Watching", styles.accent)]
         if finish := view.finish:
@@ -57,9 +57,12 @@ class WatchScreen(MazeScreen):
             who = view.entrants[self._followed]
             items.append([("following ", styles.dim), *racer_label(canvas, who.name, who.slot)])
         draw_bar(canvas, 0, [*items, [(self.round_label(), styles.dim)]])
+
+    def draw(self, canvas: Canvas) -> None:
+        self.draw_status(canvas)
         if self.shows_title_card:
             self.draw_title_card(canvas)
-        elif view.open_maze:
+        elif self.view.open_maze:
             self._draw_maze(canvas)
         else:
             self._draw_lanes(canvas)

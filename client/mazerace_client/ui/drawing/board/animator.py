@@ -17,6 +17,7 @@ _RIVAL_GLIDE = 200
 _LONGEST_GLIDE = 2  # squares. A figure that has gone further has jumped.
 _TAIL_TIME = 400
 _TAIL_SQUARES = 5
+_MOST_TAILS = 12  # In a larger crowd they would only be a tangle, and you alone have one.
 _ALARM_TIME = 400  # The edge stays red, or not, for at least this long, so that it cannot flash.
 _MOST_EFFECTS = 12
 _FACINGS = dict(zip(OFFSETS, DIRECTIONS, strict=True))
@@ -74,12 +75,13 @@ class _Walk:
         self.passed.appendleft((before, time))
         self.pose = Pose(figure, before, share=0, facing=_FACINGS[down // distance, right // distance])
 
-    def advance(self, time: int) -> Pose:
+    def advance(self, time: int, has_tail: bool) -> Pose:
         """A glide begins one frame in, so that a key shows in the very next frame."""
         pose = self.pose
-        if pose.share < 1 or pose.tail:
+        if pose.share < 1 or pose.stride or pose.tail:
             share = min((time - self._stepped_at + FRAME) / self._glide, 1)
-            tail = tuple([square for square, left_at in self.passed if time - left_at < _TAIL_TIME])
+            passed = self.passed if has_tail or pose.figure.is_you else ()
+            tail = tuple([square for square, left_at in passed if time - left_at < _TAIL_TIME])
             stride = 1 + self._steps % 2 if time - self._stepped_at < self._glide + FRAME else 0
             self.pose = Pose(pose.figure, pose.origin, share, pose.facing, stride, tail)
         return self.pose
@@ -104,14 +106,15 @@ class Animator:
         self._follow(scene, time)
         if moves and before and len(before.tiles) == len(scene.tiles):
             self._effects.extend((time, playing) for playing in self._what_happened(before, earlier, scene))
-        poses = [walk.advance(time if moves else time + _TAIL_TIME) for walk in self._walks.values()]
+        has_tails = len(self._walks) <= _MOST_TAILS
+        poses = [walk.advance(time if moves else time + _TAIL_TIME, has_tails) for walk in self._walks.values()]
         effects = [
             playing._replace(share=(time - began) / playing.effect.lasts)
             for began, playing in self._effects
             if time - began < playing.effect.lasts
         ]
         stale_in = self._set_alarm(scene.is_in_danger, time)
-        if effects or any(pose.share < 1 or pose.tail for pose in poses):
+        if effects or any(pose.share < 1 or pose.stride or pose.tail for pose in poses):
             stale_in = FRAME
         return Moment(poses, effects, self._is_alarmed, stale_in)
 

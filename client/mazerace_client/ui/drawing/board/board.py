@@ -35,17 +35,22 @@ class Board:
 
 
 def _draw_tags(canvas: Canvas, scene: Scene, placed: Placed) -> None:
-    """Above each figure if there is room, or else below. One that would cover another tag is left out."""
-    board, taken = placed.area, list[Area]()
-    for figure in reversed(scene.figures):
-        if not figure.tag or not (own := placed.area_of(figure.square)).overlaps(board):
-            continue
+    """A tag that would cover a figure or another tag, wherever it went, is left out."""
+    tagged = [figure for figure in reversed(scene.figures) if figure.tag]
+    board, taken = placed.area, [placed.area_of(figure.square) for figure in scene.figures] if tagged else []
+    for figure in tagged:
         style = canvas.styles.style(canvas.theme.colour(figure.colour), bold=True)
         cells = canvas.fit(canvas.cells([(figure.tag, style.reversed() if figure.is_you else style)]), board.width)
-        x = min(max(own.x + (own.width - len(cells)) // 2, board.x), board.x + board.width - len(cells))
-        for y in (own.y - 1, own.y + own.height):
-            tag = Area(x, y, len(cells), 1)
-            if tag.overlaps(board) and not any(map(tag.overlaps, taken)):
-                canvas.put(x, y, cells)
+        own = placed.area_of(figure.square)
+        for tag in _places_for_tag(own, len(cells), board, scene.has_tags_beside) if own.overlaps(board) else ():
+            if board.holds(tag) and not any(map(tag.overlaps, taken)):
+                canvas.put(tag.x, tag.y, cells)
                 taken.append(tag)
                 break
+
+
+def _places_for_tag(own: Area, width: int, board: Area, is_beside: bool) -> list[Area]:
+    if is_beside:
+        return [Area(x, own.y + own.height // 2, width, 1) for x in (own.x + own.width + 1, own.x - width - 1)]
+    x = min(max(own.x + (own.width - width) // 2, board.x), board.x + board.width - width)
+    return [Area(x, y, width, 1) for y in (own.y - 1, own.y + own.height)]

@@ -8,7 +8,7 @@ from mazerace_client.ui.drawing.board.animator import Moment, Playing, Pose
 from mazerace_client.ui.drawing.board.camera import Camera, View
 from mazerace_client.ui.drawing.board.effects import sparks
 from mazerace_client.ui.drawing.board.geometry import Geometry, geometry_for
-from mazerace_client.ui.drawing.board.ground import Layers, PaintedGround, layers_of, paint_ground
+from mazerace_client.ui.drawing.board.ground import Layers, PaintedGround, layers_of, number, paint_ground
 from mazerace_client.ui.drawing.board.light import lit_pixels
 from mazerace_client.ui.drawing.board.painter import Painter, Placed
 from mazerace_client.ui.drawing.board.paints import PAGE, Ground, Paints, paint, paints_for
@@ -59,8 +59,19 @@ class PixelPainter(Painter):
         self._rows, self._paints = [], paints
         for line in range(framing.area.height):
             pairs = picture.pairs(framing.x, framing.y + 2 * line, framing.area.width)
-            is_same = line < len(before) and before[line][0] == pairs
-            self._rows.append(before[line] if is_same else (pairs, cells_of(pairs, paints)))
+            if line < len(before) and len(before[line][0]) == len(pairs):
+                self._rows.append((pairs, _with_changes(*before[line], pairs, paints)))
+            else:
+                self._rows.append((pairs, cells_of(pairs, paints)))
+
+
+def _with_changes(old_pairs: bytearray, cells: list[Cell], pairs: bytearray, paints: Paints) -> list[Cell]:
+    """Only the cells from the first change to the last are looked up again."""
+    if pairs != old_pairs:
+        changes = number(pairs) ^ number(old_pairs)
+        first, end = ((changes & -changes).bit_length() - 1) // 16, -(-changes.bit_length() // 16)
+        cells[first:end] = cells_of(pairs[2 * first : 2 * end], paints)
+    return cells
 
 
 class _Framing:

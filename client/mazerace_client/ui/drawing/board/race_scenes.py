@@ -9,7 +9,7 @@ from mazerace_client.ui.drawing.board.scene import HINT, SHUT_FLAG, Figure, Part
 from mazerace_client.ui.drawing.theme import colour_number
 
 _SEEN_ONLY = (COIN, BOX)  # Without memory these go dark again. The rest are known through any fog.
-REACHES = {"hard": 1.8, "medium": 2.8, "easy": 4.2, "torch": 7.5, "flare": 9, "off": 6}  # squares
+REACHES = {"hard": 1.8, "medium": 2.8, "easy": 4.2, "torch": 7.5, "flare": 9, "off": 4.2}  # squares
 
 
 def fogged_scene(

@@ -43,6 +43,7 @@ class Scene(NamedTuple):
     bumped: int | None = None  # The wall that you have just walked into.
     is_in_danger: bool = False
     scenery: str = "castle"
+    has_tags_beside: bool = False  # In lanes, a name above a figure would seem to belong to the lane above.
     is_lattice: bool = False  # Every other row and column is walls, which can then be drawn thin.
 
     @property

@@ -41,6 +41,7 @@ class Lanes:
             figures=[self._named(view, figure) for figure in figures],
             finished={racer for racer, column in enumerate(self._columns) if column == LENGTH - 1},
             tracks=[track],
+            has_tags_beside=True,
             is_lattice=True,
         )
 
