@@ -1,5 +1,15 @@
 """Show whichever screen the player's place on a server calls for."""
 
+# These are loaded when they are first shown, to keep the first frame of a race quick.
+__lazy_modules__ = {
+    "mazerace_client.ui.screens.level",
+    "mazerace_client.ui.screens.lobby",
+    "mazerace_client.ui.screens.projector",
+    "mazerace_client.ui.screens.results",
+    "mazerace_client.ui.screens.rooms",
+    "mazerace_client.ui.screens.watch",
+}
+
 from mazerace.clock import now
 from mazerace.errors import Refusal
 from mazerace.protocol import messages as m
@@ -54,11 +64,10 @@ async def show_room_screens(session: ServerSession, notice: str = "") -> None:
     shown = _wanted_screen(session)
     screen: Screen[bool] | None = None
     scores: list[str] = []
-    square: int | None = None
     table = _match_table(player.room, {})
 
     def listen(report: m.Report | None) -> None:
-        nonlocal notice, table, square
+        nonlocal notice, table
         if isinstance(report, m.Outside):
             notice = report.text
         elif isinstance(report, m.Chat):
@@ -71,8 +80,8 @@ async def show_room_screens(session: ServerSession, notice: str = "") -> None:
             scores[:] = final_scores(points, player.race) or scores
         if screen and (player.ended or _wanted_screen(session) != shown):
             screen.close()
-        was_on, square = square, player.steering.square if player.steering else None
-        if (report is None or isinstance(report, _CAN_WAIT)) and square == was_on:
+        has_moved = isinstance(screen, RaceScreen) and screen.has_moved
+        if (report is None or isinstance(report, _CAN_WAIT)) and not has_moved:
             context.app.refresh_soon()
         else:
             context.app.refresh()

@@ -8,7 +8,7 @@ from mazerace_client.ui.drawing.canvas import FRAME
 
 _ANSWER_WITHIN = 3  # seconds. After that the answers are taken to be lost.
 _AT_ONCE = -1.0
-_KEY_SLACK = 0.008  # seconds. At the usual pace a key comes every third frame, and its frame then serves for both.
+_KEY_SLACK = 0.003  # seconds. At the usual pace a key comes every third frame, and its frame then serves for both.
 
 
 class FrameTimer:

@@ -36,6 +36,13 @@ _STEERING = _WALKS | _RUNS
 
 
 class RaceScreen(MazeScreen):
+    _drawn: object = None
+
+    @property
+    def has_moved(self) -> bool:
+        """Or walked into a wall, since the last frame."""
+        return (self.steering.square, self.steering.bump) != self._drawn
+
     @property
     def about(self) -> Sequence[str]:
         keys, rules, mode = self.context.keys, self.view.rules, MODES[self.view.rules.mode]
@@ -60,9 +67,8 @@ class RaceScreen(MazeScreen):
     def strike(self, stroke: Stroke) -> bool:
         """A key that is held, or is ahead of the pace, changes nothing yet."""
         if action := self._steering_action(stroke.key):
-            before = self.steering.square, self.steering.bump
             self._steer(action, is_repeat=stroke.is_repeat, is_down=stroke.is_down)
-            return (self.steering.square, self.steering.bump) != before
+            return self.has_moved
         self.steering.intent.interrupt_repeats(self.player.elapsed)
         if not stroke.is_repeat or self.session.draft is not None or self.map:  # Only typing and panning repeat.
             self.press(stroke.key)
@@ -119,6 +125,7 @@ class RaceScreen(MazeScreen):
         return key_hint(canvas, f"{keys.shown_together(*action.group)} or {keys.shown('always_run')}", action.label)
 
     def draw(self, canvas: Canvas) -> None:
+        self._drawn = self.steering.square, self.steering.bump
         self.draw_status(canvas)
         if self.player.is_paused:
             self._draw_pause(canvas)

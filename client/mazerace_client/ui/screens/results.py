@@ -20,6 +20,7 @@ from mazerace_client.ui.drawing.result_headlines import match_headlines, round_h
 from mazerace_client.ui.drawing.result_layout import lay_out, room_for_cards
 from mazerace_client.ui.drawing.result_notes import verdict_lines
 from mazerace_client.ui.drawing.result_table import best_first, draw_results, totals_so_far
+from mazerace_client.ui.drawing.show.film import film_of
 from mazerace_client.ui.drawing.show.match_end import draw_match_end
 from mazerace_client.ui.drawing.show.result_scene import result_scene, tracks_of
 from mazerace_client.ui.drawing.show.round_show import LARGEST_SHOWN, RoundShow
@@ -73,8 +74,6 @@ class ResultsScreen(MazeScreen):
             filming.cancel()
 
     async def _fetch_film(self) -> None:
-        from mazerace_client.ui.drawing.show.film import film_of
-
         if self._show.is_over(now()):
             return
         with suppress(MazeraceError):  # The results do without it.
