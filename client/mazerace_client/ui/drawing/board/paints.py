@@ -133,5 +133,6 @@ def _ground_in_table(place: Scenery, ground: Ground, level: int, floor: Colour) 
 def _shades(theme: Theme, place: Scenery, body: Colour) -> list[Colour]:
     eyes = 0x3C5A96 if brightness(body) > 205 else WHITE
     # The table's darkest colours would make a trail as bold as a wall.
-    trail = mix(place.floor, body, 0.3) if theme.full_colour else grey(mix(place.floor, place.wall, 0.55))
+    has_tints = theme.full_colour or theme.name == "light"
+    trail = mix(place.floor, body, 0.3) if has_tints else grey(mix(place.floor, place.wall, 0.55))
     return [body, mix(body, WHITE, 0.4), mix(body, BLACK, 0.35), eyes, trail, mix(place.floor, body, 0.6)]
