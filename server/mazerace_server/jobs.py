@@ -31,8 +31,8 @@ _LONGEST_REST = 100
 class JobRunner:
     rooms: Rooms
 
-    def __init__(self, records: Path) -> None:
-        self.recorder = Recorder(records)
+    def __init__(self, records: Path, is_solo: bool) -> None:
+        self.recorder = Recorder(records, is_solo)
         self._timers: dict[Room, asyncio.TimerHandle] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._small_mazes, self._large_mazes = asyncio.Lock(), asyncio.Lock()

@@ -77,7 +77,7 @@ def _require_free_on_loopback(port: int) -> None:
 class Server:
     def __init__(self, config: Config) -> None:
         self.config = config
-        self._jobs = JobRunner(config.records)
+        self._jobs = JobRunner(config.records, is_solo=config.setup.alone)
         self.rooms = self._jobs.rooms = Rooms(config.setup, config.password, self._jobs, owner_key=config.owner_key)
         self._connections = Connections(self.rooms, config.proxied, config.relay_key)
         if config.evening:

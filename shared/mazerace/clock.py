@@ -1,7 +1,7 @@
 """The clock. Only code that does I/O reads it: the rest is told the time."""
 
 import time
-from datetime import UTC, datetime
+from datetime import date
 
 NEVER = 2**62
 
@@ -12,5 +12,5 @@ def now() -> int:
 
 
 def today() -> str:
-    """The date in UTC, such as 2027-01-31."""
-    return datetime.now(UTC).date().isoformat()
+    """The date on this machine, such as 2027-01-31."""
+    return date.today().isoformat()

@@ -1,4 +1,6 @@
+import base64
 import json
+import os
 import re
 import signal
 import subprocess
@@ -130,7 +132,35 @@ def test_the_banner_takes_no_line_from_the_table_when_the_maze_only_just_fits(st
     assert re.search(r"\d +♦ Pipbot", terminal.wait_for("to go again"))
 
 
-def test_the_daily_maze_ends_with_a_line_to_paste(start):
+@pytest.fixture
+def clipboard(tmp_path, monkeypatch):
+    """Stands in for the programs that set the clipboard, on Linux and on macOS."""
+    (folder := tmp_path / "bin").mkdir()
+    for name in ("xclip", "pbcopy"):
+        (folder / name).write_text(f'#!/bin/sh\ncat > "{tmp_path}/clipboard"\n')
+        (folder / name).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("DISPLAY", ":none")
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    return tmp_path / "clipboard"
+
+
+def test_a_friend_races_the_ghost_of_a_run_from_its_code(start, clipboard, tmp_path):
+    mei = start("play", "--name", "Mei", "--seed", 2, "--size", 5, "--pace", 30)
+    mei.wait_for("at 0,0")
+    mei.walk(mazerace.solve(mazerace.generate(5, seed=2)))
+    mei.wait_for("u challenge")
+    mei.send("u")
+    mei.wait_for("Copied.")
+    time, code = re.fullmatch(r"Beat my (\S+): mazerace play --challenge (\w+)", clipboard.read_text()).groups()
+    assert base64.b64encode(clipboard.read_bytes()) in mei.raw
+    sam = start("play", "--challenge", code[:30], code[30:], env={"MAZERACE_HOME": str(tmp_path / "sam")})
+    sam.wait_for(lambda text: "Mei's ghost" in text and time[:-1] in text.partition("\n")[2])
+    refusal = subprocess.run([MAZERACE, "play", "--challenge", code[:-3]], capture_output=True, text=True, check=False)
+    assert refusal.returncode == 2 and "damaged or cut short" in refusal.stderr
+
+
+def test_the_daily_maze_ends_with_a_line_to_paste(start, clipboard):
     course = finish(build_course(MazeSource(daily=True), DAILY_RULES, day=today()))
     terminal = start("play", "--daily")
     terminal.wait_for("exit 18,36")
@@ -138,6 +168,10 @@ def test_the_daily_maze_ends_with_a_line_to_paste(start):
         pytest.skip("midnight came as the game started")
     terminal.walk(mazerace.solve(course.maze))
     assert "Your time to beat" in terminal.wait_for("100% direct (first try)")
+    terminal.wait_for(lambda text: text.count("■") == 10 and "The next " in text)
+    terminal.send("y")
+    terminal.wait_for("Copied.")
+    assert re.fullmatch(r"Mazerace daily .*\n[🟩🟨]{10}", clipboard.read_text())
     terminal.send("q")
     assert terminal.wait_exit() == 0
     assert f"Mazerace daily {course.day}: ".encode() in terminal.raw.rpartition(b"\x1b[?1049l")[2]

@@ -25,7 +25,7 @@ def par_of(side):
 
 @asynccontextmanager
 async def working_out(*wanted, load=Load.QUIET):
-    jobs = JobRunner(folders.records_file())
+    jobs = JobRunner(folders.records_file(), is_solo=False)
     jobs.rooms = rooms = Rooms(Setup(Rules(), MazeSource()), "", jobs)
     rooms.gauge.load = load
     for job in wanted:

@@ -129,6 +129,15 @@ class ThisMachine:
         await asyncio.to_thread(write_whole, path, file)
         return path.name
 
+    async def copy(self, text: str) -> bool:
+        import pyperclip
+
+        try:
+            await asyncio.to_thread(pyperclip.copy, text)
+        except pyperclip.PyperclipException, OSError:
+            return False
+        return True
+
 
 def _stamp(content: bytes) -> str:
     return f"{datetime.now():%Y%m%d}-{hashlib.sha256(content).hexdigest()[:6]}"

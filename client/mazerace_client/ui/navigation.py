@@ -155,6 +155,13 @@ class Navigation:
         run = Run.of(verified, min(racer, len(replay.entrants) - 1))
         await self.play_alone(for_one(replay.rules), MazeSource(maze=replay.maze, layout=replay.layout), run)
 
+    async def race_challenge(self, text: str) -> None:
+        """Raises BadInput."""
+        from mazerace.bots.challenge import read_code
+
+        challenge = await waiting(self._context, "Checking the code…", in_slices(read_code(text)))
+        await self.play_alone(challenge.rules, challenge.source, challenge.run)
+
     async def rooms(self, session: ServerSession) -> None:
         from mazerace_client.ui.screens.rooms import RoomsScreen
 

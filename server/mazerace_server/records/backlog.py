@@ -31,6 +31,7 @@ class StoredRace(msgspec.Struct, frozen=True):
     paused: bool = False
     facts: RoundFacts | None = None
     run_by: str = ""  # The name of its server's lock, even once it is over.
+    is_solo: bool = False  # Its server was one that a player runs for playing alone.
 
     @property
     def is_over(self) -> bool:

@@ -1,7 +1,7 @@
 """What a player builds up over many races: form, the daily streak, and bests in the tour."""
 
 import sqlite3
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 from mazerace.game.form import RUNS, form
 from mazerace.game.racer import Outcome
@@ -30,13 +30,23 @@ def trend(db: sqlite3.Connection, board: str, name: str) -> list[float]:
     return [value for (value,) in db.execute(latest, (board, name, TREND))][::-1]
 
 
-def streak(db: sqlite3.Connection, name: str, day: str) -> int:
-    """On how many days running, up to `day`, this name finished the daily maze."""
-    finished = """SELECT board FROM results JOIN races ON race = id
-        WHERE name = ? AND time IS NOT NULL AND board GLOB 'daily *'"""
-    days, count = {board.removeprefix("daily ") for (board,) in db.execute(finished, (name,))}, 0
-    while (date.fromisoformat(day) - timedelta(count)).isoformat() in days:
-        count += 1
+def streak(db: sqlite3.Connection, name: str, day: str, is_solo: bool) -> int:
+    """How many daily mazes this person has finished, up to that of `day`, without missing a day.
+
+    In a game on their own machine, whatever was raced alone is theirs under any name. A day is not missed if they
+    finished another date's maze on it, as someone does who travels, or whose days used to turn at midnight in UTC.
+    """
+    finished = """SELECT board, played FROM results JOIN races ON race = id
+        WHERE time IS NOT NULL AND kind = 'person' AND board GLOB 'daily *'
+        AND (name = ? OR (? AND NOT EXISTS (SELECT 1 FROM results WHERE race = id AND racer > 0)))"""
+    mazes, days_played = set[date](), set[date]()
+    for board, played in db.execute(finished, (name, is_solo)):
+        mazes.add(date.fromisoformat(board.removeprefix("daily ")))
+        days_played.add(datetime.fromisoformat(played).astimezone().date())
+    earlier, count = date.fromisoformat(day), 0
+    while earlier in mazes or (count and earlier in days_played):
+        count += earlier in mazes
+        earlier -= timedelta(1)
     return count
 
 

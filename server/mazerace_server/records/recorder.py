@@ -31,8 +31,8 @@ log = logging.getLogger("mazerace")
 
 
 class Recorder:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, is_solo: bool = False) -> None:
+        self._path, self._is_solo = path, is_solo
         self._thread = ThreadPoolExecutor(1, "records")
         self._records: Records | None = None
         self._retry: asyncio.TimerHandle | None = None
@@ -89,7 +89,7 @@ class Recorder:
 
             from mazerace_server.records import database, store  # sqlite3 loads here, not before the first frame.
 
-            self._records = self._records or store.Records(self._path)
+            self._records = self._records or store.Records(self._path, self._is_solo)
             # Time spent in the queue counts, or a locked file would hold each race longer than the one before.
             left = database.LOCK_TIMEOUT - (time.monotonic() - asked_at)
             self._records.database.lock_timeout = max(left, _SHORTEST_WAIT)

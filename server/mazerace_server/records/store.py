@@ -51,7 +51,8 @@ _TESTS = {
 class Records:
     """Methods raise RecordsError if the file cannot be used."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, is_solo: bool = False) -> None:
+        self._is_solo = is_solo
         self.database = Database(path)
         beside = path.with_name(f"{path.name}-live")
         self._locks, self._backlog = ServerLocks(beside), Backlog(beside)
@@ -83,6 +84,7 @@ class Records:
             paused=job.paused,
             facts=job.facts,
             run_by=self._locks.own_name,
+            is_solo=self._is_solo,
         )
         try:
             self.catch_up()

@@ -98,7 +98,7 @@ def _judge(
         form = _count_towards_form(db, number, race, board, name, outcome if not marks else None)
     if marks == ["tour"] and race.is_over:
         progress.add_to_tour(db, race.level, number, outcome, MODES[replay.rules.mode].medals_by_score)
-    streak = progress.streak(db, name, replay.day) if replay.day and race.is_over else 0
+    streak = progress.streak(db, name, replay.day, race.is_solo) if replay.day and race.is_over else 0
     return Verdict(marks=marks, best=is_best, former_best=former, form=form, streak=streak)
 
 

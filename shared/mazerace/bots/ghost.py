@@ -51,6 +51,11 @@ def track(verified: VerifiedReplay) -> list[tuple[int, int]]:
     return [(0, verified.new_race().racers[racer].square), *steps]
 
 
+def steps_of(verified: VerifiedReplay, racer: int) -> list[tuple[int, int]]:
+    """The time and the direction of each move that did not end at a wall."""
+    return [(move.at, action) for move, action in _moves(verified, racer) if isinstance(move, Stepped)]
+
+
 def _moves(verified: VerifiedReplay, racer: int) -> Iterator[tuple[Stepped | Bumped, int]]:
     """Each move of one racer, with its direction."""
     race = verified.new_race()

@@ -14,7 +14,7 @@ _SLICE = 256
 class Playback:
     """Through the fog of the racer with index `viewpoint`, or with the whole maze open if that is None.
 
-    `steps` holds every step so far, in order, with the square that it led to.
+    `steps` holds every step so far, in order.
     """
 
     _time: int
@@ -43,7 +43,7 @@ class Playback:
     def _rewind(self) -> None:
         replay = self._verified.replay
         self.race = self._verified.new_race()
-        self.steps: list[tuple[Stepped, int]] = []
+        self.steps: list[Stepped] = []
         self._time = 0
         self._entries = replay.log.entries()
         self._next = next(self._entries, None)
@@ -55,4 +55,4 @@ class Playback:
 
     def _show(self, events: list[Event]) -> None:
         self._visibility.show(events)
-        self.steps += [(event, event.racer.square) for event in events if isinstance(event, Stepped)]
+        self.steps += [event for event in events if isinstance(event, Stepped)]

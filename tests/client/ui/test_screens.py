@@ -38,11 +38,15 @@ from tests.support.offline import World
 from tests.support.online import eventually, local_server
 from tests.support.terminal import ARROWS, UP
 
-KEYS = [*ARROWS * 5, *"\r\r\r\r\r\t tmxxyyyc?qefnopbrgvzi!+-SD李", "\x7f", "\x1b[1;2B", "\x1b[200~pasted\x07\x1b[201~"]
+KEYS = [*ARROWS * 5, *"\r\r\r\r\r\t tmxxyyyc?qefnopbrgvziu!+-SD李", "\x7f", "\x1b[1;2B", "\x1b[200~pasted\x07\x1b[201~"]
 SIZES = [Size(12, 40), Size(16, 50), Size(24, 80), Size(13, 131), Size(50, 41), Size(40, 150), Size(1, 1)]
 
 
 class Loopback(ThisMachine):
+    async def copy(self, text):
+        """The clipboard of whoever runs the tests is left alone."""
+        return False
+
     @asynccontextmanager
     async def host(self, rules, source, name, for_a_class=False, carries_on=False):
         async def invitations():

@@ -1,12 +1,18 @@
 """Par, form and the streak, through a whole server."""
 
+import os
+import subprocess
+import sys
 from contextlib import closing
+from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
 
 from mazerace.bots import par
 from mazerace.game.course import DAILY_RULES, MazeSource
 from mazerace.protocol import messages as m
+from mazerace_server.records import store
 from mazerace_server.records.store import Records
 from mazerace_server.rooms.setup import Setup
 from tests.support.offline import World
@@ -85,9 +91,44 @@ def test_par_is_ready_for_the_fastest_run_of_a_large_maze(records):
     assert run(records, every=34, size=(61, 61), pace=30, fog="hard", seed=1).par
 
 
-def test_the_streak_counts_days_running(records, monkeypatch):
-    streaks = []
-    for day in ("2027-02-27", "2027-02-28", "2027-03-01", "2027-03-01", "2027-03-03"):
-        monkeypatch.setattr(World, "today", lambda world, day=day: day)
-        streaks.append(run(records, setup=Setup(DAILY_RULES, MazeSource(daily=True))).racers[0].verdict.streak)
-    assert streaks == [1, 2, 3, 3, 1]
+@pytest.fixture
+def daily(tmp_path, monkeypatch):
+    """Finishes the maze of `day`, at noon on that day here unless `played` says otherwise, and returns the streak."""
+
+    def finish(day, name="Mei", played=None, is_solo=True):
+        noon = datetime.fromisoformat(f"{played or day} 12:00")
+        monkeypatch.setattr(World, "today", lambda world: day)
+        monkeypatch.setattr(store, "datetime", SimpleNamespace(now=noon.astimezone))
+        with closing(Records(tmp_path / "records.sqlite", is_solo)) as records:
+            results = run(records, name=name, setup=Setup(DAILY_RULES, MazeSource(daily=True)))
+        return results.racers[0].verdict.streak
+
+    return finish
+
+
+def test_the_streak_counts_days_running(daily):
+    assert [daily(day) for day in ("2027-02-27", "2027-02-28", "2027-03-01", "2027-03-01", "2027-03-03")] == [
+        1,
+        2,
+        3,
+        3,
+        1,
+    ]
+
+
+def test_a_new_name_ends_no_streak_on_ones_own_machine_and_takes_none_on_a_server(daily):
+    assert [daily("2027-03-01"), daily("2027-03-02", "May"), daily("2027-03-03", "Sam", is_solo=False)] == [1, 2, 1]
+
+
+def test_a_streak_that_was_earned_in_the_mornings_east_of_greenwich_is_kept(daily):
+    assert [daily("2027-03-01", played="2027-03-02"), daily("2027-03-02", played="2027-03-03")] == [1, 2]
+    assert daily("2027-03-04") == 3
+
+
+@pytest.mark.unix("Windows does not read TZ")
+def test_the_day_turns_at_this_machines_midnight():
+    def today_in(zone):
+        program = "from mazerace.clock import today; print(today())"
+        return subprocess.check_output([sys.executable, "-c", program], env=os.environ | {"TZ": zone})
+
+    assert today_in("WEST+12") < today_in("EAST-14")

@@ -82,6 +82,9 @@ class LocalMachine(Protocol):
 
     async def save_replay(self, file: bytes) -> str: ...
 
+    async def copy(self, text: str) -> bool:
+        """Returns whether there is a clipboard to put it on."""
+
 
 class Destinations(Protocol):
     """Where a screen can send the player. Each call returns when the player comes back."""
@@ -109,6 +112,8 @@ class Destinations(Protocol):
     async def replay(self, file: bytes) -> None: ...
 
     async def race_ghost(self, file: bytes, racer: int) -> None: ...
+
+    async def race_challenge(self, text: str) -> None: ...
 
     async def rooms(self, session: ServerSession) -> None: ...
 

@@ -57,6 +57,8 @@ OTHER_KEYS: dict[str, Sequence[str]] = {
     "watch": ("v", "f11"),
     "stop_round": ("!", "f10"),
     "let_in": ("y", "f12"),
+    "copy": ("y", "c-y"),
+    "challenge": ("u", "c-u"),
 }
 EDITOR_KEYS: dict[str, Sequence[str]] = {
     "flip": ("space", "x"),

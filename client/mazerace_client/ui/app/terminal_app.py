@@ -184,6 +184,9 @@ class TerminalApp:
     def pause(self, paused: bool) -> None:
         self._timer.pause(paused)
 
+    def copy(self, text: str) -> None:
+        self._modes.copy(text)
+
     def call_player(self) -> None:
         """Ring the bell, unless the player is known to be looking."""
         if self._attention.may_be_elsewhere(now()):

@@ -1,5 +1,7 @@
 """What the game asks of a terminal beyond prompt_toolkit: how wide it draws symbols, the mouse, and releases."""
 
+from base64 import b64encode
+
 from prompt_toolkit.output import Output
 from prompt_toolkit.output.vt100 import Vt100_Output
 
@@ -36,6 +38,11 @@ class TerminalModes:
         """Any question would do. A terminal answers after all that it has sent so far."""
         self._output.write_raw("\x1b[6n")
         self._output.flush()
+
+    def copy(self, text: str) -> None:
+        """Many terminals put it on the clipboard, over SSH too. The rest ignore it, and none says which it did."""
+        if self.escapes:
+            self._output.write_raw(f"\x1b]52;c;{b64encode(text.encode()).decode()}\x1b\\")
 
     def hold_mouse(self, held: bool) -> None:
         """Left to itself, a terminal sends the wheel as arrows. While it reports the mouse, selecting needs Shift."""

@@ -26,6 +26,7 @@ from mazerace_client.wording import FOG
 _FOGS: tuple[Fog, ...] = ("easy", "medium", "hard", "torch")
 _LIST_HEIGHT = 7
 _TALLEST_PICTURE = 14
+_LONGEST_CODE = 2000
 _LIVELY_FOR = 30_000
 
 
@@ -183,9 +184,14 @@ class MoreMenu(Menu):
         context = self.context
         return [
             Item("Records", "form, bests, history and replays", self._records),
+            Item("Challenge", "race a friend's run, from its code", self._challenge),
             Item("Draw a maze", "and race it", context.go.edit),
             Item("Name", context.name, context.go.ask_name),
         ]
+
+    async def _challenge(self) -> None:
+        prompt = Prompt(self.context, "Paste the code that your friend sent:", _LONGEST_CODE)
+        await prompt.until_taken(self.context.go.race_challenge)
 
     async def _records(self) -> None:
         if machine := self.context.machine:
@@ -207,7 +213,7 @@ class MainMenu(Menu):
             Item("Daily maze", "the same for everyone today", daily),
             Item("Host", "for friends on your network", self._host),
             Item("Join", "find a friend's game", context.go.find_game),
-            Item("More", "records, drawing a maze, your name", lambda: MoreMenu(context).show()),
+            Item("More", "records, challenges, drawing, your name", lambda: MoreMenu(context).show()),
         ]
 
     async def _host(self) -> None:

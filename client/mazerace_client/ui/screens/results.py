@@ -32,7 +32,8 @@ from mazerace_client.ui.screens.map_actions import map_actions
 from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.saving import save_replay
 from mazerace_client.ui.screens.screen import KeyAction
-from mazerace_client.wording import clock, daily_line
+from mazerace_client.ui.screens.sharing import Sharing
+from mazerace_client.wording import clock
 
 _SETTLE_TIME = 700  # Longer than a keyboard waits before it repeats.
 _QUIET_TIME = 150
@@ -63,15 +64,19 @@ class ResultsScreen(MazeScreen):
         self._stages = Stages(self._show, motion)
         if not motion or len(self._still.tiles) > LARGEST_SHOWN:
             self._show.end(self.shown_at)
-        if self._share and not any(line.startswith(self._share.partition(":")[0]) for line in self.context.farewell):
-            self.context.farewell.append(self._share)  # The first attempt is the one to share.
+        self._sharing = Sharing(session, lambda text: self.notify(text, good=True))
 
     async def show(self) -> bool | None:
-        filming = self.context.app.start_task(self._fetch_film())
+        tasks = [self.context.app.start_task(work) for work in (self._fetch_film(), self._prepare_sharing())]
         try:
             return await super().show()
         finally:
-            filming.cancel()
+            for task in tasks:
+                task.cancel()
+
+    async def _prepare_sharing(self) -> None:
+        with suppress(MazeraceError):  # The results do without it.
+            await self._sharing.prepare()
 
     async def _fetch_film(self) -> None:
         if self._show.is_over(now()):
@@ -93,10 +98,6 @@ class ResultsScreen(MazeScreen):
     @property
     def _mine(self) -> m.Result | None:
         return None if self.view.you is None else self._results.racers[self.view.you]
-
-    @property
-    def _share(self) -> str:
-        return daily_line(self._results, self._mine) if self._results.day and self._mine else ""
 
     @property
     def row_count(self) -> int:
@@ -167,6 +168,7 @@ class ResultsScreen(MazeScreen):
             ]
         actions = [*self.ready_action(again), *looking, *[a for a in hosting if a.name != "rules"], *self.chat_action()]
         actions += [
+            *self._sharing.actions(),
             KeyAction("replay", "replay", lambda: self.open(self._replay)),
             *([] if self.map else self.map_actions()),
         ]
@@ -285,6 +287,5 @@ class ResultsScreen(MazeScreen):
             notes.append([*line, (f"  par {clock(par)}", canvas.styles.dim)])
         if self._mine and len(self.view.entrants) == 1:
             notes += verdict_lines(canvas, self._mine)
-        if self._share:
-            notes.append([(self._share, canvas.styles.strong)])
+        notes += self._sharing.notes(canvas)
         return [*notes, *vote_lines(canvas, self.room, width), self._go_on_line(canvas)]

@@ -31,9 +31,9 @@ class Film:
         for number in range(_SCENES):
             time = verified.length * number // (_SCENES - 1)
             yield from playback.seek(time)
-            for step, square in playback.steps[drawn:]:
+            for step in playback.steps[drawn:]:
                 who, track = entrants[step.racer.index], tracks[step.racer.index % len(tracks)]
-                track[step.origin] = track[square] = colour_number(who.slot, who.team) + 1
+                track[step.origin] = track[step.square] = colour_number(who.slot, who.team) + 1
             drawn = len(playback.steps)
             scene = open_scene(view, view.start, time, notes=[race.mode.note(racer) for racer in race.racers])
             finished = {racer.index for racer in race.racers if racer.time is not None and racer.time <= time}
