@@ -69,7 +69,7 @@ HAPPENINGS = {
     "a catch": (at(), at(part="hunter"), effects.CATCH),
     "a drilled wall": (at(tiles=WALL_BESIDE), at(), effects.DRILL),
     "the door": (at(things={30: SHUT_FLAG}), at(things={30: FLAG}), effects.DOOR),
-    "a finish": (at(), at(finished={0}), effects.FINISH),
+    "a finish": (at(things={MIDDLE: FLAG}), at(things={MIDDLE: FLAG}, finished={0}), effects.FINISH),
 }
 
 
@@ -89,13 +89,19 @@ def test_a_coin_that_only_goes_out_of_sight_has_no_effect():
     assert not animator.advance(at(), 10).effects
 
 
+def test_a_finish_out_of_sight_has_no_effect_where_the_racer_was_last_seen():
+    animator = Animator()
+    animator.advance(at(things={0: FLAG}), 0)
+    assert not animator.advance(Scene(9, 9, OPEN, things={0: FLAG}, finished={0}), 10).effects
+
+
 def test_an_effect_hides_neither_a_wall_nor_the_racer():
     tiles = bytes(KNOWN_WALL if square % 2 and square // 9 != 4 else KNOWN_FLOOR for square in range(81))
     board, walls = Board(), colours_of(Ground.WALL, Ground.CRACK, Ground.EDGE)
-    still = frame(board, at(tiles=tiles), 0).pixels
+    still = frame(board, at(tiles=tiles, things={MIDDLE: FLAG}), 0).pixels
     kept = {place: colour for place, colour in still.items() if colour in walls or colour == DARK.theme.colour(0)}
     for time in range(1, 600, 100):
-        during = frame(board, at(tiles=tiles, finished={0}), time).pixels
+        during = frame(board, at(tiles=tiles, things={MIDDLE: FLAG}, finished={0}), time).pixels
         assert during != still and kept.items() <= during.items()
 
 

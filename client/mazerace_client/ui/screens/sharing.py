@@ -16,7 +16,7 @@ from mazerace_client.wording import clock, daily_line
 
 _EMOJI = {"closer": "\N{LARGE GREEN SQUARE}", "mixed": "\N{LARGE YELLOW SQUARE}", "lost": "\N{LARGE RED SQUARE}"}
 _SIGNS = {"closer": ">", "mixed": "~", "lost": "<"}
-_NOT_SURE = "Your terminal was asked to copy it. In case it cannot, it is printed when you quit."
+_NOT_SURE = "Copied, if your terminal allows it. It is also printed when you quit."
 
 
 class Sharing:

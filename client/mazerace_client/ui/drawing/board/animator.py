@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mazerace.clock import NEVER
+from mazerace.game.placing import apart
 from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, TRAIL
 from mazerace.game.things import FLAG
 from mazerace.maze import DIRECTIONS, OFFSETS, Direction, neighbour
@@ -147,7 +148,7 @@ class Animator:
             if now.part == "hunter" and figure.part != "hunter":
                 yield Playing(CATCH, now.square, now.colour, 0)
             if racer in scene.finished and racer not in before.finished:
-                yield Playing(FINISH, now.square, now.colour, 0)
+                yield from _finishes(scene, now)
 
     def _changes_of_things(self, before: Scene, scene: Scene) -> Iterator[Playing]:
         for square, kind in before.things.items() - scene.things.items():
@@ -155,6 +156,14 @@ class Animator:
                 yield Playing(DOOR, square, 0, 0)
             elif kind in PICK_UPS and any(walk.has_been_on(square) for walk in self._walks.values()):
                 yield Playing(PICK_UPS[kind], square, 0, 0)
+
+
+def _finishes(scene: Scene, figure: Figure) -> Iterator[Playing]:
+    """A rival who is home is no longer drawn, so it may last have been seen a step short of the flag."""
+    for square, kind in scene.things.items():
+        if kind == FLAG and apart(scene.cols, square, figure.square) <= _LONGEST_GLIDE:
+            yield Playing(FINISH, square, figure.colour, 0)
+            return
 
 
 def _drilled_walls(before: Scene, scene: Scene) -> Iterator[Playing]:
