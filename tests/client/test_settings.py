@@ -75,3 +75,10 @@ def test_an_endless_key_is_refused_before_it_is_parsed(path, part, line):
 def test_stored_settings_keep_a_key_that_a_newer_action_also_wants(path, action, key):
     path.write_text(f'[keys]\n{action} = "{key}"\n')
     assert Keymap(settings.load(path).keys).means(key, action)
+
+
+def test_settings_that_take_every_key_of_a_newer_action_still_open(path):
+    path.write_text('[keys]\nmap = ["y", "c-y", ",", "f4"]\n')
+    keys = Keymap(settings.load(path).keys)
+    assert keys.means("y", "map") and keys.shown("copy") == ""
+    assert keys.shown_together("move_back", "move_on").strip() == "."

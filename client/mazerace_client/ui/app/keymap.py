@@ -73,6 +73,8 @@ EDITOR_KEYS: dict[str, Sequence[str]] = {
     "try": ("t", "f5"),
 }
 _MOVES = ("up", "down", "right", "left")
+# Any other action may lose its keys, or settings that were stored before it existed would stop the game.
+_NEEDED = (*_MOVES, "hint", "item", "accept", "help", "leave")
 # Within each of these, no key can do two things.
 _SHARING_A_SCREEN = (
     {*RACE_KEYS},
@@ -116,8 +118,8 @@ class Keymap:
                         raise BadInput(f"{key!r} is given to both keys.{taken[key]} and keys.{action}")
             for action in together - chosen.keys():
                 self.keys[action] = [key for key in self.keys[action] if key not in taken]
-        for action, keys in self.keys.items():
-            if not keys:
+        for action in _NEEDED:
+            if not self.keys[action]:
                 raise BadInput(f"keys.{action} is left with no key, so give it one")
 
     def is_rebound(self, key: str) -> bool:
@@ -140,7 +142,7 @@ class Keymap:
     def shown_together(self, *actions: str) -> str:
         """The first key of each, such as ←→ or Shift+←→ or `a d`."""
         keys = [self.shown(action) for action in actions]
-        if len({key[:-1] for key in keys}) == 1 and all(key[-1] in "←↑↓→" for key in keys):
+        if len({key[:-1] for key in keys}) == 1 and all(key.endswith(tuple("←↑↓→")) for key in keys):
             return keys[0][:-1] + "".join(key[-1] for key in keys)
         return " ".join(keys)
 

@@ -134,10 +134,8 @@ class Screen[T]:
         return canvas.area.trim(1, 1)
 
     def draw_footer(self, canvas: Canvas) -> None:
-        listed, last = (
-            [action for action in self.actions() if action.label and action.in_footer],
-            canvas.area.height - 1,
-        )
+        keys, last = self.context.keys.keys, canvas.area.height - 1
+        listed = [action for action in self.actions() if action.label and action.in_footer and keys[action.name]]
         self._footer.draw(
             canvas,
             canvas.area.trim(top=last),
