@@ -61,7 +61,9 @@ def first_frame(runs):
         with Stopwatch("play") as game:
             times["play"].append(game.paint(BOARD, game.started)[0])
         for modules in imports:
-            with Stopwatch("-c", f"import {modules}; print('done')", program=sys.executable) as python:
+            with Stopwatch(
+                "-c", f"import {modules}; print('done')", program=sys.executable, frame_end=ANYTHING
+            ) as python:
                 times[modules].append(python.paint("done", python.started)[0])
     ours = median(times["play"])
     print(

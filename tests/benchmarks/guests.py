@@ -10,7 +10,7 @@ from statistics import median
 
 import psutil
 
-from tests.benchmarks.client import YOU, arrows
+from tests.benchmarks.client import MOVED, arrows
 from tests.benchmarks.stopwatch import Stopwatch
 from tests.support.online import serve_command
 from tests.support.terminal import ENTER, OPENSSH
@@ -39,7 +39,7 @@ def main(argv):
             guest.rest(0.023)
         cpu, started, paints = sum(door.cpu_times()[:2]), time.perf_counter(), []
         for key in way:
-            paints.append(guests[0].key(key, YOU, after=0.001)[0])
+            paints.append(guests[0].key(key, MOVED, after=0.001)[0])
             for guest in guests[1:]:
                 guest.rest(1 / SPEED / GUESTS)
                 guest.send(key)

@@ -7,8 +7,7 @@ import time
 
 from tests.support.terminal import FRAME_END, Terminal
 
-LULL = 0.004  # seconds
-PATIENCE = 10
+PATIENCE = 10  # seconds
 PROMPT_TOOLKITS_FRAME_END = re.compile(rb"(\x1b\[\d*[AD]|\r)\x1b\[0m")  # It takes the cursor home, and resets.
 
 
@@ -25,14 +24,14 @@ class Stopwatch(Terminal):
         wanted = holding if isinstance(holding, re.Pattern) else re.compile(re.escape(holding.encode()))
         data, found, end = b"", None, None
         give_up_at = time.perf_counter() + PATIENCE
-        while not end and select.select([self.master], [], [], LULL if found else PATIENCE)[0]:
+        while not end and select.select([self.master], [], [], PATIENCE)[0]:
             data += os.read(self.master, 2**20)
             last = time.perf_counter()
             found = found or wanted.search(data)
             end = found and self._frame_end.search(data, found.end())
             assert last < give_up_at, f"{holding!r} never came: {data[-300:]!r}"
-        assert found, f"{holding!r} never came: {data[-300:]!r}"
-        size = end.end() if end else len(data)
+        assert end, f"{holding!r} never came: {data[-300:]!r}"
+        size = end.end()
         self.painted_to = len(self.written) + size
         self.written += data
         return 1000 * (last - since), size

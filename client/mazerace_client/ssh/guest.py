@@ -24,7 +24,7 @@ from mazerace_client.ui.navigation import Navigation
 LARGEST = Size(rows=60, columns=200)  # A larger window is drawn at this size: all guests share one process.
 TYPED_A_SECOND = 512  # characters
 _UNSENT = 32 * 2**10
-_SHARE = 0.1
+_SHARE = 0.04
 _RESIZE_EVERY = 0.25  # seconds
 
 
@@ -48,8 +48,8 @@ class GuestSession(asyncssh.SSHServerSession[str]):
         self._task: asyncio.Task[None] | None = None
         self._typed = (0, 0)  # A second, and how much was typed in it.
         self._size = Size(24, 80)
-        self._resized_at = self._began = 0.0
-        self._holds: set[str] = set()  # Reasons not to draw just now.
+        self._resized_at = 0.0
+        self._is_stalled = False
 
     # From asyncssh
 
@@ -86,10 +86,10 @@ class GuestSession(asyncssh.SSHServerSession[str]):
 
     def pause_writing(self) -> None:
         """On a slow link, skip frames rather than queue them."""
-        self._hold("link", True)
+        self._set_stalled(True)
 
     def resume_writing(self) -> None:
-        self._hold("link", False)
+        self._set_stalled(False)
 
     # As prompt_toolkit's standard output
 
@@ -111,23 +111,14 @@ class GuestSession(asyncssh.SSHServerSession[str]):
         if self._task and not self._task.cancelling():
             self._task.cancel()
 
-    def _hold(self, reason: str, held: bool) -> None:
-        (self._holds.add if held else self._holds.discard)(reason)
+    def _set_stalled(self, is_stalled: bool) -> None:
+        self._is_stalled = is_stalled
         if self._app:
-            self._app.pause(bool(self._holds))
-
-    def _frame_began(self, app: object) -> None:
-        self._began = time.process_time()
-
-    def _frame_ended(self, app: object) -> None:
-        """Rest in proportion to what the frame cost, so that no guest takes more than a share of the process."""
-        self._hold("rest", True)
-        rest = (time.process_time() - self._began) / _SHARE
-        asyncio.get_running_loop().call_later(rest, self._hold, "rest", False)
+            self._app.pause(is_stalled)
 
     def _get_size(self) -> Size:
         """A new size repaints everything, so it is taken up only so often."""
-        if "link" not in self._holds and (moment := time.monotonic()) - self._resized_at >= _RESIZE_EVERY / 2:
+        if not self._is_stalled and (moment := time.monotonic()) - self._resized_at >= _RESIZE_EVERY / 2:
             columns, rows, _, _ = self._channel.get_terminal_size()
             size = Size(min(rows or 24, LARGEST.rows), min(columns or 80, LARGEST.columns))
             if size != self._size:
@@ -162,8 +153,7 @@ class GuestSession(asyncssh.SSHServerSession[str]):
         self._ascii = "utf" not in locale.lower()
         with create_app_session(self._input, output):
             self._app = TerminalApp(self._input, output, "dark", self._ascii, colour_depth(term, environment))
-            self._app.application.before_render += self._frame_began
-            self._app.application.after_render += self._frame_ended
+            self._app.keep_to_share(_SHARE)
             context = AppContext(
                 self._app, Navigation, self._name, headers=self._headers, account=lambda: self._account
             )

@@ -48,10 +48,8 @@ async def test_the_game_reads_on_until_the_terminal_has_stopped_reporting_releas
     game.suspend = lambda: suspended.append(True)
     game.send(HAS_RELEASES + ANSWER + key)
     await eventually(lambda: RELEASES_OFF + QUESTION in game.written())
-    drawn = []
-    game.application.after_render += drawn.append
     game.refresh()
-    await eventually(lambda: drawn)
+    await asyncio.sleep(0)  # The frame's turn comes before this one's.
     assert not (game.running.done() or suspended) and game.written().count(RELEASES_ON) == 1
     game.send(key.replace("u", ":3u") + ANSWER)
     await eventually(lambda: suspended if key == CTRL_Z else game.running.done())

@@ -1,22 +1,29 @@
 """When the next frame is drawn: at once for a key, soon for anything else, and never while the terminal is behind."""
 
 import asyncio
+import time
 from collections.abc import Callable
 
 from mazerace_client.ui.app.backlog import Backlog
 from mazerace_client.ui.drawing.canvas import FRAME
 
 _ANSWER_WITHIN = 3  # seconds. After that the answers are taken to be lost.
-_AT_ONCE = -1.0
 _KEY_SLACK = 0.003  # seconds. At the usual pace a key comes every third frame, and its frame then serves for both.
 
 
 class FrameTimer:
-    """`draw` is told whether only the clock needs it."""
+    """`draw` is told whether only the clock needs it.
+
+    Where a process has other work, drawing rests after each frame so as to take only `share` of its time. Frames for
+    keys have a share of their own, twice as large, so that they never wait behind the others.
+    """
 
     def __init__(self, draw: Callable[[bool], None]) -> None:
         self.backlog = Backlog()
+        self.share: float | None = None
         self._draw = draw
+        self._is_for_key = False
+        self._keys_rest_until = self._others_rest_until = 0.0
         self._is_paused = self._missed = False
         self._frame: asyncio.Handle | None = None
         self._tick: asyncio.Handle | None = None
@@ -25,15 +32,20 @@ class FrameTimer:
 
     def now(self) -> None:
         """Once whatever else is waiting has been dealt with, such as the rest of a burst of keys."""
-        if not (self._frame and self._due == _AT_ONCE):
-            _cancel(self._frame)
-            self._frame, self._due = asyncio.get_running_loop().call_soon(self._draw_frame), _AT_ONCE
+        if self._frame and self._is_for_key:
+            return
+        _cancel(self._frame)
+        loop = asyncio.get_running_loop()
+        self._is_for_key, self._due = True, self._keys_rest_until
+        is_resting = self._due > loop.time()
+        self._frame = loop.call_at(self._due, self._draw_frame) if is_resting else loop.call_soon(self._draw_frame)
 
     def after(self, milliseconds: int = FRAME) -> None:
         """Counted from the last frame. If another is due sooner, that one will do."""
-        due = self._drawn_at + max(milliseconds, FRAME) / 1000
-        if not (self._frame and self._due <= due):
+        due = max(self._drawn_at + max(milliseconds, FRAME) / 1000, self._others_rest_until)
+        if not (self._frame and (self._is_for_key or self._due <= due)):
             _cancel(self._frame)
+            self._is_for_key = False
             self._frame, self._due = asyncio.get_running_loop().call_at(due, self._draw_frame), due
 
     def tick_after(self, milliseconds: int) -> None:
@@ -62,10 +74,23 @@ class FrameTimer:
         self._frame = None
         if self._may_draw():
             _cancel(self._tick)
-            now = asyncio.get_running_loop().time()
-            is_on_time = 0 <= now - self._due < FRAME / 2000
+            now, used, is_for_key = asyncio.get_running_loop().time(), time.process_time(), self._is_for_key
+            is_on_time = not is_for_key and 0 <= now - self._due < FRAME / 2000
             self._drawn_at = self._due if is_on_time else now + _KEY_SLACK  # So that lateness does not add up.
             self._draw(False)
+            # Windows counts a process's time in ticks that are longer than a frame takes.
+            cost = min(time.process_time() - used, asyncio.get_running_loop().time() - now)
+            if self.share and is_for_key:
+                self._keys_rest_until = now + cost / (2 * self.share)
+            elif self.share:
+                self._others_rest_until = now + cost / self.share
+                self._put_off_until(self._others_rest_until)
+
+    def _put_off_until(self, due: float) -> None:
+        """For the frame that the last one asked for, before its cost was known."""
+        if self._frame and not self._is_for_key and self._due < due:
+            _cancel(self._frame)
+            self._frame, self._due = asyncio.get_running_loop().call_at(due, self._draw_frame), due
 
     def _draw_clock(self) -> None:
         is_frame_near = self._frame and self._due - asyncio.get_running_loop().time() < 2 * FRAME / 1000

@@ -184,6 +184,10 @@ class TerminalApp:
     def pause(self, paused: bool) -> None:
         self._timer.pause(paused)
 
+    def keep_to_share(self, share: float) -> None:
+        """Of the process's time, for drawing. Keys may have twice as much again."""
+        self._timer.share = share
+
     def copy(self, text: str) -> None:
         self._modes.copy(text)
 
@@ -212,10 +216,8 @@ class TerminalApp:
         application = self.application
         if application.is_running:
             self._only_clock = only_clock
-            application.before_render.fire()
             with suppress(OSError):  # The terminal has gone, which reading from it will show.
                 application.renderer.render(application, application.layout)
-            application.after_render.fire()
 
     def _next_frame(self, width: int, height: int, shown: Canvas | None) -> Canvas | None:
         only_clock, self._only_clock = self._only_clock, False
