@@ -16,6 +16,7 @@ from mazerace.protocol.wire import tag_of
 from mazerace.text import tidy
 from mazerace_client.account import Account, this_account
 from mazerace_client.net.address import to_url
+from mazerace_client.net.flying import Flying
 from mazerace_client.net.intent import Intent
 from mazerace_client.net.link import COME_BACK_WITHIN, Link
 from mazerace_client.net.steering import Steering
@@ -44,6 +45,7 @@ class Player:
         self.link = Link(to_url(address), hello, headers, account)
         self.room: m.RoomState | None = None
         self.steering: Steering | None = None
+        self.flying: Flying | None = None  # Once the racer is home, its keys move a lantern.
         self.feed: list[m.Chat | m.Notice] = []  # The room's chat, and its arrivals and departures.
         self.news: list[tuple[int, m.News]] = []  # The race's feed, with when each line came.
         self.zero: int | None = None  # When the race's clock reads 0, by `now`.
@@ -138,11 +140,11 @@ class Player:
             self._steer()
 
     def release(self, direction: Direction) -> None:
-        if self.steering:
-            self.steering.intent.release(direction, self.elapsed)
+        if controls := self.flying or self.steering:
+            controls.intent.release(direction, self.elapsed)
 
     def use_item(self, facing: Direction | None = None) -> None:
-        if (intent := self._intent()) and self._steering().view.item:
+        if (intent := self._intent()) and self._steering().view.item and not self.flying:
             intent.use_item(facing, self.elapsed)
             self._steer()
 
@@ -173,7 +175,8 @@ class Player:
             # A change of rules takes everyone's ready back.
             await self.until(lambda: self.racing or not (self._starting or (self.seat and self.seat.ready)))
         await self.until(lambda: self._clock or not self.racing)
-        await asyncio.sleep(max(-self.elapsed, 0) / 1000)
+        wait = self.race.handicap.wait if self.race else 0
+        await asyncio.sleep(max(wait - self.elapsed, 0) / 1000)
 
     async def move(self, direction: Direction) -> None:
         """Move as soon as the pace allows, and wait for the server's answer."""
@@ -260,7 +263,8 @@ class Player:
     def _intent(self) -> Intent | None:
         """None while keys can do nothing."""
         is_live = self._clock and not self.is_paused and self.link.lost_at is None
-        return self.steering.intent if self.steering and is_live else None
+        controls = self.flying or self.steering
+        return controls.intent if controls and is_live else None
 
     async def _listen(self) -> None:
         with suppress(asyncio.CancelledError):
@@ -292,6 +296,7 @@ class Player:
                 self.feed = [line for line in self.feed if line.number in report.keep]
             case m.Start() if self.steering and self.steering.view.number == report.race:
                 self.steering.resume(RaceView(report))
+                self.flying = None
             case m.Start():
                 self._forget_race()
                 # A game that takes over the seat of one that crashed must count on from that one's moves.
@@ -306,10 +311,14 @@ class Player:
                     self._hear_clock(self._clock)
                     self._steer()
                 return
-            case m.Moved() | m.Hinted() | m.Refused() | m.Seen() | m.Tasked() if self.steering:
+            case m.Moved() | m.Hinted() | m.Refused() | m.Seen() | m.Tasked() | m.Built() if self.steering:
                 self.steering.view.hear(report)
                 self.steering.hear(report, self.elapsed)
                 self._steer()
+            case m.Finished() if self.steering:
+                view = self.steering.view
+                view.hear(report)
+                self.flying = Flying(view, self._numbers) if view.can_fly else None
             case m.News() if self.steering:
                 self.steering.view.hear(report)
                 self.news = [*self.news[1 - NEWS_KEPT :], (now(), report)]
@@ -337,7 +346,7 @@ class Player:
         self.starts_at = now() + room.starts_in if room and room.starts_in is not None else None
 
     def _forget_race(self) -> None:
-        self.steering = self.zero = self.deadline = None
+        self.steering = self.flying = self.zero = self.deadline = None
         self._clock, self.news = None, []
         if self._timer:
             self._timer.cancel()
@@ -346,14 +355,15 @@ class Player:
         """Send whatever the pace allows now, and come back when it allows more."""
         if self._timer:
             self._timer.cancel()
-        if not (self.steering and self._intent()):
+        controls = self.flying or self.steering
+        if not (controls and self._intent()):
             return
         time = self.elapsed
-        while command := self.steering.next_command(time):
+        while command := controls.next_command(time):
             self.send(command)
             if self.zero is None:  # This starts a lone racer's clock. The server will say exactly when.
                 self.zero = now()
-        if not self.steering.settled and (at := self.steering.next_at(time)) != NEVER:
+        if not controls.settled and (at := controls.next_at(time)) != NEVER:
             self._timer = asyncio.get_running_loop().call_later((at - time) / 1000, self._wake)
 
     def _wake(self) -> None:

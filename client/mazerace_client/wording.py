@@ -22,6 +22,7 @@ FOG = {
     "off": "you see the whole maze",
 }
 _FOG_NAMES = {"medium": " in medium fog", "hard": " in the dark", "torch": " by torchlight", "off": " with no fog"}
+_TWIST_NAMES = {"shifting": "shifting walls"}
 ORIGINS: dict[Origin, str] = {
     "fresh": "a fresh maze",
     "seed": "known maze (chosen seed)",
@@ -75,15 +76,17 @@ def summary(rules: AnyRules, size: tuple[int, int]) -> str:
         return "needs a newer Mazerace"
     rules = in_full(DEFAULT) | rules
     game = "party" if rules["party"] else f"{rule_value(size)}, fog {rules['fog']}"
-    mode = "" if rules["mode"] == DEFAULT.mode else f"{rules['mode']}, "
-    return mode + game + (f", {rules['rounds']} rounds" if rules["rounds"] > 1 else "")
+    chosen = [rules[name] for name in ("mode", "twist") if rules[name] != getattr(DEFAULT, name)]
+    return ", ".join([*chosen, game]) + (f", {rules['rounds']} rounds" if rules["rounds"] > 1 else "")
 
 
 def game_name(rules: AnyRules) -> str:
-    """Such as "Keys by torchlight, with items"."""
+    """Such as "Keys by torchlight, with portals and items"."""
     rules = in_full(DEFAULT) | rules
     fog = _FOG_NAMES.get(str(rules["fog"]), "")
-    return f"{str(rules['mode']).capitalize()}{fog}{', with items' if rules['items'] is True else ''}"
+    twist = "" if rules["twist"] == DEFAULT.twist else _TWIST_NAMES.get(str(rules["twist"]), str(rules["twist"]))
+    extras = " and ".join(filter(None, [twist, "items" if rules["items"] is True else ""]))
+    return f"{str(rules['mode']).capitalize()}{fog}{f', with {extras}' if extras else ''}"
 
 
 def places(points: Sequence[int]) -> list[int]:

@@ -18,6 +18,8 @@ PARTS = (
     "records",
     "guests",
     "tuning",
+    "twists",
+    "parties",
 )
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)

@@ -9,7 +9,8 @@ from mazerace.maze import OFFSETS, neighbour
 from mazerace.protocol import messages as m
 
 REACH = {"hard": 0, "medium": 1, "easy": 2, "torch": TORCH_REACH + 1, "off": 10**6, "flare": 7}
-PUBLIC = ("key", "gem")
+PUBLIC = ("key", "gem", "portal", "plate", "gate")
+LANTERN, SMOKE = 2, 6
 HARMLESS = (m.Welcome, m.Refused, m.Outside, m.RoomState, m.RoomList, m.Chat, m.Clock, m.Standings, m.RecordsPage)
 HARMLESS += (m.Pong, m.Notice, m.Unsay, m.Renamed)
 
@@ -44,6 +45,7 @@ class Auditor:
     def __init__(self, person):
         self._person = person
         self._course = None
+        self._spilt = {}
         self.checked = 0
 
     def __call__(self, report):
@@ -69,14 +71,25 @@ class Auditor:
                 opened = self._rules.items and len(report.floors) == 1 and self._maze.walls[report.floors[0]]
                 known = (self._everything if self._may_see_all() else self._earned) if opened else set()
                 hinted = self._rules.hints == "steps" and not report.walls
-                self._check_squares(report.floors, report.walls, self._sight | known | self._team_sight(hinted))
+                # A door is told of to those who knew its square, or whose hint is about to lead through it.
+                doors = self._doors if self._may_see_all() else self._doors & (self._earned | self._hint_reach())
+                allowed = self._sight | known | doors | self._lantern_light | self._team_sight(hinted)
+                self._check_squares(report.floors, report.walls, allowed)
+            case m.Unseen():
+                assert self._rules.items and set(report.squares) <= self._earned & self._around(self._square, SMOKE)
+            case m.Built():
+                for fixture in report.fixtures:
+                    self._check_fixture(fixture)
+            case m.Lantern():
+                assert stored.outcomes[report.racer].time is not None and self._rules.mode in ("race", "keys")
+                self._lantern_light = self._around(report.square, LANTERN)
             case m.Things():
                 for thing in report.things:
                     self._check_thing(thing)
             case m.Rival():
                 self._check_rival(report)
             case m.News():
-                assert not re.search(r"\d", re.sub(r"\+\d$", "", report.text)), "the feed names no squares"
+                assert not re.search(r"\d", re.sub(r"\+\d+$", "", report.text)), "the feed names no squares"
             case m.Hinted():
                 self._check_hint(report)
             case m.Opened():
@@ -100,10 +113,16 @@ class Auditor:
                 self._earned, self._first_square = audits.setdefault(seat, (self._earned, start.square))
             self._maze, self._fog, self._hunts = self._course.maze, start.rules.fog, False
             self._exits, self._everything = set(self._course.packed.exits), set(range(len(self._maze.walls)))
-        if is_back and start.you is not None and (start.entrants[start.you].team is not None or start.rules.items):
+            self._fixtures = {fixture.square: fixture for fixture in self._course.layout.fixtures}
+            self._doors = {square for square, fixture in self._fixtures.items() if fixture.kind in ("gate", "shifter")}
+            self._lantern_light = set()
+        stored, _ = self._person.stored
+        may_have_lanterns = start.terms.lantern_reach and stored and any(o.time is not None for o in stored.outcomes)
+        has_help = start.you is not None and (start.entrants[start.you].team is not None or may_have_lanterns)
+        if is_back and start.you is not None and (has_help or start.rules.items):
             self._earned |= self._everything  # Much may have been learnt while its reports went nowhere.
         self._you, self._rules, self._terms, self._entrants = start.you, start.rules, start.terms, start.entrants
-        self._teammates = {}
+        self._teammates, self._hints = {}, start.hints
         assert not start.exits or start.rules.mode != "hunt"
         if start.you is None:
             assert not start.known
@@ -115,8 +134,8 @@ class Auditor:
         self._check_squares(told.keys() - walls, walls, self._earned)
 
     def _stand(self, square):
-        # A torch shines through holes that a drill has made, of which this knows nothing.
-        through_walls = self._fog == "torch" and self._rules.items
+        # A torch shines through doors and the holes that a drill has made, of which this knows nothing.
+        through_walls = self._fog == "torch" and (self._rules.items or self._doors)
         self._square = square
         self._sight = (
             self._around(square, REACH["torch"]) if through_walls else could_see(self._maze, self._fog, square)
@@ -133,12 +152,33 @@ class Auditor:
     def _team_sight(self, hinted=False):
         """A teammate's squares may come just before the step that showed them."""
         reach = max(REACH[self._rules.fog], REACH["flare"] * self._rules.items, 12 * hinted) + 1
-        return set().union(*(self._around(square, reach) for square in self._teammates.values()))
+        return self._within(self._teammates.values(), reach)
+
+    def _within(self, squares, reach):
+        """Round these squares, and round the other end of each portal that this takes in."""
+        near = set().union(*(self._around(square, reach) for square in squares))
+        portals = [fixture for fixture in self._fixtures.values() if fixture.kind == "portal"]
+        while onward := [portal for portal in portals if portal.square in near]:
+            portals = [portal for portal in portals if portal not in onward]
+            near = near.union(*(self._around(portal.to, reach) for portal in onward))
+        return near
+
+    def _hint_reach(self):
+        """What lies on a hint's way is told just before the hint."""
+        is_due = self._you is not None and self._rules.hints == "steps" and self._person.hints_asked > self._hints
+        return self._within([self._square], 12) if is_due else set()
+
+    def _check_fixture(self, fixture):
+        laid = self._fixtures[fixture.square]
+        assert (fixture.kind, fixture.to) == (laid.kind, laid.to)
+        assert fixture.points is None or fixture.is_on
+        if fixture.kind not in PUBLIC and not self._may_see_all():
+            assert fixture.square in self._earned | self._hint_reach()
 
     def _check_squares(self, floors, walls, allowed):
         assert {*floors, *walls} <= allowed
-        assert all(self._maze.walls[square] for square in walls)
-        assert self._rules.items or not any(self._maze.walls[square] for square in floors)
+        assert all(self._maze.walls[square] for square in set(walls) - self._doors)
+        assert self._rules.items or not any(self._maze.walls[square] for square in set(floors) - self._doors)
         self._earned.update(floors, walls)
 
     def _check_thing(self, thing):
@@ -150,6 +190,10 @@ class Auditor:
         elif thing.kind == "footprint":
             assert thing.square in self._sight
         else:
+            if self._rules.mode == "treasure" and thing.square not in laid:  # It was spilt.
+                assert thing.kind in ("", "coin", "gem")
+                laid[thing.square] = thing.kind or self._spilt[thing.square]
+                self._spilt[thing.square] = laid[thing.square]
             kind = laid[thing.square]
             assert thing.kind in ("", kind)
             public = kind in PUBLIC or (kind == "flag" and self._you is not None and not self._is_minotaur())
@@ -169,9 +213,11 @@ class Auditor:
         assert self._terms.allowed is None or hint.hints <= self._terms.allowed
         assert (hint.maze is not None) == (self._rules.hints == "map")
         assert hint.maze or len(hint.way) <= self._terms.length
-        square = hint.square
+        square, self._hints = hint.square, hint.hints
         for way in b"" if hint.maze else hint.way:
             square += OFFSETS[way][0] * self._maze.cols + OFFSETS[way][1]
+            if (fixture := self._fixtures.get(square)) and fixture.kind == "portal":
+                square = fixture.to
             self._earned.add(square)
 
     def _has_teammates(self):

@@ -4,6 +4,8 @@ from itertools import count
 from random import Random
 from weakref import WeakKeyDictionary
 
+from msgspec.structs import replace
+
 from mazerace.bots import Action
 from mazerace.bots.built_in import Hard
 from mazerace.clock import NEVER, today
@@ -40,12 +42,15 @@ def source_of(picture):
     return MazeSource(maze=PackedMaze.of(drawn(picture)))
 
 
-def race_on(picture, racers=1, featured=0, **rules):
-    """The bare engine. In the picture, k is a key, c a coin, g a gem, b a box, and M where the minotaur starts."""
-    rules, layout = Rules(**rules), read_picture(picture)[1]
+def race_on(picture, racers=1, featured=0, fixtures=(), terms=None, **rules):
+    """The bare engine. In the picture, k is a key, c a coin, g a gem, b a box, and M where the minotaur starts.
+
+    `terms` has those that are to differ from the usual.
+    """
+    rules, layout = Rules(**rules), replace(read_picture(picture)[1], fixtures=tuple(fixtures))
     entrants = [Entrant(f"R{n}", "person", n, n % rules.teams if rules.teams else None) for n in range(racers)]
     course = finish(measure_course(drawn(picture), rules, layout))
-    return Race(course, rules, terms_for(rules, racers == 1), entrants, featured)
+    return Race(course, rules, replace(terms_for(rules, racers == 1), **terms or {}), entrants, featured)
 
 
 def walk(race, racer, way):
@@ -167,6 +172,7 @@ class Person:
         hello = {"person": True, "owner_proof": proof} | hello
         self.world, self.name, self.address = world, name, address
         self.heard = []
+        self.hints_asked = 0
         self.room = self.view = self.closed_by = None
         self._numbers = count(1)
         self._bot = None, None
@@ -194,11 +200,15 @@ class Person:
         self.closed_by = refusal
 
     def do(self, command):
+        self.hints_asked += isinstance(command, m.AskHint)
         self.world.rooms.hear(self.session, wire.decode_command(wire.encode(command)), self.world.now)
         self.world.work()
 
     def move(self, direction, use=False, made=None):
         self.do(m.Move(next(self._numbers), int(direction), use, made))
+
+    def fly(self, direction):
+        self.do(m.Move(next(self._numbers), int(direction), fly=True))
 
     def walk(self, way, every=100):
         """`way` is letters such as "RRD", or the bytes of a hint."""

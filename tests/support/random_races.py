@@ -2,7 +2,7 @@
 
 from random import Random
 
-from mazerace.game.modes import MODES
+from mazerace.game.modes import MODES, SMALLEST_TWISTED
 from mazerace.game.rules import RULES
 from mazerace.protocol import messages as m
 from mazerace_server.load import Load
@@ -18,7 +18,11 @@ def random_rules(seed):
     rules |= {"bots": random.randint(0, 2), "memory": random.random() < 0.7, "open_view": random.random() < 0.2}
     rules |= {"mode": name, "pace": random.randint(4, 30), "items": random.random() < 0.5}
     rules["teams"] = random.choice([0, 0, 2, 3]) * mode.allows_teams
-    return rules | {"ends": "corners" if mode.places_ends else random.choice(RULES["ends"].choices)}
+    rules["ends"] = "corners" if mode.places_ends else random.choice(RULES["ends"].choices)
+    twist = random.choice(RULES["twist"].choices)
+    if twist not in ("none", *mode.unsuited_twists) and rules["style"] != "scatter":
+        rules |= {"twist": twist, "size": tuple(max(side, SMALLEST_TWISTED) for side in rules["size"])}
+    return rules
 
 
 def random_race(seed, on_person=lambda world, person: None, records=None, load=Load.QUIET):
@@ -51,6 +55,8 @@ def random_race(seed, on_person=lambda world, person: None, records=None, load=L
             person.do(m.GiveUp())
         elif luck < 0.05:
             person.do(random.choice([m.AskHint(), m.AskHint(), m.AskReplay(), m.AskRooms()]))
+        elif person.view and person.view.can_fly:
+            person.fly(random.randrange(4))
         elif luck < 0.7:
             person.play()
         else:

@@ -39,7 +39,7 @@ Examples:
   mazerace arena class/*/bot.py --maze a.txt --maze b.txt --csv > marks.csv
 """
 
-RULES_OF_A_RACE = ("mode", "size", "style", "loops", "ends", "fog", "hints", "items", "teams", "pace")
+RULES_OF_A_RACE = ("mode", "twist", "size", "style", "loops", "ends", "fog", "hints", "items", "teams", "pace")
 RACES, MOST_RACES = 200, 100_000
 BUDGET = 5  # seconds, for each thousand squares of a maze that has more
 INTERRUPTED = 130

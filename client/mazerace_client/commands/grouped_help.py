@@ -3,7 +3,7 @@
 import click
 
 _HEADINGS = {
-    "The game": "party mode rounds items teams bots bot_level bot",
+    "The game": "party mode twist handicap rounds items teams bots bot_level bot",
     "The maze": "size style loops ends seed daily challenge classic maze start exits wall",
     "Fog and pace": "fog memory hints pace open_view",
     "The server": "watch host port password ssh_port behind_proxy",

@@ -86,7 +86,7 @@ def chosen_rules(flags: dict[str, Any]) -> Rules:
         raise BadInput("--start, --exit and --wall say how to read a maze file: give one with --maze.")
     if given.get("party"):
         _refuse_beside("--party", "it chooses each round's game", flags, (*CHOSEN_BY_THE_PARTY, "maze", "classic"))
-        given = {"rounds": ROUNDS} | given
+        given = {"rounds": ROUNDS, "handicap": True} | given
     rules = changed(CLASSIC if flags.get("classic") else DEFAULT, **given)
     check_rules(rules)
     return rules

@@ -67,10 +67,11 @@ def _opposite(direction: Direction) -> Direction:
 class Intent:
     """A key `is_down` if its terminal will report its release. `interval` is the pace's."""
 
-    def __init__(self, interval: int) -> None:
+    def __init__(self, interval: int, starts_at: int = 0) -> None:
         self.facing = Direction.RIGHT
         self.pushed: Direction | None = None  # Against a wall, since the caller last cleared this.
         self._interval = interval
+        self._starts_at = starts_at
         self._presses: deque[_Press] = deque()
         self._holds: dict[Direction, _Hold] = {}  # The latest is last.
         self._last_key: Direction | None = None
@@ -177,7 +178,7 @@ class Intent:
     def _queue(self, press: _Press, now: int, is_down: bool = False) -> None:
         """Repeats that pass for presses come faster than the pace, so one of them waits at most."""
         may_be_a_repeat = not is_down and self._presses and self._presses[-1].step == press.step
-        if now >= -_BEFORE_THE_START and len(self._presses) < _PRESSES_KEPT and not may_be_a_repeat:
+        if now >= self._starts_at - _BEFORE_THE_START and len(self._presses) < _PRESSES_KEPT and not may_be_a_repeat:
             self._presses.append(press)
 
     def _way_back(self) -> Direction | None:
@@ -256,13 +257,17 @@ class Intent:
         if not ground.is_certain:
             return None
         onward = self._onward(ground)
-        if self._is_running:
+        if self._is_running and not self._is_at_a_portal(ground, onward):
             if not ground.sees_forks and (self._has_unseen(ground, onward) or not ground.remembers):
                 return self._heading if self._heading in onward else None
             if len(onward) == 1:
                 return onward[0]
         held = [direction for direction, hold in reversed(self._holds.items()) if hold.begins <= now]
         return next((direction for direction in held if direction in onward), None)
+
+    def _is_at_a_portal(self, ground: Ground, onward: list[Direction]) -> bool:
+        """Taking one is a choice, which a run must not make."""
+        return any(ground.known.step(ground.square, direction)[0] in ground.known.portals for direction in onward)
 
     def _onward(self, ground: Ground) -> list[Direction]:
         back = None if self._heading is None else _opposite(self._heading)

@@ -21,10 +21,10 @@ class Steering:
     def __init__(self, view: RaceView, numbers: Iterator[int], round_trip: int = 0) -> None:
         self._round_trip = round_trip
         self.view = view
-        self._pace = Pace(view.rules.pace)
+        self._pace = Pace(view.rules.pace, starts_at=view.handicap.wait)
         if not view.terms.latest:  # Moves count from when they arrive, so a distant player sends the first early.
-            self._pace.due = -min(round_trip // 2, ALLOWANCE)
-        self.intent = Intent(self._pace.interval)
+            self._pace.due -= min(round_trip // 2, ALLOWANCE)
+        self.intent = Intent(self._pace.interval, starts_at=view.handicap.wait)
         self.square, self.steps = view.square, view.steps
         self.bump: tuple[int, int] | None = None  # The wall last walked into, and when.
         self.held_until = 0
@@ -150,7 +150,8 @@ class Steering:
         for move in self._unanswered:
             target, _ = known.step(self.square, move.direction)
             # An escape is never shown before it is granted, since a hunter may have got there first.
-            if move.use or known.squares[target] == UNSEEN or (view.task.avoid and view.task.ends_on(target)):
+            is_unseen = known.squares[target] == UNSEEN and target not in known.portals
+            if move.use or is_unseen or (view.task.avoid and view.task.ends_on(target)):
                 self._certain = False
                 break
             self.square, self.steps = target, self.steps + (target != self.square)

@@ -33,6 +33,7 @@ class Entry(Struct, kw_only=True):
     identity: str
     first_name: str
     has_name_from_owner: bool = False
+    speed: float | None = None  # In useful steps a second, if the round showed it.
 
 
 class RoundFacts(Struct, frozen=True):

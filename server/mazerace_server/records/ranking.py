@@ -23,6 +23,7 @@ def board(rules: Rules, day: str = "", custom: tuple[int, int] | None = None) ->
         f"{rules.mode}, ": rules.mode != DEFAULT.mode,
         "random ends, ": rules.ends == "random",
         "items, ": rules.items,
+        f"{rules.twist}, ": rules.twist != DEFAULT.twist,
     }
     game = "".join(words for words, applies in extras.items() if applies)
     return f"{game}{maze}, fog {rules.fog}{'' if rules.memory else ', no memory'}, pace {rules.pace}"

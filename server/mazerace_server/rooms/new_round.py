@@ -7,6 +7,7 @@ from mazerace.bots.drivers import Driver
 from mazerace.bots.ghost import Ghost
 from mazerace.bots.human_pace import HumanPace
 from mazerace.game.course import Course
+from mazerace.game.handicap import handicapped
 from mazerace.game.match import Match
 from mazerace.game.modes import terms_for
 from mazerace.game.race import Race
@@ -37,13 +38,14 @@ def new_round(
             return Ghost(setup.ghost)
         return HumanPace(rules.bot_level, Random(f"{setup.level} {seat.slot}") if setup.level else random)
 
-    rules = match.round_rules
+    rules, featured, bests = match.round_rules, _featured(seats, scoreboard), scoreboard.best_speeds()
+    terms = terms_for(rules, alone=len(seats) == 1)
     race = Race(
         course=course,
         rules=rules,
-        terms=terms_for(rules, alone=len(seats) == 1),
+        terms=handicapped(terms, [bests.get(seat.member) for seat in seats], course, rules, featured),
         entrants=[seat.entrant for seat in seats],
-        featured=_featured(seats, scoreboard),
+        featured=featured,
     )
     place = RoundPlace(
         evening=scoreboard.uid if outlasts_server else "",

@@ -5,6 +5,8 @@ from functools import partial
 
 from mazerace.bots.par import Par
 from mazerace.game.awards import WrongTurns, feats
+from mazerace.game.events import Stepped
+from mazerace.game.handicap import Speeds
 from mazerace.game.match import round_points
 from mazerace.game.race import Race
 from mazerace.game.racer import Racer
@@ -31,13 +33,18 @@ class RaceRecord:
         self.was_watched = False  # By someone who could see the whole maze.
         self.was_paused = False
         self.is_over = False
-        self.wrong_turns = WrongTurns(len(seats))
+        self._wrong_turns = WrongTurns(len(seats))
+        self._speeds = Speeds(race.terms, len(seats))
         self._was_stopped = False
         self._endings: dict[Seat, Ending] = {}
         in_match = InMatch(uid=place.match, round=place.round, weight=place.weight)
         self._id = RecordId(in_match=in_match if place.rules.rounds > 1 else None, level=level)
         self._race, self._seats, self._outbox, self._on_late_par = race, seats, outbox, on_late_par
         self._par_job = WorkOutPar(Par(race.course, race.rules), done=self._par_is_ready)
+
+    def note_step(self, step: Stepped) -> None:
+        self._wrong_turns.note(step)
+        self._speeds.note(step)
 
     def note_ending(self, seat: Seat, ending: Ending) -> None:
         """Call this before a racer is retired, with why."""
@@ -60,10 +67,11 @@ class RaceRecord:
                 identity=seat.person.identity if seat.person else "",
                 first_name=seat.person.first_name if seat.person else "",
                 has_name_from_owner=seat.has_name_from_owner,
+                speed=self._speeds.of(index),
             )
             for index, (seat, entrant) in enumerate(zip(self._seats, race.entrants, strict=True))
         ]
-        return RoundFacts(self.place, played=race.rules, entries=entries, feats=feats(race, self.wrong_turns))
+        return RoundFacts(self.place, played=race.rules, entries=entries, feats=feats(race, self._wrong_turns))
 
     def _ending(self, seat: Seat, racer: Racer) -> Ending:
         if racer.time is not None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from mazerace.clock import NEVER
 from mazerace.errors import Refusal
-from mazerace.game.actions import Action
+from mazerace.game.actions import FLIGHTS, Action
 from mazerace.game.events import Event
 from mazerace.game.pace import ALLOWANCE
 from mazerace.game.race import Race
@@ -55,8 +55,8 @@ class RemoteRacer:
         self._last_heard = self._last_made
 
     def take_turns(self, time: int) -> None:
-        """Do all that the pace allows by now. Once the racer has stopped, the rest are answered and not made."""
-        while self.waiting and (time >= self.next_turn or not self.racer.running):
+        """Do all that the pace allows by now. Once the racer has stopped, its steps are answered and not made."""
+        while self.waiting and (time >= self.next_turn or self._is_next_too_late()):
             command = self.waiting.popleft()
             self.idle.reset(time)
             if isinstance(command, m.Move):
@@ -64,12 +64,21 @@ class RemoteRacer:
             elif not self._act(Action.HINT, time):
                 self._seat.tell(NO_HINT)
 
+    def _is_next_too_late(self) -> bool:
+        command = self.waiting[0]
+        is_flight = isinstance(command, m.Move) and command.fly and self.racer.time is not None
+        return not self.racer.running and (self._race.over or not is_flight)
+
     def _move(self, move: m.Move, time: int) -> None:
         self._last_made = move.number
         self._visibility.number_move(self.racer, move.number)
-        action = Action.use(move.direction) if move.use else move.direction
+        action = move.direction
+        if move.fly:
+            action = FLIGHTS[move.direction]
+        elif move.use:
+            action = Action.use(move.direction)
         is_made = self._act(action, time, late=0 if move.made is None else time - move.made)
-        if move.use or not is_made:
+        if move.use or move.fly or not is_made:
             self._visibility.show_unmoved(self.racer)
 
     def _act(self, action: int, time: int, late: int = 0) -> bool:

@@ -338,7 +338,7 @@ class Room:
         self._drop_round()
         self.lobby.clear()
         self.policy.note_race()
-        self.match.begin_round()
+        self.match.begin_round(is_rematch=self.scoreboard.has_had_a_party())
         self.build(self.match.source, partial(self._start_round, players))
         self.show(self.seats.people, now)
 

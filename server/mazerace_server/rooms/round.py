@@ -103,7 +103,7 @@ class Round:
             self._viewers[seat] = self._visibility.add_watcher(seat.tell, sees_all)
             self._record.was_watched |= sees_all
         if player := self._players.get(seat):
-            player.idle.reset(self.clock.read(now))
+            player.idle.reset(max(self.clock.read(now), self._race.terms.handicap(player.racer.index).wait))
             player.forget_waiting_moves()
         self._visibility.catch_up(self._viewers[seat])
         for report in filter(None, (self._clock(now), self._standings, self.results)):
@@ -282,7 +282,7 @@ class Round:
                 continue
             self._visibility.show((event,))
             if type(event) is Stepped:
-                self._record.wrong_turns.note(event)
+                self._record.note_step(event)
             elif type(event) is Retired or type(event) is Announced:
                 self._standings_due = 0
 

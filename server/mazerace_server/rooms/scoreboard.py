@@ -56,6 +56,17 @@ class Scoreboard:
         """How often each has been the minotaur."""
         return Counter(entry.member for entry in self._entries(self.rounds) if entry.had_special_part)
 
+    def best_speeds(self) -> dict[str, float]:
+        """Of each member whose speed a round has shown."""
+        bests: dict[str, float] = {}
+        for entry in self._entries(self.rounds):
+            if entry.speed:
+                bests[entry.member] = max(entry.speed, bests.get(entry.member, 0))
+        return bests
+
+    def has_had_a_party(self) -> bool:
+        return any(facts.place.rules.party for facts in self.rounds)
+
     def _add_up(self) -> None:
         """A room's report is made far more often than a round ends, so the evening's sums are kept."""
         self._by_match: dict[str, list[RoundFacts]] = {}

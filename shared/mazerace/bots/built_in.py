@@ -1,12 +1,14 @@
 """The built-in bots. Each is written as a bot file is, and goes by its view's task without knowing the mode."""
 
 import random
+from functools import partial
 from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from mazerace.bots.fleeing import flee
 from mazerace.bots.item_use import item_action
 from mazerace.bots.pathfinder import Pathfinder, Strategy, distances
+from mazerace.bots.twist_use import GateUse, is_worth_reading, toll
 from mazerace.game.actions import Action
 from mazerace.game.modes.hunt import LISTEN_EVERY
 from mazerace.game.placing import apart
@@ -24,6 +26,8 @@ _MOST_GOALS_ORDERED = 4
 _GUARDED_COST = 100  # steps, for a goal to which a hunter is nearer
 _SWITCHING_COST = 6  # steps, so that it does not waver between two goals
 _LOOK_HOME_EVERY = 4  # turns
+_FULL_LOAD = 20  # coins, which are banked from however far
+_STEPS_A_COIN = 1  # A smaller load is banked if the flag is this near.
 
 
 class Skill(NamedTuple):
@@ -33,6 +37,7 @@ class Skill(NamedTuple):
     prize_reach: int  # How far it goes for a prize.
     spare_time: int  # How early it means to be at a door.
     plans: bool  # It orders its goals, and weighs prizes by the way to them.
+    works_twists: bool = True  # It stops to read posts, and makes for plates.
 
 
 class BuiltIn:
@@ -50,16 +55,20 @@ class BuiltIn:
         self._last_seen: dict[int, tuple[int, int]] = {}
         self._tried_item_at = -1
         self._drilled: Direction | None = None
+        self._gates = GateUse()
+        self._is_banking = False
 
     def choose(self, view: RaceView) -> Direction | Action:
         if not self._turns:
-            self._pathfinder = Pathfinder(view.known, self._random, view.rules.fog != "off")
+            self._pathfinder = Pathfinder(view.known, self._random, view.rules.fog != "off", partial(toll, view))
         self._turns += 1
         self._last_seen.update((racer, (square, self._turns)) for racer, square in view.rivals.items())
         threats = self._lately_seen(view, view.task.avoid)
         if threats and (away := flee(view, threats, self.skill.lookahead)) is not None:
             self._pathfinder.forget_plan()
             return away
+        if self.skill.works_twists and is_worth_reading(view):
+            return Action.WAIT
         target, strategy = self._target(view)
         if (move := self._item_move(view, target)) is not None:
             return move
@@ -68,7 +77,8 @@ class BuiltIn:
         step = self._pathfinder.step(view.square, target, strategy, shun)
         if step is None and target is None:
             self._is_due_home = True  # There is nothing left to explore.
-        return Action.WAIT if step is None else step
+        is_behind_a_shifter = step is not None and view.known.shifters and step not in view.ways()
+        return Action.WAIT if step is None or is_behind_a_shifter else step
 
     def _target(self, view: RaceView) -> tuple[int | None, Strategy]:
         strategy = self.skill.strategy
@@ -77,7 +87,9 @@ class BuiltIn:
         if not view.item and (box := self._box_nearby(view)) is not None:
             return box, _DIRECT
         goal = self._next_goal(view)
-        if goal is None or self._should_head_for(view, goal):
+        if self._is_bound_for_the_flag(view) and (errand := self._gates.errand(view)) is not None:
+            return errand, _DIRECT
+        if goal is None or self._should_head_for(view, goal) or self._should_bank(view, goal):
             return goal, _DIRECT if goal == view.start else strategy
         return self._best_prize(view), strategy._replace(pull=max(strategy.pull, 1))
 
@@ -112,6 +124,15 @@ class BuiltIn:
             spare = 0 if view.task.avoid else self.skill.spare_time
             self._is_due_home = view.time + guess * step_time + spare >= due
         return self._is_due_home
+
+    def _is_bound_for_the_flag(self, view: RaceView) -> bool:
+        return self.skill.works_twists and view.task.finishes and not view.terms.time_limit
+
+    def _should_bank(self, view: RaceView, flag: int) -> bool:
+        carried = view.task.carried
+        is_near = apart(view.known.cols, view.square, flag) <= carried * _STEPS_A_COIN
+        self._is_banking = carried > 0 and (self._is_banking or is_near or carried >= _FULL_LOAD)
+        return self._is_banking
 
     def _best_prize(self, view: RaceView) -> int | None:
         things, here = view.known.things, view.square
@@ -179,6 +200,7 @@ class Easy(BuiltIn):
         prize_reach=3,
         spare_time=18_000,
         plans=False,
+        works_twists=False,
     )
 
 

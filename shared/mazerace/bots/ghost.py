@@ -8,13 +8,14 @@ from msgspec import Struct
 from mazerace.game.events import Bumped, Stepped
 from mazerace.game.modes import MODES
 from mazerace.game.rules import Rules
+from mazerace.game.twists import TWISTS
 from mazerace.protocol.messages import Report
 from mazerace.replays.verify import VerifiedReplay
 
 
 def can_have_ghost(rules: Rules) -> bool:
     """Not where racers take things from each other, or change the maze."""
-    return MODES[rules.mode].is_timed and not rules.items
+    return MODES[rules.mode].is_timed and not rules.items and not TWISTS[rules.twist].moves_walls
 
 
 class Run(Struct, frozen=True):
@@ -25,7 +26,8 @@ class Run(Struct, frozen=True):
 
     @classmethod
     def of(cls, verified: VerifiedReplay, racer: int) -> Self:
-        moves = [(move.at, action) for move, action in _moves(verified, racer)]
+        wait = verified.replay.terms.handicap(racer).wait
+        moves = [(move.at - wait, action) for move, action in _moves(verified, racer)]
         return cls(verified.replay.entrants[racer].name, moves)
 
 

@@ -14,9 +14,13 @@ class HumanPace(RaceViewer):
     def __init__(self, level: BotLevel, random: Random) -> None:
         self._bot = LEVELS[level](random.getrandbits(64))
         self._random = random
-        self.due = random.randint(*_REACTION)
+        self._since_start = random.randint(*_REACTION)
+
+    @property
+    def due(self) -> int:
+        return self.view.handicap.wait + self._since_start
 
     def act(self) -> int:
         interval = round(1000 / self._bot.skill.moves_a_second * self._random.uniform(0.7, 1.3))
-        self.due += max(interval, Pace(self.view.rules.pace).interval)
+        self._since_start += max(interval, Pace(self.view.rules.pace).interval)
         return self._bot.choose(self.view)

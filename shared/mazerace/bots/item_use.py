@@ -17,7 +17,7 @@ def item_action(view: RaceView, target: int) -> Action | None:
     known, here = view.known, view.square
     for direction in DIRECTIONS:
         _, wall = known.step(here, direction)
-        if wall is None:
+        if wall is None or wall in known.fixtures:
             continue
         beyond, _ = known.step(wall, direction)
         is_nearer = apart(known.cols, beyond, target) < apart(known.cols, here, target)

@@ -21,6 +21,9 @@ class Action(IntEnum):
         return cls(cls.USE_UP + facing)
 
 
+FLIGHTS = range(12, 16)  # A finisher's lantern flies a square, in each Direction in turn.
+
+
 class ActionLog:
     """Who did what and when, in the order that the race took it. Running it again gives the same race."""
 

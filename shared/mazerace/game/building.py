@@ -7,11 +7,14 @@ from msgspec.structs import replace
 from mazerace.errors import BadMaze, NoWayOut
 from mazerace.game import placing
 from mazerace.game.course import Course, MazeSource, seed_from
+from mazerace.game.distances import Distances, measure_to
 from mazerace.game.items.boxes import place_boxes
 from mazerace.game.modes import MODES, check_rules
 from mazerace.game.packed_maze import PackedMaze
 from mazerace.game.rules import DEFAULT, Rules
 from mazerace.game.things import Layout
+from mazerace.game.twists import TWISTS
+from mazerace.game.twists.fitting import check_fixtures, fit_twist
 from mazerace.generation.generators import fresh_seed, generate_in_slices
 from mazerace.maze import Maze
 from mazerace.solving.solvers import DistanceField, measure_distances
@@ -41,7 +44,7 @@ def build_course(source: MazeSource, rules: Rules, round_number: int = 1, day: s
     if source.maze:
         course = yield from measure_course(source.maze.unpack())
         maze = course.maze
-        if (rules.mode, rules.ends, rules.items) == (DEFAULT.mode, DEFAULT.ends, DEFAULT.items):
+        if all(getattr(rules, name) == getattr(DEFAULT, name) for name in ("mode", "ends", "items", "twist")):
             return course
     else:
         maze = yield from generate_in_slices(rules.size, rules.style, rules.loops, seed)
@@ -56,7 +59,12 @@ def build_course(source: MazeSource, rules: Rules, round_number: int = 1, day: s
 def measure_course(maze: Maze, rules: Rules = DEFAULT, layout: Layout = _BARE) -> Work[Course]:
     """Raises BadMaze or NoWayOut if the maze cannot be raced as it is laid out."""
     packed, mode = PackedMaze.of(maze), MODES[rules.mode]
-    field = _fields[packed] = _fields.get(packed) or (yield from measure_distances(maze))
+    yield from check_fixtures(TWISTS[rules.twist], maze, layout)
+    field: Distances
+    if layout.fixtures:
+        field = yield from measure_to(packed.exits, maze, layout)
+    else:
+        field = _fields[packed] = _fields.get(packed) or (yield from measure_distances(maze))
     if field.at(packed.start) < 0:
         raise NoWayOut("This maze has no way out, so nobody could finish a race on it.")
     squares = *(thing.square for thing in layout.things), *filter(None, [layout.second_start])
@@ -76,6 +84,7 @@ def _lay_out(maze: Maze, rules: Rules, placer: placing.Placer, is_own: bool) -> 
     if rules.ends == "random":
         maze = yield from _with_random_ends(maze, placer)
     maze, layout = yield from MODES[rules.mode].lay_out(maze, placer, is_own)
+    layout = yield from fit_twist(TWISTS[rules.twist], maze, layout, placer)
     if rules.items:
         layout = yield from place_boxes(maze, layout, placer)
     return maze, layout

@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from mazerace.game.distances import Distances
 from mazerace.game.packed_maze import PackedMaze
 from mazerace.game.rules import Rules
 from mazerace.game.things import Layout
 from mazerace.maze import Maze
-from mazerace.solving.solvers import DistanceField
 
 Origin = Literal["fresh", "seed", "custom", "daily"]
 Seed = Annotated[int, Meta(ge=0)]
@@ -38,8 +38,8 @@ class Course(Struct, frozen=True):
     maze: Maze
     packed: PackedMaze
     layout: Layout
-    field: DistanceField
-    landmarks: dict[int, DistanceField] = msgspec.field(default_factory=dict)
+    field: Distances
+    landmarks: dict[int, Distances] = msgspec.field(default_factory=dict)
     way: bytes = b""
     origin: Origin = "custom"
     seed: int | None = None

@@ -52,7 +52,26 @@ class ThingChanged(Event):
     square: int
 
 
-class WallOpened(Event):
+class FixtureChanged(Event):
+    square: int
+
+
+class WallsMoved(Event):
+    opened: list[int]
+    shut: list[int]
+
+
+class Smoked(Event):
+    """The racer loses the part of its map that lies within `reach` squares."""
+
+    racer: Racer
+    reach: int
+
+
+class Flew(Event):
+    """A finisher's lantern has come to this square."""
+
+    racer: Racer
     square: int
 
 

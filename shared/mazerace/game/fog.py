@@ -14,7 +14,7 @@ Sight = Callable[[int, int, int, Callable[[int], bool]], Collection[int]]
 
 
 @lru_cache(2048)  # A box does not depend on the walls, so all mazes of one size share them.
-def _box(reach: int, square: int, rows: int, cols: int) -> frozenset[int]:
+def box(reach: int, square: int, rows: int, cols: int) -> frozenset[int]:
     row, col = divmod(square, cols)
     across = range(max(col - reach, 0), min(col + reach + 1, cols))
     down = range(max(row - reach, 0) * cols, min(row + reach + 1, rows) * cols, cols)
@@ -37,7 +37,7 @@ def _rays() -> dict[Position, list[Position]]:
 def _torch(square: int, rows: int, cols: int, is_open: Callable[[int], bool]) -> set[int]:
     """Open squares in a clear line, and the walls that touch them."""
     row, col = divmod(square, cols)
-    sight = set(_box(1, square, rows, cols))
+    sight = set(box(1, square, rows, cols))
     rays, lit = _rays(), [(0, 0)]
     for down, right in lit:
         for next_down, next_right in rays[down, right]:
@@ -49,21 +49,21 @@ def _torch(square: int, rows: int, cols: int, is_open: Callable[[int], bool]) ->
             if is_open(target) and any(map(is_open, corners)):
                 lit.append((next_down, next_right))
                 sight.update((target, *corners))
-                sight.update(near for near in _box(1, target, rows, cols) if near not in sight and not is_open(near))
+                sight.update(near for near in box(1, target, rows, cols) if near not in sight and not is_open(near))
     return sight
 
 
 def _flare(square: int, rows: int, cols: int, is_open: Callable[[int], bool]) -> set[int]:
     """A circle, which walls do not shade."""
     row, col = divmod(square, cols)
-    box = _box(FLARE_REACH, square, rows, cols)
-    return {near for near in box if hypot(near // cols - row, near % cols - col) <= FLARE_REACH + 0.5}
+    nearby = box(FLARE_REACH, square, rows, cols)
+    return {near for near in nearby if hypot(near // cols - row, near % cols - col) <= FLARE_REACH + 0.5}
 
 
 SIGHTS: dict[str, Sight] = {
-    "hard": lambda square, rows, cols, is_open: _box(0, square, rows, cols),
-    "medium": lambda square, rows, cols, is_open: _box(1, square, rows, cols),
-    "easy": lambda square, rows, cols, is_open: _box(2, square, rows, cols),
+    "hard": lambda square, rows, cols, is_open: box(0, square, rows, cols),
+    "medium": lambda square, rows, cols, is_open: box(1, square, rows, cols),
+    "easy": lambda square, rows, cols, is_open: box(2, square, rows, cols),
     "torch": _torch,
     "flare": _flare,
     "off": lambda square, rows, cols, is_open: range(rows * cols),

@@ -73,8 +73,9 @@ class Match:
     def withdraw_vote(self, voter: int) -> None:
         self.votes.pop(voter, None)
 
-    def begin_round(self) -> None:
-        self._played.append(self._choose())
+    def begin_round(self, is_rematch: bool = False) -> None:
+        """It `is_rematch` if these people have had a party already."""
+        self._played.append(self._choose(is_rematch))
         self._passed_over = [option for option in self.options if option != self.round_rules]
         self.stage, self.options, self.votes = "racing", [], {}
 
@@ -99,7 +100,7 @@ class Match:
         self._played = list(played)
         self.end_round()
 
-    def _choose(self) -> Rules:
+    def _choose(self, is_rematch: bool) -> Rules:
         return self.rules
 
     def _offer(self) -> list[Rules]:

@@ -5,9 +5,9 @@ ALLOWANCE = 150
 
 
 class Pace:
-    def __init__(self, moves_a_second: int) -> None:
+    def __init__(self, moves_a_second: int, starts_at: int = 0) -> None:
         self.interval = -(-1000 // moves_a_second)
-        self.due = 0
+        self.due = starts_at
 
     def allows(self, now: int) -> bool:
         return now >= 0 and now >= self.due - ALLOWANCE

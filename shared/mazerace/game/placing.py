@@ -52,6 +52,9 @@ class Placer:
     def below(self, limit: int) -> int:
         return int(self._random() * limit)
 
+    def shuffled(self, numbers: Iterable[int]) -> list[int]:
+        return sorted(numbers, key=lambda _: self._random())
+
     def scatter(self, squares: Sequence[int], count: int) -> list[int]:
         """Up to `count` at random."""
         chosen = self._sample(squares, count)

@@ -6,9 +6,9 @@ Times are milliseconds since the start, and negative during a countdown.
 from collections.abc import Sequence
 from heapq import heappop
 
-from mazerace.game.actions import Action, ActionLog
+from mazerace.game.actions import FLIGHTS, Action, ActionLog
 from mazerace.game.course import Course
-from mazerace.game.events import Bumped, Event, Stepped, TookHint
+from mazerace.game.events import Bumped, Event, Flew, Stepped, TookHint
 from mazerace.game.items.boxes import Boxes
 from mazerace.game.modes import MODES
 from mazerace.game.pace import ALLOWANCE
@@ -16,6 +16,8 @@ from mazerace.game.race_state import RaceState
 from mazerace.game.racer import Entrant, Outcome, Racer
 from mazerace.game.rules import Rules
 from mazerace.game.terms import Terms
+from mazerace.game.twists import TWISTS
+from mazerace.maze import neighbour
 
 MOST_ACTIONS = 100_000  # for each racer
 
@@ -29,6 +31,7 @@ class Race(RaceState):
     ) -> None:
         super().__init__(course, rules, terms, entrants, featured)
         self.mode = MODES[rules.mode](self)
+        self.twist = TWISTS[rules.twist](self, self.mode)
         self.log = ActionLog()
         self._boxes = Boxes(self, self.mode) if rules.items else None
 
@@ -61,6 +64,8 @@ class Race(RaceState):
         elif action in _USES and self._boxes:
             racer.pace.spend(made, racer.pace.interval)
             events += self._boxes.use(racer, action - _USES.start)
+        elif action in FLIGHTS:
+            events.append(self._fly(racer, action - FLIGHTS.start, made))
         if racer.running and (action == _GIVE_UP or racer.actions >= MOST_ACTIONS):
             events += [self.retire(racer), *self.mode.lose(racer)]
         if self.time >= self.due:
@@ -95,7 +100,9 @@ class Race(RaceState):
 
     def hint(self, racer: Racer) -> bytes:
         """The directions that a hint shows from where the racer is."""
-        return self.distances_to(self.mode.next_goals(racer)).way(racer.square, self.terms.length)
+        # A gate may have shut on the square where a runner was last heard.
+        goals = tuple(filter(self.terrain.is_open, self.mode.next_goals(racer))) or self.mode.exits
+        return self.distances_to(self.twist.hint_goals(racer, goals)).way(racer.square, self.terms.length)
 
     def outcomes(self) -> list[Outcome]:
         mode = self.mode
@@ -117,13 +124,24 @@ class Race(RaceState):
 
     def _allows(self, racer: Racer, action: int, now: int) -> bool:
         if not racer.running:
-            return False
+            return action in FLIGHTS and self._may_fly(racer) and racer.pace.allows(now)
         if action >= _HINT:
             if action == _GIVE_UP:
                 return True
             if not (racer.hints != self.terms.allowed if action == _HINT else action in _USES and racer.item):
                 return False
         return racer.pace.allows(now) and racer.pace.due < self.deadline
+
+    def _may_fly(self, racer: Racer) -> bool:
+        is_home = racer.time is not None and racer.time <= self.time
+        return is_home and self.terms.lantern_reach > 0 and not self.over and racer.actions < MOST_ACTIONS
+
+    def _fly(self, racer: Racer, direction: int, made: int) -> Flew:
+        racer.pace.spend(made, racer.pace.interval)
+        origin = racer.square if racer.lantern is None else racer.lantern
+        target = neighbour(origin, direction, self.terrain.rows, self.terrain.cols)
+        racer.lantern = origin if target is None else target
+        return Flew(racer, racer.lantern)
 
     def _move(self, racer: Racer, direction: int, made: int, events: list[Event]) -> None:
         at, origin = racer.pace.spend(made, racer.pace.interval), racer.square
@@ -134,5 +152,7 @@ class Race(RaceState):
         racer.steps += 1
         events.append(Stepped(racer, origin, racer.square, at))
         events += self.mode.enter(racer, origin, at)
+        if self.fixtures:
+            events += self.leave(origin) + self.twist.enter(racer, at)
         if self._boxes:
             events += self._boxes.enter(racer)

@@ -5,18 +5,20 @@ from dataclasses import replace
 from heapq import heappush
 from itertools import count
 
+import msgspec
+
 from mazerace.game.course import Course
-from mazerace.game.events import Arrived, Event, Retired
+from mazerace.game.distances import Distances, measure_to
+from mazerace.game.events import Arrived, Event, Retired, WallsMoved
+from mazerace.game.fixtures import SHIFTER
 from mazerace.game.pace import Pace
 from mazerace.game.packed_maze import PackedMaze
-from mazerace.game.placing import measure_from
 from mazerace.game.racer import Entrant, Racer
 from mazerace.game.rules import Rules
 from mazerace.game.terms import Terms
-from mazerace.game.terrain import KNOWN_FLOOR, Terrain, all_known
+from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, Terrain, all_known, walls_of
 from mazerace.game.things import ThingMap
-from mazerace.maze import OPEN
-from mazerace.solving.solvers import DistanceField
+from mazerace.maze import Maze
 from mazerace.work import finish
 
 LONGEST_RACE = 24 * 3_600_000
@@ -37,11 +39,19 @@ class RaceState:
         self.terms = terms
         self.entrants = list(entrants)
         self.featured = featured
-        self.maze, self.packed = course.maze, course.packed  # As they are now, with any walls that have been opened.
         self.terrain = Terrain(course.maze.rows, course.maze.cols, all_known(course.maze.walls))
+        self.terrain.portals = course.layout.portals
+        self.terrain.shifters = course.layout.fixture_squares(SHIFTER)
+        self.fixtures = {fixture.square: fixture for fixture in course.layout.fixtures}
         self.things = ThingMap(course.layout)
         self.racers = [
-            Racer(index, course.packed.start, Pace(rules.pace), rules.fog, entrant.team)
+            Racer(
+                index=index,
+                square=course.packed.start,
+                pace=Pace(rules.pace, starts_at=terms.handicap(index).wait),
+                sight=rules.fog,
+                team=entrant.team,
+            )
             for index, entrant in enumerate(entrants)
         ]
         self.time = 0
@@ -51,8 +61,22 @@ class RaceState:
         self._order = count()
         self._arriving = 0
         self._last_arrival = 0
-        self._fields: dict[tuple[int, ...], DistanceField] = {course.packed.exits: course.field}
+        self._maze: Maze | None = course.maze
+        self._packed: PackedMaze | None = course.packed
+        self._waiting_to_shut: set[int] = set()
+        self._fields: dict[tuple[int, ...], Distances] = {course.packed.exits: course.field}
         self._fields.update(((square,), field) for square, field in course.landmarks.items())
+
+    @property
+    def maze(self) -> Maze:
+        """With its walls as they are now."""
+        self._maze = self._maze or replace(self.course.maze, walls=walls_of(self.terrain.squares))
+        return self._maze
+
+    @property
+    def packed(self) -> PackedMaze:
+        self._packed = self._packed or PackedMaze.of(self.maze)
+        return self._packed
 
     @property
     def over(self) -> bool:
@@ -92,16 +116,33 @@ class RaceState:
         racer.running = False
         return Retired(racer)
 
-    def open_wall(self, square: int) -> None:
-        self.terrain.squares[square] = KNOWN_FLOOR
-        self.maze = replace(self.maze, walls=self.maze.walls[:square] + bytes([OPEN]) + self.maze.walls[square + 1 :])
-        self.packed = PackedMaze.of(self.maze)
-        self._fields.clear()
+    def move_walls(self, to_open: Sequence[int], to_shut: Sequence[int]) -> WallsMoved:
+        """Nobody is shut in a wall: a square that a racer stands on stays open until `leave` finds it empty."""
+        squares, occupied = self.terrain.squares, {racer.square for racer in self.racers}
+        self._waiting_to_shut.difference_update(to_open, to_shut)
+        self._waiting_to_shut.update(occupied.intersection(to_shut))
+        opened = [square for square in to_open if squares[square] == KNOWN_WALL]
+        shut = [square for square in to_shut if square not in occupied]
+        for square in opened:
+            squares[square] = KNOWN_FLOOR
+        for square in shut:
+            squares[square] = KNOWN_WALL
+        self._maze = self._packed = None
+        if not self.terrain.shifters.issuperset(opened + shut):  # Distances go through shifting walls anyway.
+            self._fields.clear()
+        return WallsMoved(opened=opened, shut=shut)
 
-    def distances_to(self, squares: tuple[int, ...]) -> DistanceField:
+    def leave(self, square: int) -> list[Event]:
+        """A racer has stepped off this square."""
+        return [self.move_walls(to_open=[], to_shut=[square])] if square in self._waiting_to_shut else []
+
+    def switch(self, square: int, is_on: bool) -> None:
+        self.fixtures[square] = msgspec.structs.replace(self.fixtures[square], is_on=is_on)
+
+    def distances_to(self, squares: tuple[int, ...]) -> Distances:
         """To the nearest of these squares, through the maze as it is now."""
         if squares not in self._fields:
             if len(self._fields) >= _FIELDS_KEPT:
                 self._fields.clear()
-            self._fields[squares] = finish(measure_from(self.maze, squares))
+            self._fields[squares] = finish(measure_to(squares, self.maze, self.course.layout))
         return self._fields[squares]

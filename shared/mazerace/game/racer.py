@@ -39,6 +39,7 @@ class Racer(Struct, eq=False):
     item: str = ""
     uses: int = 0
     sight_until: int = 0
+    lantern: int | None = None  # Where it is, once it has flown.
     taken: set[int] = field(default_factory=set)  # The squares of things of which each racer has its own.
 
     def is_with(self, other: Racer) -> bool:

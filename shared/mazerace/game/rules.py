@@ -12,6 +12,7 @@ MAX_RACERS = 48
 MAX_TEAMS = 4
 
 ModeName = Literal["race", "keys", "treasure", "hunt"]
+TwistName = Literal["none", "signposts", "portals", "gates", "shifting"]
 Ends = Literal["corners", "random"]
 Fog = Literal["hard", "medium", "easy", "torch", "off"]
 Hints = Literal["steps", "map", "off"]
@@ -47,6 +48,8 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     bots: Annotated[int, Meta(ge=0, le=MAX_RACERS - 1, description="Bots that join the race.")] = 0
     bot_level: Annotated[BotLevel, Meta(description="Bots wander, head for the exit, or plan ahead.")] = "medium"
     open_view: Annotated[bool, Meta(description="Watchers see the whole maze during a race.")] = False
+    twist: Annotated[TwistName, Meta(description="Posts that point, portals, gates, or walls that move.")] = "none"
+    handicap: Annotated[bool, Meta(description="Those who have been slower get a head start.")] = False
 
     def __post_init__(self) -> None:
         # msgspec leaves out only the default object itself, and not a value that is equal to it.
@@ -101,7 +104,7 @@ def are_new_rules(rules: object) -> bool:
 
 def for_one(rules: Rules) -> Rules:
     """The same game, as a single race with nobody else in it."""
-    return replace(rules, bots=0, rounds=1, teams=0, party=False)
+    return replace(rules, bots=0, rounds=1, teams=0, party=False, handicap=False)
 
 
 def in_full(rules: Rules) -> dict[str, Any]:

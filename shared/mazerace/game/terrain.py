@@ -7,11 +7,17 @@ from mazerace.maze import DIRECTIONS, Direction, Position, neighbour
 UNSEEN, KNOWN_FLOOR, KNOWN_WALL, TRAIL = range(4)
 
 _FROM_WALLS = bytes.maketrans(b"\0\1", bytes([KNOWN_FLOOR, KNOWN_WALL]))
+_TO_WALLS = bytes.maketrans(bytes([KNOWN_FLOOR, KNOWN_WALL]), b"\0\1")
 
 
 def all_known(walls: bytes) -> bytearray:
     """The squares of a maze of which nothing is unseen."""
     return bytearray(walls.translate(_FROM_WALLS))
+
+
+def walls_of(squares: bytearray) -> bytes:
+    """The reverse of `all_known`."""
+    return bytes(squares.translate(_TO_WALLS))
 
 
 @lru_cache(32)  # A cache by square would fill a large maze's worth of objects, and stall the garbage collector.
@@ -30,12 +36,17 @@ def _steps(rows: int, cols: int) -> tuple[bytes, dict[int, dict[Direction, int]]
 
 
 class Terrain:
-    """`squares` holds one of the four states above for each square."""
+    """`squares` holds one of the four states above for each square.
+
+    `portals` says where each portal leads, and `shifters` has the squares whose walls come and go.
+    """
 
     def __init__(self, rows: int, cols: int, squares: bytearray) -> None:
         self.rows = rows
         self.cols = cols
         self.squares = squares
+        self.portals: dict[int, int] = {}
+        self.shifters: set[int] = set()
         self._kinds, self._offsets = _steps(rows, cols)
 
     def step(self, square: int, direction: int) -> tuple[int, int | None]:
@@ -44,18 +55,31 @@ class Terrain:
         target = None if offset is None else square + offset
         if target is None or self.squares[target] == KNOWN_WALL:
             return square, target
-        return target, None
+        return self.portals.get(target, target), None
 
     def ways(self, square: int) -> list[tuple[Direction, int]]:
         """Each direction from `square` that is not known to be blocked, with the square that it leads to."""
         squares, steps = self.squares, self._offsets[self._kinds[square]].items()
-        return [(direction, square + by) for direction, by in steps if squares[square + by] != KNOWN_WALL]
+        ways = [(direction, square + by) for direction, by in steps if squares[square + by] != KNOWN_WALL]
+        if self.portals:
+            return [(direction, self.portals.get(target, target)) for direction, target in ways]
+        return ways
+
+    def ways_in_time(self, square: int) -> list[tuple[Direction, int]]:
+        """The same, for a racer who will wait for a shifting wall to move."""
+        ways = self.ways(square)
+        if self.shifters:
+            for direction, by in self._offsets[self._kinds[square]].items():
+                if square + by in self.shifters and self.squares[square + by] == KNOWN_WALL:
+                    ways.append((direction, square + by))
+        return ways
 
     def follow(self, square: int, way: bytes) -> list[int]:
-        """The squares that the directions in `way` lead through, until one is blocked."""
+        """The squares that the directions in `way` lead through, until a wall that does not shift blocks one."""
         squares = []
         for direction in way:
-            if (target := self.step(square, direction % len(DIRECTIONS))[0]) == square:
+            target = dict(self.ways_in_time(square)).get(DIRECTIONS[direction % len(DIRECTIONS)])
+            if target is None:
                 break
             squares.append(square := target)
         return squares

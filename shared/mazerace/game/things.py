@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from mazerace.game.fixtures import PORTAL, Fixtures
 from mazerace.game.packed_maze import MAX_EXITS, Square
 from mazerace.game.racer import Racer
 from mazerace.game.rules import Count
@@ -22,12 +23,21 @@ class Placed(Struct, frozen=True, array_like=True):
 
 
 class Layout(Struct, frozen=True, omit_defaults=True):
-    """What a mode and the items add to a maze. `luck` decides what each box holds, unless all hold `only_item`."""
+    """What a game adds to a maze. `luck` decides what each box holds, unless all hold `only_item`."""
 
     things: Annotated[tuple[Placed, ...], Meta(max_length=MAX_EXITS)] = ()
     second_start: Square | None = None
     luck: Count = 0
     only_item: ThingKind = ""
+    fixtures: Fixtures = ()
+
+    @property
+    def portals(self) -> dict[int, int]:
+        """Where each leads."""
+        return {each.square: each.to for each in self.fixtures if each.kind == PORTAL and each.to is not None}
+
+    def fixture_squares(self, kind: str) -> set[int]:
+        return {fixture.square for fixture in self.fixtures if fixture.kind == kind}
 
     def squares_of(self, kind: str) -> tuple[int, ...]:
         return tuple(thing.square for thing in self.things if thing.kind == kind)

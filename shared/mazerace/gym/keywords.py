@@ -11,7 +11,7 @@ from mazerace.game.rules import DEFAULT, RULES, Rules
 from mazerace.generation.options import MIN_SIDE, parse_size
 from mazerace.maze import MAX_RACE_SIDE
 
-_OF_A_ROOM = ("rounds", "party", "open_view")
+_OF_A_ROOM = ("rounds", "party", "open_view", "handicap")
 
 
 def rules_from(keywords: dict[str, Any]) -> Rules:

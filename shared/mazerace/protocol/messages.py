@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from mazerace.game.awards import Award
 from mazerace.game.course import MazeSource, Origin, Seed
 from mazerace.game.events import Mood
+from mazerace.game.fixtures import Fixtures
 from mazerace.game.match import Stage
 from mazerace.game.packed_maze import MAX_EXITS, PackedMaze, Side, Square
 from mazerace.game.racer import Entrant, Kind, Name, Outcome, Slot, Team
@@ -147,6 +148,7 @@ class Move(Command, tag="move"):
     direction: Annotated[int, Meta(ge=0, le=3)]
     use: bool = False  # Stay, and use the item in hand facing that way.
     made: Count | None = None  # On the race's clock.
+    fly: bool = False  # Once home, move the lantern that way.
 
 
 class Ping(Command, tag="ping"):
@@ -333,10 +335,27 @@ class Moved(Report, tag="moved"):
 
 
 class Seen(Report, tag="seen"):
-    """Squares learnt without moving: from a teammate, by a flare, or because a wall has been opened."""
+    """Squares learnt without moving: from a teammate, by a flare or a lantern, or because a wall has moved."""
 
     floors: list[Square]
     walls: list[Square]
+
+
+class Unseen(Report, tag="unseen"):
+    """Smoke has wiped these squares from the racer's map."""
+
+    squares: list[Square]
+
+
+class Built(Report, tag="fixtures"):
+    """Fixtures that are new to the viewer, or have changed."""
+
+    fixtures: Fixtures
+
+
+class Lantern(Report, tag="lantern"):
+    racer: RacerIndex
+    square: Square
 
 
 class Thing(Struct, frozen=True, array_like=True, gc=False):

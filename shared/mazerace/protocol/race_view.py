@@ -5,11 +5,13 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from mazerace.errors import BadMessage
-from mazerace.game.fog import SIGHTS
+from mazerace.game.fixtures import Fixture
+from mazerace.game.fog import SIGHTS, box
 from mazerace.game.known_map import KnownMap
 from mazerace.game.packed_maze import PackedMaze, unpack_bits
 from mazerace.game.task import Task
-from mazerace.game.terrain import KNOWN_FLOOR, TRAIL, all_known
+from mazerace.game.terms import Handicap
+from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, TRAIL, all_known
 from mazerace.maze import Direction, Position
 from mazerace.protocol import messages as m
 
@@ -47,6 +49,7 @@ class RaceView:
         self.fog: str = start.rules.fog  # As an item may have changed it.
         self.item, self.uses = "", 0
         self.traces: dict[str, dict[int, m.Thing]] = {}  # What fades, by kind and then by square.
+        self.lanterns: dict[int, int] = {}  # The square of each, by the racer who flies it.
         self.time = 0  # On the race's clock, at the latest answer to a move.
         self.finish: m.Finished | None = None
         self.results: m.Results | None = None
@@ -56,6 +59,15 @@ class RaceView:
         if self.you is None or self.results or self.task.ends_on(self.square):
             return False
         return self.standings[self.you].status in ("running", "away")
+
+    @property
+    def can_fly(self) -> bool:
+        """Whether the racer is home, and may fly a lantern for those who are not."""
+        return self.finish is not None and self.terms.lantern_reach > 0 and not self.results
+
+    @property
+    def handicap(self) -> Handicap:
+        return self.terms.handicap(self.you)
 
     @property
     def position(self) -> Position:
@@ -75,6 +87,14 @@ class RaceView:
     def things(self) -> dict[Position, str]:
         """What lies in the maze, as it was when last seen."""
         return {self.known.position(square): kind for square, kind in self.known.things.items()}
+
+    def fixtures(self) -> dict[Position, Fixture]:
+        """What the twist has built, as far as it is known."""
+        return {self.known.position(square): fixture for square, fixture in self.known.fixtures.items()}
+
+    def lantern_light(self) -> set[int]:
+        known, reach = self.known, self.terms.lantern_reach
+        return set().union(*(box(reach, square, known.rows, known.cols) for square in self.lanterns.values()))
 
     def sight(self, square: int) -> Collection[int]:
         known = self.known
@@ -108,6 +128,18 @@ class RaceView:
                 if self.open_maze:
                     for square in report.floors:
                         self.open_maze[square] = KNOWN_FLOOR
+                    for square in report.walls:
+                        self.open_maze[square] = KNOWN_WALL
+            case m.Unseen():
+                self._inside(0, *report.squares)
+                self.known.forget(report.squares)
+            case m.Built():
+                for fixture in report.fixtures:
+                    self._inside(fixture.square, fixture.to or 0)
+                    self.known.learn_fixture(fixture)
+            case m.Lantern():
+                _require(report.racer < len(self.entrants) and report.square < self._count)
+                self.lanterns[report.racer] = report.square
             case m.Tasked():
                 self._inside(0, *report.task.goals)
                 _require(
@@ -126,7 +158,7 @@ class RaceView:
                 if report.maze:
                     self.hinted_maze = self._whole(report.maze)
                 else:
-                    self.known.learn(self.hint)
+                    self.known.learn_way(self.hint)
             case m.NoFog():
                 # As long numbers, the two maps merge at once: a trail has both bits, so it stays a trail.
                 merged = int.from_bytes(self._whole(report.maze)) | int.from_bytes(self.known.squares)

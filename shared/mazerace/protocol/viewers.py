@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 
 from msgspec import Struct, field
 
+from mazerace.game.fixtures import Fixture
 from mazerace.game.known_map import KnownMap
 from mazerace.game.racer import Racer
 from mazerace.protocol import messages as m
@@ -24,6 +25,7 @@ class Viewer(Struct, eq=False):
     follows: set[int] = field(default_factory=set)
     rivals: set[int] = field(default_factory=set)
     things: dict[int, str] = field(default_factory=dict)
+    fixtures: dict[int, Fixture] = field(default_factory=dict)
 
     @property
     def as_racer(self) -> Racer | None:

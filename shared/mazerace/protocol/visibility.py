@@ -9,14 +9,15 @@ from typing import Any
 
 from mazerace.errors import Refusal
 from mazerace.game import events as e
-from mazerace.game.fog import SIGHTS
+from mazerace.game.fog import box
 from mazerace.game.known_map import KnownMap
 from mazerace.game.match import round_points
 from mazerace.game.race import Race
 from mazerace.game.racer import Racer
-from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, TRAIL
 from mazerace.protocol import messages as m
+from mazerace.protocol.fixture_reports import FixtureReports
 from mazerace.protocol.map_patch import MapPatch
+from mazerace.protocol.map_reports import MapReports
 from mazerace.protocol.thing_reports import ThingReports
 from mazerace.protocol.viewers import RacerSight, Send, Viewer, to_nobody
 
@@ -30,6 +31,8 @@ class Visibility:
         self._fogged = race.rules.fog != "off"
         self._exits = race.packed.exits if race.mode.shows_exits else ()
         self._things = ThingReports(race)
+        self._fixtures = FixtureReports(race)
+        self._maps = MapReports(race, self._fixtures)
         self._viewers: list[Viewer] = []
         self._shows: dict[type[e.Event], Callable[[Any], None]] = {
             e.Stepped: self._show_step,
@@ -37,7 +40,10 @@ class Visibility:
             e.TookHint: self._show_hint,
             e.Arrived: self._show_finish,
             e.ThingChanged: self._show_thing,
-            e.WallOpened: self._show_opening,
+            e.FixtureChanged: self._show_fixture,
+            e.WallsMoved: self._show_walls,
+            e.Smoked: self._show_smoke,
+            e.Flew: self._show_flight,
             e.Heard: self._show_sounds,
             e.TaskChanged: self._show_task,
             e.Announced: self._show_news,
@@ -54,8 +60,9 @@ class Visibility:
             ]
             sight.follows = ghosts | {teammate.racer.index for teammate in sight.teammates}
         for sight in self._sights:
-            self._look(sight)
+            self._maps.look(sight)
             self._things.catch_up(sight)
+            self._fixtures.catch_up(sight)
 
     # Viewers
 
@@ -87,14 +94,16 @@ class Visibility:
             terms=race.terms,
             entrants=race.entrants,
         )
-        more: Iterable[m.Report | None] = ()
+        lanterns = [m.Lantern(flier.index, flier.lantern) for flier in race.racers if flier.lantern is not None]
+        more: Iterable[m.Report | None] = lanterns
         if isinstance(viewer, RacerSight):
             racer = viewer.racer
             start.you, start.square = racer.index, racer.square
+            start.terms = race.terms.own(racer.index)
             start.known = MapPatch.cut_from(viewer.known.squares, maze.cols)
             start.last_move, start.steps, start.hints = viewer.last_move, racer.steps, racer.hints
             viewer.task = self._task(racer)
-            more = None if self._fogged else m.NoFog(maze), viewer.task, viewer.hint, viewer.finish
+            more = None if self._fogged else m.NoFog(maze), viewer.task, viewer.hint, *lanterns, viewer.finish
         for report in filter(None, (start, *more)):
             viewer.send(report)
         if viewer.sees_all:
@@ -102,6 +111,7 @@ class Visibility:
         viewer.rivals.clear()
         self._show_rivals(viewer)
         self._things.catch_up(viewer)
+        self._fixtures.catch_up(viewer)
 
     # During the race
 
@@ -173,7 +183,7 @@ class Visibility:
         racer = step.racer
         sight = self._sights[racer.index]
         before = sight.sight
-        self._answer(sight, *self._look(sight))
+        self._answer(sight, *self._maps.look(sight))
         if sight.hint and sight.hint.maze:
             sight.hint = None
         self._things.look(sight, before)
@@ -198,16 +208,15 @@ class Visibility:
         sight, walls = self._sights[bump.racer.index], [] if bump.wall is None else [bump.wall]
         sight.known.learn((), walls)
         self._answer(sight, [], walls)
-        self._share(sight, [], walls)
+        self._maps.share(sight, [], walls)
 
     def _show_hint(self, event: e.TookHint) -> None:
         racer, sight = event.racer, self._sights[event.racer.index]
         sight.hint = m.Hinted(racer.square, self._race.hint(racer), racer.hints)
         if self._race.rules.hints == "map":
             sight.hint.maze = self._race.packed
-        elif self._fogged:
-            sight.known.learn(floors := sight.known.follow(racer.square, sight.hint.way))
-            self._share(sight, floors, [])
+        else:
+            self._maps.learn_hint(sight, sight.hint.way)
         sight.send(sight.hint)
 
     def _show_finish(self, event: e.Arrived) -> None:
@@ -218,21 +227,36 @@ class Visibility:
         sight.send(m.Opened(race.packed))
         self._show_rivals(sight)
         self._things.update(sight, race.things.squares)
+        self._fixtures.update(sight, race.fixtures)
         self._show_news(e.Announced(racer, "", "{name} reached the flag"))
 
     def _show_thing(self, event: e.ThingChanged) -> None:
         for viewer in {*self._sights, *self._viewers}:
             self._things.update(viewer, [event.square])
 
-    def _show_opening(self, event: e.WallOpened) -> None:
-        """Everyone who knew of the wall learns that it has gone, or their game would not let them through."""
-        report = m.Seen([event.square], [])
+    def _show_fixture(self, event: e.FixtureChanged) -> None:
         for viewer in {*self._sights, *self._viewers}:
-            known = viewer.known if isinstance(viewer, RacerSight) else None
-            if viewer.sees(event.square) or (known and known.squares[event.square]):
-                if known:
-                    known.learn(report.floors)
-                viewer.send(report)
+            self._fixtures.update(viewer, [event.square])
+
+    def _show_walls(self, moved: e.WallsMoved) -> None:
+        for viewer in {*self._sights, *self._viewers}:
+            self._maps.move_walls(viewer, moved)
+            self._fixtures.update(viewer, viewer.fixtures)  # A post may point another way now.
+        for sight in self._sights:
+            self._look_again(sight)
+
+    def _show_smoke(self, smoked: e.Smoked) -> None:
+        self._maps.wipe(self._sights[smoked.racer.index], smoked)
+
+    def _show_flight(self, flight: e.Flew) -> None:
+        """A lantern lights the maze for all who are still in it alike, so it cannot be kept for one."""
+        terrain, report = self._race.terrain, m.Lantern(flight.racer.index, flight.square)
+        lit = box(self._race.terms.lantern_reach, flight.square, terrain.rows, terrain.cols)
+        for viewer in self._viewers:
+            viewer.send(report)
+        for sight in self._sights:
+            if sight.racer.running:
+                self._maps.light(sight, lit)
 
     def _show_sounds(self, heard: e.Heard) -> None:
         report = self._things.sounds(heard)
@@ -244,13 +268,9 @@ class Visibility:
         before, sight.task = sight.task, self._task(event.racer)
         if sight.task != before:
             sight.send(sight.task)
-        if self._race.rules.items:  # Only an item changes what a racer sees from one square.
-            lit = sight.sight
-            floors, walls = self._look(sight)
-            if floors or walls:
-                sight.send(m.Seen(floors, walls))
-            self._things.look(sight, lit)
-            self._show_rivals(sight)
+        self._fixtures.update(sight, sight.fixtures)  # Posts point to its next goal.
+        if self._maps.sight_can_change:
+            self._look_again(sight)
 
     def _show_news(self, news: e.Announced) -> None:
         index = None if news.racer is None else news.racer.index
@@ -276,39 +296,18 @@ class Visibility:
             due=racer.pace.due,
         )
         sight.send(moved)
+        if self._race.fixtures:
+            self._fixtures.update(sight, floors + walls)
+
+    def _look_again(self, sight: RacerSight) -> None:
+        """An item or a wall that has moved changes what a racer sees from one square."""
+        before = sight.sight
+        self._maps.tell(sight, *self._maps.look(sight))
+        self._things.look(sight, before)
+        self._show_rivals(sight)
 
     def _task(self, racer: Racer) -> m.Tasked:
         return m.Tasked(self._race.mode.task(racer), racer.sight, racer.item, racer.uses)
-
-    def _look(self, sight: RacerSight) -> tuple[list[int], list[int]]:
-        """Look round from the racer's square, and return the floors and walls that are new to it."""
-        terrain, here, known = self._race.terrain, sight.racer.square, sight.known.squares
-        before, sight.sight = sight.sight, SIGHTS[sight.racer.sight](here, terrain.rows, terrain.cols, terrain.is_open)
-        floors: list[int] = []
-        walls: list[int] = []
-        if self._fogged and (known[here] != TRAIL or self._race.rules.items):
-            truth = terrain.squares
-            for square in sight.in_sight_since(before):
-                if known[square]:
-                    continue
-                if truth[square] == KNOWN_WALL:
-                    known[square] = KNOWN_WALL
-                    walls.append(square)
-                else:
-                    known[square] = KNOWN_FLOOR
-                    floors.append(square)
-            if sight.teammates:
-                self._share(sight, floors, walls)
-        known[here] = TRAIL
-        sight.trail[here >> 3] |= 0x80 >> (here & 7)
-        return floors, walls
-
-    def _share(self, sight: RacerSight, floors: list[int], walls: list[int]) -> None:
-        if floors or walls:
-            report = m.Seen(floors, walls)
-            for teammate in sight.teammates:
-                teammate.known.learn(floors, walls)
-                teammate.send(report)
 
     def _show_rivals(self, viewer: Viewer) -> None:
         sight, shown, sees_all, follows = viewer.sight, viewer.rivals, viewer.sees_all, viewer.follows

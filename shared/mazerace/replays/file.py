@@ -6,12 +6,13 @@ from pathlib import Path
 import msgspec
 
 from mazerace.errors import BadReplay
+from mazerace.game.actions import FLIGHTS
 from mazerace.game.rules import are_new_rules
 from mazerace.replays.replay import Replay
 from mazerace.replays.version_1 import Replay1
 
 MAGIC = b"MAZERACE"
-VERSION = 3
+VERSION = 4
 MAX_BYTES = 40 * 2**20  # Packed or unpacked. The longest race of a full room is 37 MB.
 
 _NEWER = "This replay was saved by a newer Mazerace: upgrade to watch it."
@@ -22,9 +23,15 @@ class _RulesAlone(msgspec.Struct):
 
 
 def to_bytes(replay: Replay) -> bytes:
-    """Version 3 adds late moves. A race with none is still a version 2 file, which more friends can open."""
-    version = VERSION if replay.log.lateness else 2
-    return MAGIC + bytes([version]) + zlib.compress(msgspec.msgpack.encode(replay))
+    return MAGIC + bytes([_oldest_version_for(replay)]) + zlib.compress(msgspec.msgpack.encode(replay))
+
+
+def _oldest_version_for(replay: Replay) -> int:
+    """The older it is, the more friends can open it. New rules need no version, since they are noticed by name."""
+    terms = replay.terms
+    if terms.banking or terms.smoke_reach or any(flight in replay.log.actions for flight in FLIGHTS):
+        return 4
+    return 3 if replay.log.lateness else 2
 
 
 def from_bytes(data: bytes) -> Replay:

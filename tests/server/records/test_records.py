@@ -264,6 +264,12 @@ async def test_killing_the_server_loses_no_result_that_was_shown():
     assert shown and not lost
 
 
+def stored_json(name):
+    """What was printed for the file at the time, with the defaults of the rules that have come since."""
+    races = json.loads((FIXTURES / name).read_text(encoding="utf-8"))
+    return [race | {"rules": race["rules"] | {"twist": "none", "handicap": False}} for race in races]
+
+
 def without_newer_keys(races):
     for race in races:
         for racer in race["racers"]:
@@ -276,7 +282,7 @@ def test_version_3_files_still_open(home, monkeypatch):
     home.mkdir()
     shutil.copy(FIXTURES / "records-v3.sqlite", folders.records_file())
     races = json.loads(subprocess.run([MAZERACE, "records", "--json"], capture_output=True, check=True).stdout)
-    assert races == json.loads((FIXTURES / "records-v3.json").read_text(encoding="utf-8"))
+    assert races == stored_json("records-v3.json")
     monkeypatch.setattr(limits, "EVENING_KEPT", 100 * 365 * 86_400_000)
     with closing(Records(folders.records_file())) as records:
         mei = World(evening=records.interrupted_evening()).join("Mei", identity="Mei's")
@@ -287,7 +293,7 @@ def test_version_1_files_still_open(home):
     home.mkdir()
     shutil.copy(FIXTURES / "records-v1.sqlite", folders.records_file())
     races = json.loads(subprocess.run([MAZERACE, "records", "--json"], capture_output=True, check=True).stdout)
-    expected = json.loads((FIXTURES / "records-v1.json").read_text(encoding="utf-8"))
+    expected = stored_json("records-v1.json")
     for race in expected:  # Keys that are newer than the file have their defaults.
         race["rules"] |= {"mode": "race", "ends": "corners", "items": False, "teams": 0, "party": False}
         race |= {"match": None, "round": None, "par": None}
@@ -307,7 +313,7 @@ def test_version_2_files_still_open(home):
     home.mkdir()
     shutil.copy(FIXTURES / "records-v2.sqlite", folders.records_file())
     races = json.loads(subprocess.run([MAZERACE, "records", "--json"], capture_output=True, check=True).stdout)
-    expected = json.loads((FIXTURES / "records-v2.json").read_text(encoding="utf-8"))
+    expected = stored_json("records-v2.json")
     for race in expected:
         if race["board"] == "tour: First steps":  # The one maze in the file that was drawn, and not generated.
             race["rules"] |= {"size": [5, 13], "style": None, "loops": None}

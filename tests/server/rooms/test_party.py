@@ -5,13 +5,15 @@ import io
 import subprocess
 from contextlib import closing
 from itertools import pairwise
+from random import Random
 
 import pytest
 
 from mazerace.game.awards import WrongTurns, feats
+from mazerace.game.course import MazeSource
 from mazerace.game.events import Stepped
-from mazerace.game.modes import MODES, changed
-from mazerace.game.party import ROUNDS
+from mazerace.game.modes import MODES, changed, check_rules
+from mazerace.game.party import ROUNDS, Party
 from mazerace.game.rules import DEFAULT, MAX_RACERS, Rules
 from mazerace.protocol import messages as m
 from mazerace.protocol import wire
@@ -55,6 +57,32 @@ def test_a_party_goes_through_every_mode_in_about_ten_minutes_and_the_last_round
     assert [award.name for award in mei.room.awards] == [seat.award.name for seat in mei.room.final]
     assert [award.name for award in mei.room.awards] == [seat.name for seat in mei.room.final]
     assert {finish(verify_replay(replay)).replay.rules.mode for replay in world.kept} == set(MODES)
+
+
+@pytest.mark.parametrize("teams", [0, 2])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_party_deals_every_twist_and_repeats_no_pairing_while_there_is_another(seed, teams):
+    random, pairings = Random(seed), []
+    party = Party(Rules(party=True, rounds=14 if teams else 18, teams=teams), MazeSource(), "party", random)
+    while party.stage != "over":
+        party.vote(0, random.randrange(2))
+        party.begin_round()
+        check_rules(party.round_rules)
+        pairings.append((party.round_rules.mode, party.round_rules.twist))
+        party.end_round()
+    assert pairings[0] == ("race", "none") and len(set(pairings[:-1])) == len(pairings) - 1
+    assert {twist for _, twist in pairings[:ROUNDS]} >= {"portals", "gates", "shifting"}
+
+
+def test_a_rematch_does_not_open_with_the_plain_race():
+    world, openers = World(party=True, rounds=1), []
+    people = [world.join(name) for name in ("Mei", "Sam")]
+    for _ in range(4):
+        for person in people:
+            person.do(m.Ready())
+        openers.append(people[0].view.rules.twist)
+        give_up(people)
+    assert openers[0] == "none" and "none" not in openers[1:]
 
 
 @pytest.mark.parametrize("option", [0, 1])

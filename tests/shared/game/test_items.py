@@ -2,40 +2,15 @@ from collections import Counter
 
 import pytest
 
-from mazerace.game.actions import Action
 from mazerace.game.items.flare import BURNS_FOR
 from mazerace.game.items.smoke import HANGS_FOR
 from mazerace.game.match import round_points
 from mazerace.game.racer import Outcome
 from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, UNSEEN
-from mazerace.protocol.race_view import RaceViewer
-from mazerace.protocol.visibility import Visibility
 from tests.support.offline import race_on, walk
+from tests.support.shown_race import Shown
 
 HOOK = "S........... ###########. E..........."
-
-
-class Shown:
-    """A race, and each racer's view of it."""
-
-    def __init__(self, picture, racers=2, **rules):
-        self.race = race_on(picture, racers, **rules)
-        self.visibility, self.views = Visibility(self.race), []
-        for racer in self.race.racers:
-            viewer = RaceViewer()
-            self.visibility.catch_up(self.visibility.add_racer(racer, viewer.hear))
-            self.views.append(viewer.view)
-
-    def do(self, index, actions):
-        for action in actions:
-            self.visibility.show(walk(self.race, self.race.racers[index], [action]))
-
-    def use(self, index, item, facing=0):
-        self.race.racers[index].item, self.race.racers[index].uses = item, 1
-        self.do(index, [Action.use(facing)])
-
-    def wait(self, time):
-        self.visibility.show(self.race.advance(self.race.time + time))
 
 
 def test_each_racer_opens_a_box_once_and_holds_one_item():
@@ -93,6 +68,18 @@ def test_smoke_narrows_the_sight_of_those_ahead_and_leaves_them_their_keys():
     assert (leader.square, leader.known.squares[7]) == (6, UNSEEN)
     shown.wait(HANGS_FOR)
     assert leader.known.squares[8] == KNOWN_FLOOR
+
+
+@pytest.mark.parametrize("terms", [{}, {"smoke_reach": 0}], ids=["today", "in a stored replay"])
+def test_smoke_wipes_the_map_round_those_ahead_until_they_see_it_again(terms):
+    shown = Shown(HOOK, items=True, terms=terms)
+    shown.do(0, "R" * 10)
+    shown.use(1, "smoke")
+    leader = shown.views[0]
+    wiped = [square for square in range(12) if leader.known.squares[square] == UNSEEN]
+    assert wiped == ([] if terms else [4, 5, 6, 7, 8, 9, 11])
+    shown.wait(HANGS_FOR)
+    assert all(leader.known.squares[8:12]) and bool(leader.known.squares[7]) == bool(terms)
 
 
 def test_teammates_share_one_map_and_see_each_other():

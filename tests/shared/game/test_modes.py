@@ -114,30 +114,6 @@ def test_a_hint_leads_to_the_first_key_of_the_best_round():
     assert race.hint(race.racers[0]) == bytes([3] * 4) and len(race.course.way) == 15
 
 
-# Treasure
-
-
-def test_a_coin_goes_to_whoever_was_due_there_first_however_early_another_sent_its_move():
-    race = race_on("SE.c", racers=2, mode="treasure")
-    hasty, steady = race.racers
-    for racer, now in ((steady, 0), (hasty, 50), (steady, 100), (hasty, 100), (hasty, 100), (steady, 200)):
-        race.apply(racer, 2, now)
-    assert hasty.square == steady.square == 3 and news(race.advance(250)) == ["Someone got there first"]
-    assert [race.mode.task(racer).text for racer in race.racers] == ["0 coins", "1 coin"]
-
-
-def test_those_who_miss_the_door_lose_half():
-    race = race_on("gcSEcc", racers=3, mode="treasure")
-    greedy, careful, waiting = race.racers
-    walk(race, greedy, "LL")
-    walk(race, careful, "RRRL")
-    walk(race, waiting, "R")
-    assert waiting.running and race.advance(40_000) and waiting.time == 40_000
-    walk(race, careful, "L")
-    race.advance(60_000)
-    assert race.over and scores(race) == [(1, 3), (2, 2), (3, 0)]
-
-
 # Hunt
 
 CORRIDOR = "E...S.M..."

@@ -11,6 +11,7 @@ def test_the_defaults_are_those_that_stored_replays_and_other_versions_assume():
     released = {"size": (19, 37), "style": "wilson", "loops": 0.05, "fog": "easy", "memory": True, "hints": "steps"}
     released |= {"pace": 10, "rounds": 1, "bots": 0, "bot_level": "medium", "open_view": False}
     released |= {"mode": "race", "ends": "corners", "items": False, "teams": 0, "party": False}
+    released |= {"twist": "none", "handicap": False}
     assert in_full(Rules()) == released
 
 

@@ -1,6 +1,6 @@
-"""Smoke leaves those who are ahead only their own square to see by."""
+"""Smoke leaves those who are ahead only their own square to see by, and wipes the map round them."""
 
-from mazerace.game.events import Announced, Event
+from mazerace.game.events import Announced, Event, Smoked
 from mazerace.game.items.item import Item
 from mazerace.game.racer import Racer
 
@@ -8,7 +8,7 @@ HANGS_FOR = 3000
 
 
 class Smoke(Item):
-    sentence = "Smoke blinds those ahead of you."
+    sentence = "Smoke blinds those ahead of you, and wipes the map round them."
 
     def odds(self, behind: float) -> float:
         return (
@@ -21,4 +21,6 @@ class Smoke(Item):
         events: list[Event] = [Announced(racer, "Smoke for those ahead!", "{name} threw smoke", "good")]
         for rival in ahead:
             events += [self.change_sight(rival, "hard", HANGS_FOR), Announced(rival, "Smoke!", mood="bad")]
+            if reach := self.race.terms.smoke_reach:
+                events.append(Smoked(rival, reach))
         return events

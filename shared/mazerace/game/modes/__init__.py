@@ -11,8 +11,10 @@ from mazerace.game.modes.keys import Keys
 from mazerace.game.modes.mode import LARGEST_CHANGING, Mode
 from mazerace.game.modes.treasure import Treasure
 from mazerace.game.packed_maze import PackedMaze
-from mazerace.game.rules import ModeName, Rules
-from mazerace.game.terms import Terms, hint_terms
+from mazerace.game.rules import DEFAULT, ModeName, Rules
+from mazerace.game.terms import LANTERN_REACH, SMOKE_REACH, Terms, hint_terms
+
+SMALLEST_TWISTED = 11  # a side
 
 MODES: dict[ModeName, type[Mode]] = {"race": FirstToFlag, "keys": Keys, "treasure": Treasure, "hunt": Hunt}
 
@@ -25,6 +27,9 @@ def terms_for(rules: Rules, alone: bool) -> Terms:
         opens_at=mode.opens_at,
         time_limit=mode.time_limit,
         latest=mode.latest,
+        banking=mode.banking,
+        smoke_reach=SMOKE_REACH if rules.items else 0,
+        lantern_reach=LANTERN_REACH if mode.is_timed and not alone else 0,
     )
 
 
@@ -50,3 +55,8 @@ def check_rules(rules: Rules, own_maze: PackedMaze | None = None) -> None:
         raise BadInput(f"{rules.mode.capitalize()} needs a maze of {mode.smallest} to {mode.largest} squares a side.")
     if rules.items and max(size) > LARGEST_CHANGING:
         raise BadInput(f"Items need a maze of at most {LARGEST_CHANGING} squares a side.")
+    if rules.twist in mode.unsuited_twists:
+        raise BadInput(f"The twist {rules.twist} does not suit {rules.mode}: choose another twist or game.")
+    is_too_small = not own_maze and min(size) < SMALLEST_TWISTED
+    if rules.twist != DEFAULT.twist and (is_too_small or max(size) > LARGEST_CHANGING):
+        raise BadInput(f"A twist needs a maze of {SMALLEST_TWISTED} to {LARGEST_CHANGING} squares a side.")

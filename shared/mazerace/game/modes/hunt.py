@@ -1,7 +1,10 @@
 """One racer is the minotaur, and those who are caught hunt too. The runners know the exits, and the hunters do not."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
+
+from msgspec.structs import replace
 
 from mazerace.errors import BadMaze
 from mazerace.game import placing
@@ -10,7 +13,9 @@ from mazerace.game.events import Announced, Event, Heard, TaskChanged
 from mazerace.game.modes.mode import LARGEST_CHANGING, Mode
 from mazerace.game.race_state import RaceState
 from mazerace.game.racer import Racer
+from mazerace.game.rules import Rules
 from mazerace.game.task import MOST_DANGER, Task
+from mazerace.game.terms import Handicap, Terms
 from mazerace.game.things import FLAG, SOUND, Layout
 from mazerace.maze import Maze
 from mazerace.work import Work
@@ -21,6 +26,7 @@ LISTEN_EVERY = 3000
 DODGE = 100
 DAZED = 2000  # How long someone who has just been caught cannot catch, so that one catch does not take a whole group.
 
+_SOONER = 24_000  # A runner at half the speed of the fastest has exits that open half this much sooner.
 _HEAD_START = 24  # steps
 _SQUARES_A_DANGER = 3
 
@@ -35,6 +41,7 @@ class Hunt(Mode):
         "Hunters hear the runners every few seconds, and whoever is caught hunts too."
     )
     things = (SOUND,)
+    unsuited_twists = ("signposts",)  # A post would tell the minotaur where the exits are.
     size, loops = (19, 37), 0.65
     smallest, largest = 11, LARGEST_CHANGING
     fewest_racers = 2
@@ -53,10 +60,12 @@ class Hunt(Mode):
         self._dangers = [0] * len(race.racers)
         self._came_from = [racer.square for racer in race.racers]
         self._last_heard: tuple[int, ...] = (race.course.packed.start,)
-        self._is_open = False
+        self._opens_at = [race.terms.own(racer.index).opens_at for racer in race.racers]
+        self._open_for: set[Racer] = set()
         for exit in self.exits:
             race.things.put(exit, FLAG)
-        race.later(race.terms.opens_at, self._open)
+        for time in sorted(set(self._opens_at)):
+            race.later(time, partial(self._open, time))
         race.later(0, self._listen)
 
     @classmethod
@@ -80,6 +89,16 @@ class Hunt(Mode):
             raise BadMaze("This game needs a square for the minotaur to start on.")
         return (yield from super().measure(course))
 
+    @classmethod
+    def with_handicaps(
+        cls, terms: Terms, speeds: Sequence[float], course: Course, rules: Rules, featured: int
+    ) -> Terms:
+        """The exits open sooner for a slower runner, and later for all if the minotaur is slow."""
+        times = [int(round(_SOONER * (1 - speed / max(speeds)), -3)) for speed in speeds]
+        handicaps = [Handicap(sooner=time) for time in times]
+        handicaps[featured] = Handicap(longer=times[featured])
+        return replace(terms, opens_at=terms.opens_at + times[featured], handicaps=tuple(handicaps))
+
     def enter(self, racer: Racer, origin: int, at: int) -> list[Event]:
         self._came_from[racer.index] = origin
         events: list[Event] = []
@@ -89,7 +108,7 @@ class Hunt(Mode):
                     self.race.later(at + DODGE, partial(self._close_in, racer, runner, runner.steps))
         elif catcher := next((h for h in self._hunters() if self._meets(h, racer, origin)), None):
             events = self._catch(catcher, racer)
-        elif racer.square in self.exits and at >= self.race.terms.opens_at:
+        elif racer.square in self.exits and at >= self._opens_at[racer.index]:
             self.race.finish(racer, at)
             events = self._sides_changed()
         return events + self._feel()
@@ -101,8 +120,10 @@ class Hunt(Mode):
         if racer in self._hunting_since:
             return Task("catch them!", chase=tuple(runner.index for runner in self._runners()))
         hunters = tuple(hunter.index for hunter in self._hunters())
-        text = "escape!" if self._is_open else "survive"
-        return Task(text, self.exits, self._is_open, avoid=hunters, danger=self._dangers[racer.index])
+        is_open = racer in self._open_for
+        return Task(
+            "escape!" if is_open else "survive", self.exits, is_open, avoid=hunters, danger=self._dangers[racer.index]
+        )
 
     def reveals(self, kind: str, racer: Racer | None) -> bool:
         return kind == FLAG and racer is not None and racer is not self._minotaur
@@ -114,7 +135,9 @@ class Hunt(Mode):
         return self._runners() if racer in self._hunting_since else self._hunters()
 
     def rank(self, racer: Racer) -> tuple[int, ...]:
-        return -self.score(racer), racer.time is None, racer.time or 0
+        """Those who escape are timed from when their own exits opened."""
+        time = 0 if racer.time is None else racer.time - self._opens_at[racer.index]
+        return -self.score(racer), racer.time is None, time
 
     def score(self, racer: Racer) -> int:
         """The minotaur beats those who escape by keeping more than half in. The caught score for their own catches."""
@@ -177,9 +200,14 @@ class Hunt(Mode):
         race.later(race.time + LISTEN_EVERY, self._listen)
         return [Heard(self._hunters(), runners, race.time + LISTEN_EVERY)]
 
-    def _open(self) -> list[Event]:
-        self._is_open = True
-        for runner in self._runners():
+    def _open(self, time: int) -> list[Event]:
+        let_out = [runner for runner in self._runners() if self._opens_at[runner.index] == time]
+        self._open_for.update(let_out)
+        for runner in let_out:
             if runner.square in self.exits:
                 self.race.finish(runner, self.race.time)
-        return [Announced(None, "", "The exits are open", "good"), *self._sides_changed()]
+        if time == max(self._opens_at):
+            news = [Announced(None, "", "The exits are open", "good")]
+        else:
+            news = [Announced(runner, "The exits are open for you", mood="good") for runner in let_out]
+        return [*news, *self._sides_changed()]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from mazerace.errors import BadMaze
 from mazerace.game import placing
 from mazerace.game.course import Course
+from mazerace.game.distances import Distances, measure_to
 from mazerace.game.events import Announced, Event, TaskChanged, ThingChanged
 from mazerace.game.modes.mode import Mode
 from mazerace.game.racer import Racer
@@ -15,7 +16,6 @@ from mazerace.game.task import Task
 from mazerace.game.terms import GRACE
 from mazerace.game.things import KEY, Layout, Placed
 from mazerace.maze import Maze
-from mazerace.solving.solvers import DistanceField
 from mazerace.work import Work
 
 KEYS = 3
@@ -28,7 +28,7 @@ _NEWS = {
 
 
 def _best_order(
-    square: int, keys: tuple[int, ...], to_key: Callable[[int], DistanceField], to_exit: DistanceField
+    square: int, keys: tuple[int, ...], to_key: Callable[[int], Distances], to_exit: Distances
 ) -> tuple[int, tuple[int, ...]]:
     """The fewest steps from `square` by every key to an exit, and the order that takes them."""
 
@@ -59,7 +59,7 @@ class Keys(Mode):
         if len(set(keys)) != KEYS or len(keys) != KEYS or {*keys} & {square, *course.packed.exits}:
             raise BadMaze(f"This game needs {KEYS} keys, each on a square of its own.")
         for key in keys:
-            landmarks[key] = yield from placing.measure_from(course.maze, [key])
+            landmarks[key] = yield from measure_to([key], course.maze, course.layout)
             if landmarks[key].at(square) < 0:
                 raise BadMaze("A key lies where nobody can reach it.")
         for key in _best_order(square, keys, landmarks.__getitem__, course.field)[1]:
@@ -87,11 +87,11 @@ class Keys(Mode):
     def reveals(self, kind: str, racer: Racer | None) -> bool:
         return kind == KEY
 
-    def next_goals(self, racer: Racer) -> tuple[int, ...]:
-        return self._best(racer)[1][:1] or self.exits
+    def goals_from(self, square: int, racer: Racer) -> tuple[int, ...]:
+        return self._best(square, racer)[1][:1] or self.exits
 
     def left(self, racer: Racer) -> int:
-        return self._best(racer)[0]
+        return self._best(racer.square, racer)[0]
 
     def note(self, racer: Racer) -> str:
         return f"{KEYS - len(self._missing(racer))}/{KEYS}"
@@ -103,8 +103,6 @@ class Keys(Mode):
     def _missing(self, racer: Racer) -> tuple[int, ...]:
         return tuple(key for key in self.race.course.landmarks if key not in racer.taken)
 
-    def _best(self, racer: Racer) -> tuple[int, tuple[int, ...]]:
+    def _best(self, square: int, racer: Racer) -> tuple[int, tuple[int, ...]]:
         distances_to = self.race.distances_to
-        return _best_order(
-            racer.square, self._missing(racer), lambda key: distances_to((key,)), distances_to(self.exits)
-        )
+        return _best_order(square, self._missing(racer), lambda key: distances_to((key,)), distances_to(self.exits))

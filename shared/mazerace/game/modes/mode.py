@@ -1,16 +1,20 @@
 """What a mode decides. The race asks these questions, and nothing asks which mode it is."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from math import hypot
 from typing import ClassVar
+
+from msgspec.structs import replace
 
 from mazerace.game.course import Course
 from mazerace.game.events import Event
 from mazerace.game.placing import Placer
 from mazerace.game.race_state import RaceState
 from mazerace.game.racer import Racer
+from mazerace.game.rules import Rules, TwistName
 from mazerace.game.task import Task
-from mazerace.game.terms import LATEST_MOVE
+from mazerace.game.terms import LATEST_MOVE, Banking, Handicap, Terms
 from mazerace.game.things import Layout
 from mazerace.generation.options import DEFAULT_LOOPS, DEFAULT_SIZE, MIN_SIDE
 from mazerace.maze import MAX_RACE_SIDE, Maze
@@ -18,6 +22,10 @@ from mazerace.work import Work
 
 # A side. Where goals or walls change, distances are measured again during the race, and that must be quick.
 LARGEST_CHANGING = 151
+
+LONGEST_WAIT = 15_000
+GIVEN_BACK = 0.75  # Of what a slower racer usually loses. With all of it, being slow on purpose would be free.
+_STEPS_IN_FOG = 1.7  # How many a racer usually takes, for each step of the shortest way.
 
 
 class Mode(ABC):
@@ -35,6 +43,7 @@ class Mode(ABC):
     largest: ClassVar[int] = MAX_RACE_SIDE
     fewest_racers: ClassVar[int] = 1
     allows_teams: ClassVar[bool] = True
+    unsuited_twists: ClassVar[tuple[TwistName, ...]] = ()
     has_special_part: ClassVar[bool] = False  # For the race's `featured` racer.
     places_ends: ClassVar[bool] = False
     shows_exits: ClassVar[bool] = True
@@ -46,6 +55,7 @@ class Mode(ABC):
     opens_at: ClassVar[int] = 0
     time_limit: ClassVar[int | None] = None
     latest: ClassVar[int] = LATEST_MOVE
+    banking: ClassVar[Banking | None] = None
 
     def __init__(self, race: RaceState) -> None:
         self.race = race
@@ -64,6 +74,17 @@ class Mode(ABC):
         """Add the course's landmarks and perfect way. Raises BadMaze if its layout does not suit the mode."""
         yield from ()
         return course
+
+    @classmethod
+    def with_handicaps(
+        cls, terms: Terms, speeds: Sequence[float], course: Course, rules: Rules, featured: int
+    ) -> Terms:
+        """`speeds` are the racers' steps a second. The slowest sets off first, and the rest follow."""
+        steps = len(course.way) * (1 if rules.fog == "off" else _STEPS_IN_FOG)
+        times = [1000 * steps / speed for speed in speeds]
+        share = min(GIVEN_BACK, LONGEST_WAIT / (max(times) - min(times) or 1))
+        waits = [int(round(share * (max(times) - time), -3)) for time in times]
+        return replace(terms, handicaps=tuple(Handicap(wait=wait) for wait in waits))
 
     # During it
 
@@ -85,6 +106,10 @@ class Mode(ABC):
 
     def next_goals(self, racer: Racer) -> tuple[int, ...]:
         """A hint leads to the nearest of these."""
+        return self.goals_from(racer.square, racer)
+
+    def goals_from(self, square: int, racer: Racer) -> tuple[int, ...]:
+        """Where this racer would do best to go from that square, in a game that is won on time."""
         return self.exits
 
     def ahead_of(self, racer: Racer) -> list[Racer]:

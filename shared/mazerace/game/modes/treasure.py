@@ -1,14 +1,26 @@
-"""Coins go to the first comer, and count in full only for those who are back at the flag in time."""
+"""Coins go to the first comer, and count once they are banked at the flag.
 
+Stored replays also have the game without `banking` in its terms. There nothing is banked, grows back or spills, and
+those who are not home at the end keep half.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import msgspec
+
 from mazerace.game import placing
+from mazerace.game.course import Course
 from mazerace.game.events import Announced, Event, TaskChanged, ThingChanged
-from mazerace.game.modes.mode import LARGEST_CHANGING, Mode
+from mazerace.game.fog import box
+from mazerace.game.modes.mode import GIVEN_BACK, LARGEST_CHANGING, Mode
+from mazerace.game.modes.spilling import spill
 from mazerace.game.race_state import RaceState
 from mazerace.game.racer import Racer
+from mazerace.game.rules import Rules
 from mazerace.game.task import Task
+from mazerace.game.terms import Banking, Handicap, Terms
 from mazerace.game.things import COIN, GEM, WORTH, Layout, Placed
 from mazerace.maze import DIRECTIONS, OPEN, Maze, neighbour
 from mazerace.work import Work
@@ -20,22 +32,33 @@ _MOST_COINS = 300
 # Gems go on appearing, so that a full room has something to race for when the coins are gone.
 _GEMS_APPEAR = (0, 0, 0, 0, 0, 15_000, 22_000, 29_000, 36_000, 43_000)
 _LAST_CALL = 10_000
+_HINT_LOAD = 15  # A hint leads a racer who carries this much to the flag.
 _HINT_STEP_TIME, _HINT_MARGIN = 250, 5000  # A hint leads home once the way would take about this long.
 
 
 class Treasure(Mode):
-    sentence = "Grab coins, and be back at the flag in time."
-    details = f"A gem is worth {WORTH[GEM]} coins. Whoever is not back when time runs out keeps only half."
+    sentence = "Grab coins, and bank them at the flag before they are spilt."
+    details = (
+        f"A gem is worth {WORTH[GEM]} coins, and both grow back. When two racers meet, the one who carries more spills "
+        "some. Only what is banked counts, and in the last ten seconds banking ends your race."
+    )
+    unsuited_twists = ("signposts",)  # There is no one better way.
     things = COIN, GEM
     size, loops = (19, 37), 0.3
     smallest, largest = 11, LARGEST_CHANGING
     places_ends = True
     is_timed, medals_by_score = False, True
-    opens_at, time_limit = 40_000, 60_000
+    opens_at, time_limit = 50_000, 60_000
+    banking = Banking(
+        coin_grows_in=12_000, gem_grows_in=20_000, spilt_percent=50, safe_for=4000, safe_reach=_HALL_REACH
+    )
 
     def __init__(self, race: RaceState) -> None:
         super().__init__(race)
-        self._coins = [0] * len(race.racers)
+        self._carried = [0] * len(race.racers)
+        self._banked = [0] * len(race.racers)
+        self._safe_until = [0] * len(race.racers)
+        self._grows = {thing.square: thing for thing in race.course.layout.things}
         self._is_open = False
         for thing in race.course.layout.things:
             if thing.appears_at:
@@ -61,18 +84,31 @@ class Treasure(Mode):
         things += [Placed(square, COIN) for square in coins]
         return maze, Layout(tuple(things))
 
+    @classmethod
+    def with_handicaps(
+        cls, terms: Terms, speeds: Sequence[float], course: Course, rules: Rules, featured: int
+    ) -> Terms:
+        """A slower racer's coins count for more, so nobody has to sit out part of the minute."""
+        bonuses = [int(round(100 * GIVEN_BACK * (max(speeds) / speed - 1), -1)) for speed in speeds]
+        return msgspec.structs.replace(terms, handicaps=tuple(Handicap(bonus=bonus) for bonus in bonuses))
+
     def enter(self, racer: Racer, origin: int, at: int) -> list[Event]:
-        opens_at = self.race.terms.opens_at
+        opens_at, banking = self.race.terms.opens_at, self.race.terms.banking
         if racer.square in self.exits and (self._is_open or at >= opens_at):
             self.race.finish(racer, max(at, opens_at))
         elif self.race.things.at(racer.square, racer) in WORTH:
             # It is decided when the step was due, so sending moves early wins no coin.
             self.race.later(at, partial(self._take, racer, racer.square))
-        return []
+        if not banking:
+            return []
+        return self._bank(racer) if racer.square in self.exits else self._meet(racer, banking)
 
     def task(self, racer: Racer) -> Task:
-        coins = self._coins[racer.index]
-        return Task(f"{coins} coin{'' if coins == 1 else 's'}", self.exits, finishes=self._is_open)
+        carried = self._carried[racer.index]
+        if not self.race.terms.banking:
+            return Task(f"{carried} coin{'' if carried == 1 else 's'}", self.exits, finishes=self._is_open)
+        text = f"{self.score(racer)} banked, {carried} in hand"
+        return Task(text, self.exits, finishes=self._is_open, carried=carried)
 
     def reveals(self, kind: str, racer: Racer | None) -> bool:
         return kind == GEM
@@ -81,6 +117,8 @@ class Treasure(Mode):
         race = self.race
         if race.time + self.left(racer) * _HINT_STEP_TIME + _HINT_MARGIN >= (race.terms.time_limit or 0):
             return self.exits
+        if race.terms.banking and self._carried[racer.index] >= _HINT_LOAD:
+            return self.exits
         prizes = [square for square, kind in race.things.kinds.items() if kind in WORTH and square != racer.square]
         return tuple(prizes) or self.exits
 
@@ -88,29 +126,73 @@ class Treasure(Mode):
         return -self.score(racer), racer.time is None, racer.time or 0
 
     def score(self, racer: Racer) -> int:
-        coins = self._coins[racer.index]
-        return coins if racer.time is not None else coins // 2
+        if self.race.terms.banking:
+            return self._with_bonus(racer, self._banked[racer.index])
+        carried = self._carried[racer.index]
+        return carried if racer.time is not None else carried // 2
 
     def note(self, racer: Racer) -> str:
-        return f"${self._coins[racer.index]}"
+        carried = self._carried[racer.index]
+        if not self.race.terms.banking:
+            return f"${carried}"
+        return f"${self.score(racer)}+{carried}" if carried else f"${self.score(racer)}"
 
     def counts(self, racer: Racer) -> dict[str, int]:
         return {"coins": self.score(racer)}
 
     def progress(self, racer: Racer) -> float:
-        return self._coins[racer.index] / max(*self._coins, 1)
+        return self._fortune(racer) / max(*map(self._fortune, self.race.racers), 1)
+
+    def _fortune(self, racer: Racer) -> int:
+        """Its score, were it to bank now."""
+        return self._with_bonus(racer, self._banked[racer.index] + self._carried[racer.index])
+
+    def _with_bonus(self, racer: Racer, coins: int) -> int:
+        return coins * (100 + self.race.terms.handicap(racer.index).bonus) // 100
+
+    def _bank(self, racer: Racer) -> list[Event]:
+        if not self._carried[racer.index]:
+            return []
+        gain = self._fortune(racer) - self.score(racer)
+        self._banked[racer.index] += self._carried[racer.index]
+        self._carried[racer.index] = 0
+        return [TaskChanged(racer), Announced(racer, f"Banked! +{gain}", mood="good")]
+
+    def _meet(self, racer: Racer, banking: Banking) -> list[Event]:
+        """It does not matter who ran into whom, so a quicker racer or link gains nothing by it."""
+        race = self.race
+        met = [r for r in race.racers if r.square == racer.square and r.running and not r.is_with(racer)]
+        if not met or racer.square in box(banking.safe_reach, self.exits[0], race.terrain.rows, race.terrain.cols):
+            return []
+        loads = {rival: self._carried[rival.index] for rival in (racer, *met)}
+        carrier = max(loads, key=loads.__getitem__)
+        if race.time < self._safe_until[carrier.index]:
+            return []
+        fallen = spill(race, racer.square, (loads[carrier] - min(loads.values())) * banking.spilt_percent // 100)
+        if not fallen:
+            return []
+        for square, kind in fallen.items():
+            race.things.put(square, kind)
+        self._carried[carrier.index] -= sum(WORTH[kind] for kind in fallen.values())
+        self._safe_until[carrier.index] = race.time + banking.safe_for
+        news = Announced(carrier, "You spilt some coins!", "{name} spilt some coins", "bad")
+        return [*map(ThingChanged, fallen), TaskChanged(carrier), news]
 
     def _take(self, racer: Racer, square: int) -> list[Event]:
         if (kind := self.race.things.at(square, racer)) not in WORTH:
             return [Announced(racer, "Someone got there first", mood="bad")]
         del self.race.things.kinds[square]
-        self._coins[racer.index] += WORTH[kind]
+        self._carried[racer.index] += WORTH[kind]
+        if (banking := self.race.terms.banking) and square in self._grows:
+            grows_in = banking.gem_grows_in if kind == GEM else banking.coin_grows_in
+            self.race.later(self.race.time + grows_in, partial(self._appear, self._grows[square]))
         own, others = (f"A gem! +{WORTH[kind]}", "{name} took a gem") if kind == GEM else (f"+{WORTH[kind]}", "")
         return [ThingChanged(square), TaskChanged(racer), Announced(racer, own, others, "good")]
 
     def _appear(self, thing: Placed) -> list[Event]:
         self.race.things.put(thing.square, thing.kind)
-        return [ThingChanged(thing.square), Announced(None, "", "A new gem has appeared")]
+        news = [Announced(None, "", "A new gem has appeared")] if thing.kind == GEM else []
+        return [ThingChanged(thing.square), *news]
 
     def _open(self) -> list[Event]:
         self._is_open = True
