@@ -3,7 +3,8 @@
 from mazerace.bots import Action, Direction
 from mazerace.bots.built_in import Hard, Medium
 from mazerace.bots.pathfinder import distances
-from mazerace.game.things import FLAG, FOOTPRINT
+from mazerace.game.placing import apart
+from mazerace.game.things import FLAG, FOOTPRINT, WORTH
 
 CLOCKWISE = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT)
 
@@ -69,6 +70,16 @@ class Camper(Medium):
         flags = [square for square, kind in view.known.things.items() if kind == FLAG]
         step = step_towards(view, flags) if view.task.chase else None
         return super().choose(view) if step is None else step
+
+
+class Robber(Medium):
+    """Hangs about near the flag, runs into whoever comes by, and takes what lies near."""
+
+    def _best_prize(self, view):
+        cols, flag = view.known.cols, view.task.goals[0]
+        prizes = [square for square, kind in view.known.things.items() if kind in WORTH]
+        near = [s for s in (*prizes, *view.rivals.values()) if s != view.square and 2 < apart(cols, s, flag) < 10]
+        return min(near, key=lambda square: apart(cols, square, view.square), default=view.start + 3)
 
 
 class HintTaker(Hard):

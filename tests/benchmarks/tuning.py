@@ -21,7 +21,7 @@ from mazerace.game.modes import MODES, changed
 from mazerace.game.rules import DEFAULT
 from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
-from tests.benchmarks.lazy_bots import Camper, DoorWaiter, Follower, Hider, HintTaker, WallFollower
+from tests.benchmarks.lazy_bots import Camper, DoorWaiter, Follower, Hider, HintTaker, Robber, WallFollower
 
 PERSON = 6  # moves a second
 FOUR = (Medium,) * 4
@@ -29,6 +29,7 @@ LAZY = {
     "following a wall": (WallFollower, ("race", "keys", "treasure", "hunt")),
     "following footprints": (Follower, ("race", "keys", "treasure")),
     "waiting by the door": (DoorWaiter, ("treasure", "hunt")),
+    "robbing near the flag": (Robber, ("treasure",)),
     "hiding": (Hider, ("hunt",)),
     "camping at an exit": (Camper, ("hunt",)),
 }

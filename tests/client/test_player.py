@@ -201,3 +201,19 @@ def test_addresses(typed, url):
 def test_what_is_not_an_address(typed):
     with pytest.raises(BadInput, match="not an address"):
         to_url(typed)
+
+
+async def test_a_finishers_keys_fly_a_lantern_that_lights_the_maze_for_a_rival():
+    async with (
+        local_server("..........SE", pace=30) as server,
+        join(server.url, "Mei") as mei,
+        join(server.url, "Sam") as sam,
+    ):
+        await asyncio.gather(mei.next_race(), sam.next_race())
+        await run_right(mei)
+        await mei.until(lambda: mei.flying)
+        for square in range(10, 4, -1):
+            mei.press(Direction.LEFT)
+            await sam.until(lambda square=square: sam.race.lanterns == {mei.race.you: square})
+        await sam.until(lambda: sam.race.known.is_open(3))
+        assert mei.flying.square == 5 and sam.race.lantern_light() == {3, 4, 5, 6, 7}

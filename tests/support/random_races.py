@@ -20,7 +20,7 @@ def random_rules(seed):
     rules["teams"] = random.choice([0, 0, 2, 3]) * mode.allows_teams
     rules["ends"] = "corners" if mode.places_ends else random.choice(RULES["ends"].choices)
     twist = random.choice(RULES["twist"].choices)
-    if twist not in ("none", *mode.unsuited_twists) and rules["style"] != "scatter":
+    if twist not in ("none", *mode.unsuited_twists):
         rules |= {"twist": twist, "size": tuple(max(side, SMALLEST_TWISTED) for side in rules["size"])}
     return rules
 

@@ -84,7 +84,7 @@ def _lay_out(maze: Maze, rules: Rules, placer: placing.Placer, is_own: bool) -> 
     if rules.ends == "random":
         maze = yield from _with_random_ends(maze, placer)
     maze, layout = yield from MODES[rules.mode].lay_out(maze, placer, is_own)
-    layout = yield from fit_twist(TWISTS[rules.twist], maze, layout, placer)
+    layout = yield from fit_twist(TWISTS[rules.twist], maze, layout, placer, is_own)
     if rules.items:
         layout = yield from place_boxes(maze, layout, placer)
     return maze, layout

@@ -31,7 +31,7 @@ class Race(RaceState):
     ) -> None:
         super().__init__(course, rules, terms, entrants, featured)
         self.mode = MODES[rules.mode](self)
-        self.twist = TWISTS[rules.twist](self, self.mode)
+        self.twist = TWISTS[rules.twist if self.fixtures else "none"](self, self.mode)
         self.log = ActionLog()
         self._boxes = Boxes(self, self.mode) if rules.items else None
 

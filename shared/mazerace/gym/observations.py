@@ -7,9 +7,10 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from mazerace.game.fixtures import GATE, PLATE, PORTAL, POST, SHIFTER
 from mazerace.game.items.boxes import ITEMS
 from mazerace.game.modes import MODES
-from mazerace.game.rules import Rules
+from mazerace.game.rules import DEFAULT, Rules
 from mazerace.game.terrain import TRAIL
 from mazerace.game.things import BOX, COIN, GEM, SOUND
 from mazerace.protocol.race_view import RaceView
@@ -21,6 +22,8 @@ NOTHING, GOAL, A_COIN, A_GEM, A_BOX, RIVAL, HUNTER, PREY = range(8)
 
 _MARKS = {COIN: A_COIN, GEM: A_GEM, BOX: A_BOX}
 _IN_HAND = ("", *ITEMS)
+_FIXTURES = {PORTAL: 1, PLATE: 2, GATE: 3, SHIFTER: 4, POST: 5}
+_POINTING = 6  # A post that has been read has this, plus its Direction.
 
 
 def observation_space(rules: Rules, rows: int, cols: int) -> spaces.Dict:
@@ -33,6 +36,9 @@ def observation_space(rules: Rules, rows: int, cols: int) -> spaces.Dict:
         parts["time_left"] = spaces.Box(0, 1, (1,), np.float32)
     if rules.items:
         parts["item"] = spaces.Discrete(len(_IN_HAND))
+    if rules.twist != DEFAULT.twist:
+        parts["fixtures"] = spaces.Box(0, _POINTING + 3, (rows, cols), np.uint8)
+        parts["links"] = spaces.Box(-1, rows * cols - 1, (rows, cols), np.int32)
     return spaces.Dict(parts)
 
 
@@ -68,7 +74,17 @@ class Observer:
             observation["time_left"] = np.array([max(1 - time / time_limit, 0)], np.float32)
         if view.rules.items:
             observation["item"] = np.int64(_IN_HAND.index(view.item))
+        if view.rules.twist != DEFAULT.twist:
+            observation |= self._fixtures()
         return observation
+
+    def _fixtures(self) -> Observation:
+        kinds, links = np.zeros_like(self._map), np.full(self._map.shape, -1, np.int32)
+        for position, fixture in self._view.fixtures().items():
+            kinds[position] = _FIXTURES[fixture.kind] if fixture.points is None else _POINTING + fixture.points
+            if fixture.to is not None:
+                links[position] = fixture.to
+        return {"fixtures": kinds, "links": links}
 
     def _mark(self, time: int) -> None:
         view, marks = self._view, self._marked

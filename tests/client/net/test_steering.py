@@ -1,12 +1,22 @@
 """The steering against the real server, with the test deciding when each answer arrives."""
 
+from itertools import count
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
+from mazerace.game.course import MazeSource
+from mazerace.game.fixtures import PORTAL, Fixture
+from mazerace.game.packed_maze import PackedMaze
+from mazerace.game.rules import Rules
 from mazerace.game.task import Task
+from mazerace.game.terms import Handicap
 from mazerace.maze import Direction
 from mazerace.protocol import messages as m
+from mazerace.tour.level import read_picture
+from mazerace_client.net.steering import Steering
+from mazerace_server.rooms.setup import Setup
 from tests.support.offline_client import OfflineClient
 
 UP, DOWN, RIGHT, LEFT = Direction
@@ -154,3 +164,25 @@ def test_an_item_is_used_facing_the_wall_that_was_pushed():
     client.intent.use_item(None, client.time)
     client.wait(1)
     assert [(move.direction, move.use) for move in client.sent] == [(DOWN, True)]
+
+
+def test_a_run_stops_before_a_portal_and_a_step_into_it_shows_before_it_is_answered():
+    maze, layout = read_picture(".....S..... ##########. E.......... .##########")
+    ends = Fixture(0, PORTAL, to=33), Fixture(33, PORTAL, to=0)
+    source = MazeSource(maze=PackedMaze.of(maze), layout=replace(layout, fixtures=ends))
+    client = OfflineClient(None, setup=Setup(Rules(twist="portals"), source))
+    client.press(LEFT, run=True, then=1000)
+    assert client.at == (0, 1)
+    client.press(LEFT, answers=False)
+    assert client.at == (3, 0)
+
+
+def test_a_racer_who_has_to_wait_sends_nothing_until_then_and_keeps_only_a_press_from_just_before():
+    start = OfflineClient(BENDS).steering.view
+    start.terms = replace(start.terms, handicaps=(Handicap(wait=3000),))
+    steering = Steering(start, count(1))
+    for time, direction in ((0, DOWN), (1000, DOWN), (2900, RIGHT)):
+        steering.intent.press(direction, False, time)
+        assert steering.next_command(time) is None
+    assert steering.next_at(2900) == 3000 and steering.next_command(3000) == m.Move(1, RIGHT, made=3000)
+    assert steering.intent.is_idle and steering.bump is None

@@ -21,7 +21,7 @@ from mazerace.generation.generators import generate
 from mazerace.maze import Direction
 from mazerace.work import finish
 from mazerace_server.records.ranking import board
-from tests.support.offline import drawn, race_on
+from tests.support.offline import drawn, race_on, walk
 from tests.support.shown_race import Shown
 
 NAMES = list(TWISTS)[1:]
@@ -66,11 +66,13 @@ def test_following_hints_leads_to_the_flag(mode, twist):
 @pytest.mark.parametrize("twist", NAMES)
 def test_a_twist_keeps_the_walls_of_a_seed_or_a_file_and_has_a_par_and_a_board_of_its_own(twist):
     rules, maze = Rules(twist=twist, size=(11, 15)), generate((11, 15), seed=7)
-    course = finish(build_course(MazeSource(seed=7), rules))
+    plain, course = replace(rules, twist="none"), finish(build_course(MazeSource(seed=7), rules))
     assert course.maze == maze == finish(build_course(raceable(maze, rules), rules)).maze
     assert {fixture.kind for fixture in course.layout.fixtures} == set(TWISTS[twist].kinds)
-    assert 0 < finish(measure_par(course, rules)) < 4 * 167 * course.field.at(0) + 10_000
-    assert board(rules) != board(replace(rules, twist="none"))
+    assert finish(measure_par(course, rules)) != finish(
+        measure_par(finish(build_course(MazeSource(seed=7), plain)), plain)
+    )
+    assert board(rules) != board(plain)
     assert can_have_ghost(rules) == (twist in ("signposts", "portals"))
 
 
@@ -100,6 +102,15 @@ def test_a_twist_that_does_not_suit_is_refused_in_a_sentence():
 def test_fixtures_from_a_file_that_could_strand_a_racer_are_refused(twist, fixtures):
     with pytest.raises(BadMaze, match="does not suit the twist"):
         race_on(HOOK, twist=twist, fixtures=fixtures)
+
+
+def test_a_generated_maze_with_no_room_for_its_twist_is_raced_as_it_is():
+    rules = Rules(twist="gates", style="scatter", size=(11, 11), loops=0)
+    courses = (finish(build_course(MazeSource(seed=seed), rules)) for seed in range(15))
+    bare = next(course for course in courses if not course.layout.fixtures)
+    race = Race(bare, rules, terms_for(rules, alone=True), [Entrant("Mei", "person", 0)])
+    walk(race, race.racers[0], bare.way)
+    assert race.has_finisher
 
 
 def test_a_layout_that_has_been_raced_can_be_raced_again():

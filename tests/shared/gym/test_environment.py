@@ -144,3 +144,11 @@ def test_the_manuals_learner_learns_the_shortest_way(capsys):
     exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], {})
     shortest = len(mazerace.solve(mazerace.generate(size=7, seed=1))) - 1
     assert capsys.readouterr().out == f"Out in {shortest} steps\n"
+
+
+def test_a_twist_is_in_the_observation():
+    world = make(twist="portals", size=11)
+    seen, _ = world.reset(seed=1)
+    ends = np.flatnonzero(seen["fixtures"])
+    assert seen in world.observation_space and len(ends) == 4
+    assert list(seen["links"].flat[seen["links"].flat[ends]]) == list(ends)

@@ -23,6 +23,11 @@ STORED = {
     "hunt-v2.mazerace": [(3, None, 65), (1, None, 50), (3, None, 52), (2, None, 50)],
     # Some of the winner's moves were held up on their way, and count from when they were made.
     "race-v3.mazerace": [(1, 2700, 28), (3, 13230, 70), (2, 4050, 28)],
+    # Each has a twist and handicaps, and between them they have banking, smoke that wipes the map, and lanterns.
+    "treasure-v4.mazerace": [(3, 50000, 120), (2, 50000, 200), (1, 50000, 230)],
+    "race-v4.mazerace": [(2, 18832, 42), (3, 19594, 52), (1, 16729, 42)],
+    "keys-v4.mazerace": [(2, 35457, 88), (3, 36478, 94), (1, 35376, 94)],
+    "hunt-v4.mazerace": [(2, None, 49), (1, None, 85), (3, None, 77)],
 }
 
 

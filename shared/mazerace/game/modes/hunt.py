@@ -48,7 +48,7 @@ class Hunt(Mode):
     allows_teams = shows_exits = is_timed = False
     places_ends = has_special_part = True
     # With the exits open from the start, a round is over in ten seconds and the minotaur meets nobody.
-    opens_at, time_limit = 30_000, 70_000
+    opens_at, time_limit = 26_000, 70_000
     latest = 0  # Otherwise a racer could save moves up, and spend them in one dash.
 
     def __init__(self, race: RaceState) -> None:
