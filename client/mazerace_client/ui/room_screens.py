@@ -24,11 +24,12 @@ from mazerace_client.ui.screens.results import ResultsScreen
 from mazerace_client.ui.screens.room_screen import HOST_LEAVING, RoomScreen
 from mazerace_client.ui.screens.rooms import RoomsScreen
 from mazerace_client.ui.screens.screen import Screen
+from mazerace_client.ui.screens.steered_screen import SteeredScreen
 from mazerace_client.ui.screens.watch import WatchScreen
 from mazerace_client.wording import final_scores
 
 # These share the next frame that is due, unless they move the racer.
-_CAN_WAIT = m.Rival, m.Standings, m.Things, m.Seen, m.Moved, m.News, m.Tasked
+_CAN_WAIT = m.Rival, m.Standings, m.Things, m.Seen, m.Moved, m.News, m.Tasked, m.Lantern
 
 
 def _wanted_screen(session: ServerSession) -> tuple[type[RoomScreen] | None, str, int]:
@@ -80,7 +81,7 @@ async def show_room_screens(session: ServerSession, notice: str = "") -> None:
             scores[:] = final_scores(points, player.race) or scores
         if screen and (player.ended or _wanted_screen(session) != shown):
             screen.close()
-        has_moved = isinstance(screen, RaceScreen) and screen.has_moved
+        has_moved = isinstance(screen, SteeredScreen) and screen.has_moved
         if (report is None or isinstance(report, _CAN_WAIT)) and not has_moved:
             context.app.refresh_soon()
         else:

@@ -4,17 +4,20 @@ from mazerace.clock import now
 from mazerace.game.modes import MODES
 from mazerace.game.rules import in_full
 from mazerace.game.things import SOUND
+from mazerace.game.twists import TWISTS
 from mazerace.protocol import messages as m
 from mazerace.protocol.race_view import RaceView
 from mazerace_client.net.steering import Steering
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.drawing.board.board import Board
+from mazerace_client.ui.drawing.board.fixture_marks import until_warning_changes
 from mazerace_client.ui.drawing.board.map_view import MapView
 from mazerace_client.ui.drawing.board.painter import Placed
 from mazerace_client.ui.drawing.board.scene import Scene
 from mazerace_client.ui.drawing.board.scenery import scenery_for
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line, Tick
 from mazerace_client.ui.drawing.feed import draw_headline
+from mazerace_client.ui.drawing.handicap_words import all_handicaps, own_handicap
 from mazerace_client.ui.drawing.kept import Kept
 from mazerace_client.ui.drawing.letters import draw_sign
 from mazerace_client.ui.drawing.race_panel import draw_panel, split
@@ -49,6 +52,10 @@ class MazeScreen(RoomScreen):
         """What this racer is to do, or what the game is."""
         mode = MODES[self.view.rules.mode]
         return mode.chaser_sentence if self.view.task.chase else mode.sentence
+
+    @property
+    def twist_sentence(self) -> str:
+        return TWISTS[self.view.rules.twist].sentence
 
     @property
     def scenery(self) -> str:
@@ -87,12 +94,12 @@ class MazeScreen(RoomScreen):
         styles, elapsed, deadline = canvas.styles, self.player.elapsed, self.player.deadline
         if self.player.zero is not None and not self.player.is_paused:
             canvas.tick = Tick(100 - elapsed % 100, self.draw_status)
-            if elapsed <= _COUNTED:
+            if elapsed <= self.view.handicap.wait + _COUNTED:
                 canvas.again_in(100 - elapsed % 100)
             elif elapsed < self.view.terms.opens_at:
                 canvas.again_in(self.view.terms.opens_at - elapsed)
         items: list[Line] = [[(clock(elapsed), styles.normal)]]
-        if (shut_for := self.view.terms.opens_at - max(elapsed, 0)) > 0:
+        if (shut_for := self.view.terms.opens_at - max(elapsed, 0)) > 0 and not self.view.terms.banking:
             items.append([("opens in ", styles.dim), (clock(shut_for + 999, 0), styles.normal)])
         elif deadline is not None:
             style = styles.bad if deadline - elapsed < _URGENT else styles.hint
@@ -106,6 +113,8 @@ class MazeScreen(RoomScreen):
         area, view, player = canvas.area.trim(1, 1), self.view, self.player
         if scene.footprints or SOUND in scene.things.values():
             canvas.again_in(_FADE_CHECK)
+        if view.known.shifters and player.zero is not None:
+            canvas.again_in(until_warning_changes(view, player.elapsed))
         if len(view.entrants) == 1:
             return area, False
         board, panel = split(area, canvas.area, self.board.painter(canvas.theme), scene, len(view.entrants))
@@ -121,10 +130,11 @@ class MazeScreen(RoomScreen):
 
     def draw_over_maze(self, canvas: Canvas, placed: Placed) -> None:
         """The countdown, and then the news."""
-        styles, elapsed, view, area = canvas.styles, self.player.elapsed, self.view, placed.area
-        if elapsed < 0:
+        styles, view, area = canvas.styles, self.view, placed.area
+        elapsed = self.player.elapsed - view.handicap.wait
+        if -_COUNTED <= elapsed < 0:
             draw_sign(canvas, self._clear_of_racer(placed), str(-(elapsed // 1000)), styles.accent)
-        elif elapsed < _GO_TIME and len(view.entrants) > 1 and not self.steering.steps:
+        elif 0 <= elapsed < _GO_TIME and len(view.entrants) > 1 and not self.steering.steps:
             draw_sign(canvas, self._clear_of_racer(placed), "GO", styles.good)
         spare = max(canvas.area.height - 1 - area.y - area.height, 0)  # Text covers the maze only if it must.
         headline = area._replace(height=area.height + min(spare, 1))
@@ -142,15 +152,23 @@ class MazeScreen(RoomScreen):
         return area._replace(width=area.width // 3) if self.view.you is not None and 0.3 < across < 0.7 else area
 
     def instruction(self) -> str:
-        if self.player.elapsed > _COUNTED or self.steering.steps:
+        if self.player.elapsed - self.view.handicap.wait > _COUNTED or self.steering.steps:
             return ""
-        return self.sentence
+        if self.view.rules.party:  # The title card has taught the game.
+            return own_handicap(self.view) or self.twist_sentence or self.sentence
+        return " ".join(filter(None, [self.sentence, self.twist_sentence, own_handicap(self.view)]))
 
     def draw_title_card(self, canvas: Canvas) -> None:
         styles, rules, room = canvas.styles, self.view.rules, self.room
         lines: list[Line] = [[(self.sentence, styles.strong)]]
         if (name := game_name(in_full(rules))).lower() != rules.mode:
             lines.append([(name, styles.dim)])
+        if self.twist_sentence:
+            lines.append([(self.twist_sentence, styles.accent)])
+        if handicap := own_handicap(self.view):
+            lines.append([(handicap, styles.good)])
+        if handicaps := all_handicaps(self.view):
+            lines.append([(handicaps, styles.dim)])
         if room.vote_note:
             lines.append([(room.vote_note, styles.dim)])
         if room.round == room.rules.rounds > 1:

@@ -5,57 +5,49 @@ from functools import cached_property, partial
 from math import atan2, pi
 
 from mazerace.clock import now
+from mazerace.game.fixtures import POST
 from mazerace.game.items.boxes import ITEMS
 from mazerace.game.modes import MODES
 from mazerace.game.placing import apart
 from mazerace.game.task import MOST_DANGER
 from mazerace.game.things import BOX, FOOTPRINT, KEY
-from mazerace.maze import DIRECTIONS
+from mazerace.game.twists import TWISTS
 from mazerace.protocol import messages as m
-from mazerace_client.ui.app.held_keys import Stroke
-from mazerace_client.ui.app.keymap import RACE_KEYS
+from mazerace_client.ui.drawing.board.fixture_marks import links_near
 from mazerace_client.ui.drawing.board.race_scenes import fogged_scene
 from mazerace_client.ui.drawing.board.scene import BUMP, Scene
 from mazerace_client.ui.drawing.board.tiles import looks_for
 from mazerace_client.ui.drawing.canvas import Canvas, Line
+from mazerace_client.ui.drawing.handicap_words import all_handicaps
 from mazerace_client.ui.drawing.letters import draw_title
 from mazerace_client.ui.drawing.widgets import draw_bar, key_hint
 from mazerace_client.ui.screens.dialogs import Confirm
 from mazerace_client.ui.screens.map_actions import map_actions
-from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.screen import KeyAction
-from mazerace_client.wording import counted
+from mazerace_client.ui.screens.steered_screen import WALKS, SteeredScreen
+from mazerace_client.wording import clock, counted
 
 _COMPASS = ("→", "↓→", "↓", "←↓", "←", "←↑", "↑", "↑→")
 _COMPASS_WORDS = ("E", "SE", "S", "SW", "W", "NW", "N", "NE")
 _BUMP_TIME = 350
 _ROOMY = 70  # columns. In fewer, the status line puts what matters most first.
-_WALKS = {direction.name.lower(): direction for direction in DIRECTIONS}
-_RUNS = {f"run_{name}": direction for name, direction in _WALKS.items()}
-_STEERING = _WALKS | _RUNS
 
 
-class RaceScreen(MazeScreen):
-    _drawn: object = None
-
-    @property
-    def has_moved(self) -> bool:
-        """Or walked into a wall, since the last frame."""
-        return (self.steering.square, self.steering.bump) != self._drawn
-
+class RaceScreen(SteeredScreen):
     @property
     def about(self) -> Sequence[str]:
         keys, rules, mode = self.context.keys, self.view.rules, MODES[self.view.rules.mode]
-        theme, kinds, boxes = self.context.app.styles.theme, list(mode.things), []
+        theme, kinds, boxes = self.context.app.styles.theme, [*mode.things, *TWISTS[rules.twist].kinds], []
         if rules.items:
             kinds.append(BOX)
             items = " ".join(item.sentence for item in ITEMS.values())
             boxes.append(f"A box holds an item, which {keys.shown('item')} uses. Those behind draw better. {items}")
         if len(self.view.entrants) > 1:
             kinds.append(FOOTPRINT)
-        moves = ", ".join(f"{name} {keys.shown(name, every=True)}" for name in _WALKS)
+        moves = ", ".join(f"{name} {keys.shown(name, every=True)}" for name in WALKS)
         return (
             f"{self.sentence} {mode.details}",
+            *filter(None, [self.twist_sentence, all_handicaps(self.view)]),
             *([] if theme.has_pixels else [looks_for(theme).legend(kinds)]),
             *boxes,
             f"To move: {moves}. Running follows the corridor until a fork.",
@@ -64,35 +56,11 @@ class RaceScreen(MazeScreen):
             "With others each racer has two hints, and each holds you still for a moment.",
         )
 
-    def strike(self, stroke: Stroke) -> bool:
-        """A key that is held, or is ahead of the pace, changes nothing yet."""
-        if action := self._steering_action(stroke.key):
-            self._steer(action, is_repeat=stroke.is_repeat, is_down=stroke.is_down)
-            return self.has_moved
-        self.steering.intent.interrupt_repeats(self.player.elapsed)
-        if not stroke.is_repeat or self.session.draft is not None or self.map:  # Only typing and panning repeat.
-            self.press(stroke.key)
-        return True
-
-    def release(self, key: str | None) -> None:
-        if key is None:
-            self.steering.intent.release_all()
-        elif action := self.context.keys.action_for(key, list(_STEERING)):
-            self.player.release(_STEERING[action])
-
-    def _steering_action(self, key: str) -> str | None:
-        """A racer can chat and steer at once."""
-        keys = self.context.keys
-        if self.session.draft is not None:
-            return next((action for action in _STEERING if keys.means_while_typing(key, action)), None)
-        action = keys.action_for(key, list(RACE_KEYS))
-        return action if action in _STEERING else None
-
     @cached_property
     def _steering_actions(self) -> list[KeyAction]:
         return [
-            KeyAction("up", "move", partial(self._steer, "up"), group=("left", "up", "down", "right")),
-            KeyAction("run_up", "run", partial(self._steer, "run_up"), group=("run_left", "run_right")),
+            self.move_action("move"),
+            KeyAction("run_up", "run", partial(self.steer, "run_up"), group=("run_left", "run_right")),
         ]
 
     def actions(self) -> list[KeyAction]:
@@ -125,7 +93,7 @@ class RaceScreen(MazeScreen):
         return key_hint(canvas, f"{keys.shown_together(*action.group)} or {keys.shown('always_run')}", action.label)
 
     def draw(self, canvas: Canvas) -> None:
-        self._drawn = self.steering.square, self.steering.bump
+        self.note_drawn()
         self.draw_status(canvas)
         if self.player.is_paused:
             self._draw_pause(canvas)
@@ -166,6 +134,8 @@ class RaceScreen(MazeScreen):
         position: Line = [("at ", styles.dim), ("{},{}".format(*view.known.position(steering.square)), styles.normal)]
         time, *limit = self.clock_items(canvas)
         items: list[Line] = [time, *limit[:1]]
+        if notice := self._prompt():
+            items.append([(notice, styles.hint)])
         if task.text:
             danger = f" {'!' * task.danger:{MOST_DANGER}}" if task.avoid else ""
             items.append([(task.text, styles.accent), (danger, styles.bad)])
@@ -188,6 +158,17 @@ class RaceScreen(MazeScreen):
             items.insert(0 if canvas.area.width >= _ROOMY else len(items), [(label, styles.accent)])
         draw_bar(canvas, 0, items)
 
+    def _prompt(self) -> str:
+        """What the racer is waiting for, or where a portal beside it leads, which may be off the screen."""
+        view, here = self.view, self.steering.square
+        if view.handicap.wait and (left := view.handicap.wait - self.player.elapsed) > 0:
+            return f"you go in {clock(left + 999, 0)}"
+        if (fixture := view.known.fixtures.get(here)) and fixture.kind == POST and not fixture.is_on:
+            return "stay to read"
+        if view.known.portals and (links := links_near(view, here)):
+            return "portal to {},{}".format(*view.known.position(links[0].to))
+        return ""
+
     def _draw_pause(self, canvas: Canvas) -> None:
         """The maze is hidden, so that a pause is no time to think in."""
         area, styles = canvas.area.trim(1, 1).middle(canvas.area.width, 7), canvas.styles
@@ -206,12 +187,6 @@ class RaceScreen(MazeScreen):
         name = "key" if known.things.get(goal) == KEY else "exit"
         bearing = f" {arrow}" if goal != here else ""
         return [(f"{name} ", styles.dim), (f"{goal_row},{goal_col}", styles.normal), (bearing, styles.good)]
-
-    def _steer(self, action: str, is_repeat: bool = False, is_down: bool = False) -> None:
-        if self.map:
-            self.map.camera.release()
-        tell = self.player.repeat if is_repeat else self.player.press
-        tell(_STEERING[action], run=action in _RUNS or self.context.always_run, is_down=is_down)
 
     def _pause(self) -> None:
         self.steering.intent.stop()

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from mazerace.bots.ghost import can_have_ghost
 from mazerace.clock import now
-from mazerace.game.actions import Action
+from mazerace.game.actions import FLIGHTS, Action
 from mazerace.game.terrain import all_known
 from mazerace.maze import Direction
 from mazerace.replays.moves import Moves
@@ -203,6 +203,8 @@ class ReplayScreen(Screen[None]):
 def _action_text(action: int) -> str:
     if action < Action.HINT:
         return Direction(action).name.lower()
+    if action in FLIGHTS:
+        return "flew the lantern"
     if action >= Action.USE_UP:
         return "used an item"
     return "took a hint" if action == Action.HINT else "gave up"

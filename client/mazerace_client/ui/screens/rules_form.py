@@ -6,6 +6,7 @@ from mazerace.errors import BadInput
 from mazerace.game.modes import MODES, changed, check_rules
 from mazerace.game.party import CHOSEN_BY_THE_PARTY, as_party
 from mazerace.game.rules import DEFAULT, RULES, Rule, Rules
+from mazerace.game.twists import TWISTS
 from mazerace.generation.options import parse_size
 from mazerace_client.ui.app.context import AppContext
 from mazerace_client.ui.drawing.canvas import Canvas, Line
@@ -14,6 +15,7 @@ from mazerace_client.ui.screens.dialogs import Prompt
 from mazerace_client.ui.screens.screen import KeyAction, ListScreen
 from mazerace_client.wording import rule_value
 
+_FIRST_ROWS = "party", "mode", "twist"
 _SIZES = ((9, 15), (13, 25), (16, 16), (19, 37), (29, 57), (41, 81), (101, 101), (201, 201), (501, 501))
 
 
@@ -24,8 +26,14 @@ def _stepped(rule: Rule, rules: Rules, by: int) -> object:
     if rule.kind in (int, float):
         step = 1 if rule.kind is int else 0.05
         return rule.kind(min(max(round(value + by * step, 2), rule.low), rule.high))
-    options = sorted({*_SIZES, value}) if rule.kind is tuple else rule.choices or (False, True)
-    return options[(options.index(value) + by) % len(options)]
+    choices = [choice for choice in rule.choices if choice not in MODES[rules.mode].unsuited_twists]
+    options = sorted({*_SIZES, value}) if rule.kind is tuple else choices or (False, True)
+    return options[(options.index(value) + by) % len(options)] if value in options else options[0]
+
+
+def _row_order(rule: Rule) -> int:
+    """The rest keep the order in which they are declared."""
+    return _FIRST_ROWS.index(rule.name) if rule.name in _FIRST_ROWS else len(_FIRST_ROWS)
 
 
 class RulesForm(ListScreen[Rules]):
@@ -49,9 +57,7 @@ class RulesForm(ListScreen[Rules]):
             *(CHOSEN_BY_THE_PARTY if rules.party else ()),
             *(name for name, is_idle in idle.items() if is_idle),
         }
-        return sorted(
-            (rule for rule in RULES.values() if rule.name not in hidden), key=lambda rule: rule.name != "party"
-        )
+        return sorted((rule for rule in RULES.values() if rule.name not in hidden), key=_row_order)
 
     @property
     def row_count(self) -> int:
@@ -83,7 +89,8 @@ class RulesForm(ListScreen[Rules]):
 
     def _help(self) -> str:
         rule = self._rows[self.cursor]
-        return MODES[self._rules.mode].sentence if rule.name == "mode" else rule.help
+        sentences = {"mode": MODES[self._rules.mode].sentence, "twist": TWISTS[self._rules.twist].sentence}
+        return sentences.get(rule.name) or rule.help
 
     def _accept(self) -> None:
         try:
@@ -98,10 +105,13 @@ class RulesForm(ListScreen[Rules]):
         rule = self._rows[self.cursor]
         rules = changed(self._rules, **{rule.name: _stepped(rule, self._rules, by)})
         if rule.name == "party":
-            rules = as_party(rules) if rules.party else replace(rules, rounds=1)
+            rules = as_party(rules) if rules.party else replace(rules, rounds=1, handicap=False)
         mode = MODES[rules.mode]
         self._rules = replace(
-            rules, teams=rules.teams if mode.allows_teams else 0, ends=DEFAULT.ends if mode.places_ends else rules.ends
+            rules,
+            teams=rules.teams if mode.allows_teams else 0,
+            ends=DEFAULT.ends if mode.places_ends else rules.ends,
+            twist=DEFAULT.twist if rules.twist in mode.unsuited_twists else rules.twist,
         )
 
     async def _type_size(self) -> None:

@@ -12,15 +12,15 @@ from mazerace_client.ui.drawing.show.lanes import STEP_TIME, Lanes
 from mazerace_client.ui.drawing.standings import leading
 from mazerace_client.ui.drawing.widgets import draw_bar, racer_label
 from mazerace_client.ui.screens.map_actions import map_actions
-from mazerace_client.ui.screens.maze_screen import MazeScreen
 from mazerace_client.ui.screens.screen import KeyAction
+from mazerace_client.ui.screens.steered_screen import SteeredScreen
 from mazerace_client.wording import clock, ordinal, short
 
 _MOST_TAGS = 8
 _LINES_A_LANE = 3
 
 
-class WatchScreen(MazeScreen):
+class WatchScreen(SteeredScreen):
     about = ("Until the race ends, the chat of those who see the whole maze reaches only each other.",)
 
     def __init__(self, session: ServerSession, room: m.RoomState) -> None:
@@ -34,14 +34,28 @@ class WatchScreen(MazeScreen):
         running = self._running()
         return self._chosen if self._chosen in running else next(iter(running), self.view.you or 0)
 
+    @property
+    def _follows_lantern(self) -> bool:
+        return self.is_steered and self._chosen not in self._running()
+
+    @property
+    def is_steered(self) -> bool:
+        return self.player.flying is not None
+
+    def steer(self, action: str, is_repeat: bool = False, is_down: bool = False) -> None:
+        self._chosen = None
+        super().steer(action, is_repeat, is_down)
+
     def actions(self) -> list[KeyAction]:
         actions, seat, shown = [], self.player.seat, self.view.open_maze is not None
         if seat and seat.owner and seat.slot is None and not self.view.rules.open_view:
             toggle = partial(self.player.send, m.ShowMaze(not shown))
             actions.append(KeyAction("show_maze", "hide the maze" if shown else "show the maze", toggle))
+        if self.is_steered:
+            actions.append(self.move_action("fly"))
         if shown:
             actions += [KeyAction("next", "follow next", self._follow_next), KeyAction("map", "map", self.toggle_map)]
-            actions += map_actions(self.map, with_arrows=True) if self.map else []
+            actions += map_actions(self.map, with_arrows=not self.is_steered) if self.map else []
         return [*actions, *self.chat_action(), *self.between_races(), *super().actions()]
 
     def draw_status(self, canvas: Canvas) -> None:
@@ -53,12 +67,15 @@ class WatchScreen(MazeScreen):
         items = [title, *self.clock_items(canvas)[bool(view.finish) :]]
         if self.session.projector:
             items += [[(command, styles.good)] for command in self.join_commands()[:1]]
+        elif self._follows_lantern:
+            items.append([("flying your lantern", styles.hint)])
         elif view.open_maze:
             who = view.entrants[self._followed]
             items.append([("following ", styles.dim), *racer_label(canvas, who.name, who.slot)])
         draw_bar(canvas, 0, [*items, [(self.round_label(), styles.dim)]])
 
     def draw(self, canvas: Canvas) -> None:
+        self.note_drawn()
         self.draw_status(canvas)
         if self.shows_title_card:
             self.draw_title_card(canvas)
@@ -69,10 +86,13 @@ class WatchScreen(MazeScreen):
 
     def _draw_maze(self, canvas: Canvas) -> None:
         view, followed = self.view, self._followed
-        scene = self.in_scenery(open_scene(view, view.rivals.get(followed, view.square), self.player.elapsed))
+        lantern = self.player.flying.square if self.player.flying else None
+        focus = lantern if lantern is not None and self._follows_lantern else view.rivals.get(followed, view.square)
+        scene = self.in_scenery(open_scene(view, focus, self.player.elapsed, lantern=lantern))
+        tags_all = (self.session.projector or self.is_steered) and len(view.entrants) <= _MOST_TAGS
         figures = [
             figure._replace(tag=short(view.entrants[figure.racer].name))
-            if figure.racer == followed or (self.session.projector and len(view.entrants) <= _MOST_TAGS)
+            if figure.part != "lantern" and (figure.racer == followed or tags_all)
             else figure
             for figure in scene.figures
         ]
@@ -108,6 +128,8 @@ class WatchScreen(MazeScreen):
         return self.sentence if self.session.projector else "A race is on. The maze stays hidden until it ends."
 
     def instruction(self) -> str:
+        if self.is_steered and self.view.you not in self.view.lanterns:
+            return "You are home! Fly your lantern over the maze, to light the way for the others."
         return super().instruction() if self.view.open_maze else ""
 
     def _running(self) -> list[int]:

@@ -200,7 +200,7 @@ class Treasure(Mode):
             if racer.running and racer.square in self.exits:
                 self.race.finish(racer, self.race.time)
         news = Announced(None, "", "The door is open: get back to the flag", "good")
-        return [*map(TaskChanged, self.race.racers), news]
+        return [*map(TaskChanged, self.race.racers), *([] if self.race.terms.banking else [news])]
 
 
 def _with_hall(maze: Maze, middle: int, reachable: dict[int, int]) -> Maze:

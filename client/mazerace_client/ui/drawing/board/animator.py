@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from mazerace.clock import NEVER
 from mazerace.game.placing import apart
+from mazerace.game.fixtures import PORTAL
 from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, TRAIL
 from mazerace.game.things import FLAG
 from mazerace.maze import DIRECTIONS, OFFSETS, Direction, neighbour
-from mazerace_client.ui.drawing.board.effects import CATCH, DOOR, DRILL, FINISH, PICK_UPS, Effect
+from mazerace_client.ui.drawing.board.effects import CATCH, DOOR, DRILL, FINISH, LEAP, PICK_UPS, Effect
 from mazerace_client.ui.drawing.board.scene import SHUT_FLAG, Figure, Scene
 from mazerace_client.ui.drawing.canvas import FRAME
 
@@ -147,6 +148,9 @@ class Animator:
             now = self._walks[racer].pose.figure if racer in self._walks else figure
             if now.part == "hunter" and figure.part != "hunter":
                 yield Playing(CATCH, now.square, now.colour, 0)
+            mark = scene.fixtures.get(now.square)
+            if mark and mark.kind == PORTAL and now.square != figure.square and now.part != "lantern":
+                yield Playing(LEAP, now.square, now.colour, 0)
             if racer in scene.finished and racer not in before.finished:
                 yield from _finishes(scene, now)
 

@@ -86,10 +86,14 @@ def _marks(scene: Scene, view: View, looks: Looks) -> dict[int, Look]:
         marks |= {index: looks.track(value) for index, value in enumerate(view.cut(scene, track)) if value}
     for square, colour in scene.footprints.items():
         marks[view.place_of(scene, square)] = looks.footprints(colour)
+    for square, mark in scene.fixtures.items():
+        marks[view.place_of(scene, square)] = looks.fixture(mark)
     for square, kind in scene.things.items():
         marks[view.place_of(scene, square)] = looks.things.get(kind, looks.unknown)
     for figure in scene.figures:
-        if figure.is_you or scene.things.get(figure.square) != FLAG:
+        if figure.part == "lantern":
+            marks[view.place_of(scene, figure.square)] = looks.lantern(figure.colour)
+        elif figure.is_you or scene.things.get(figure.square) != FLAG:
             hunts = figure.part in ("minotaur", "hunter")
             marks[view.place_of(scene, figure.square)] = looks.figure(figure.slot, figure.colour, figure.is_you, hunts)
     return {index: look for index, look in marks.items() if index is not None}

@@ -26,6 +26,7 @@ PICK_UPS = {
 }
 CATCH = Effect(lasts=700, sparks=44, reach=4.5, paints="rrRb", scatter=0.4)
 DRILL = Effect(lasts=500, sparks=24, reach=2.6, paints="sShO", scatter=0.8, fall=1)
+LEAP = Effect(lasts=500, sparks=28, reach=3.5, paints="blW")
 DOOR = Effect(lasts=800, sparks=44, reach=5.5, paints="gWg")
 FINISH = Effect(lasts=1100, sparks=70, reach=7, paints="bblyWgm", scatter=0.85, fall=2.5)
 

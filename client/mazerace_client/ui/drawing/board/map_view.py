@@ -67,6 +67,7 @@ def _shrunk(scene: Scene, scale: int) -> Scene:
         cols=cols,
         tiles=b"".join(merged).translate(_FROM_FLAGS),
         things={shrink(square): kind for square, kind in scene.things.items()},
+        fixtures={shrink(square): mark for square, mark in scene.fixtures.items()},
         figures=[figure._replace(square=shrink(figure.square)) for figure in scene.figures],
         tracks=[tracks],
         scenery=scene.scenery,

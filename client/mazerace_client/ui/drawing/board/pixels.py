@@ -13,7 +13,7 @@ from mazerace_client.ui.drawing.board.light import lit_pixels
 from mazerace_client.ui.drawing.board.painter import Painter, Placed
 from mazerace_client.ui.drawing.board.paints import PAGE, Ground, Paints, paint, paints_for
 from mazerace_client.ui.drawing.board.picture import Picture, cells_of
-from mazerace_client.ui.drawing.board.scene import Scene
+from mazerace_client.ui.drawing.board.scene import Link, Scene, pair_colour
 from mazerace_client.ui.drawing.board.sprites import figure_sprite, thing_sprite
 from mazerace_client.ui.drawing.canvas import Area, Canvas
 from mazerace_client.ui.drawing.styles import Cell
@@ -46,7 +46,8 @@ class PixelPainter(Painter):
         if (layers := layers_of(scene, framing.view, framing.geometry)) != self._layers:
             self._layers, self._ground = layers, paint_ground(layers)
         paints = paints_for(canvas.styles, scene.scenery, moment.is_alarmed)
-        painted = layers, area, framing.x, framing.y, id(paints), scene.things, scene.footprints, scene.reach, moment
+        marks = scene.things, scene.fixtures, scene.links, scene.footprints
+        painted = layers, area, framing.x, framing.y, id(paints), marks, scene.reach, moment
         if painted != self._painted:
             self._painted = painted
             self._make_rows(_picture(self._ground, framing, scene, moment), framing, paints)
@@ -132,6 +133,10 @@ def _picture(ground: PaintedGround, framing: _Framing, scene: Scene, moment: Mom
     picture = Picture(ground.width, lit_pixels(ground, centre, radius, is_all_lit=scene.lit is None))
     for square, colour in scene.footprints.items():
         picture.stamp(*framing.corner(square), thing_sprite(FOOTPRINT, side, colour))
+    for link in scene.links:
+        _draw_link(picture, framing, link)
+    for square, mark in scene.fixtures.items():
+        picture.stamp(*framing.corner(square), thing_sprite(mark.kind, side, pair_colour(mark.pair)))
     corners = [framing.corner_of(pose) for pose in moment.poses]
     for pose, corner in zip(moment.poses, corners, strict=True):
         if pose.tail and side > 1 and not scene.tracks:
@@ -154,6 +159,14 @@ def _draw_tail(picture: Picture, framing: _Framing, pose: Pose, corner: tuple[in
     for (x, y), (next_x, next_y) in pairwise((corner, *map(framing.corner, pose.tail))):
         width, height = abs(x - next_x) + thickness, abs(y - next_y) + thickness
         picture.fill(min(x, next_x) + inset, min(y, next_y) + inset, width, height, faded)
+
+
+def _draw_link(picture: Picture, framing: _Framing, link: Link) -> None:
+    (x, y), (to_x, to_y), middle = framing.corner(link.square), framing.corner(link.to), framing.geometry.corridor // 2
+    dots = max(abs(to_x - x), abs(to_y - y)) // 2
+    for dot in range(dots):
+        across, down = (to_x - x) * dot // dots, (to_y - y) * dot // dots
+        picture.fill(x + across + middle, y + down + middle, 1, 1, paint("b", pair_colour(link.pair)))
 
 
 def _draw_effect(picture: Picture, framing: _Framing, playing: Playing) -> None:

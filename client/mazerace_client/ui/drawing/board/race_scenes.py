@@ -1,10 +1,12 @@
 """The scene of a race, from what one viewer has been told of it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from mazerace.game.modes import MODES
+from mazerace.game.rules import MAX_RACERS
 from mazerace.game.things import BOX, COIN, FLAG, FOOTPRINT
 from mazerace.protocol.race_view import RaceView
+from mazerace_client.ui.drawing.board.fixture_marks import fixture_marks, links_near
 from mazerace_client.ui.drawing.board.scene import HINT, SHUT_FLAG, Figure, Part, Scene
 from mazerace_client.ui.drawing.theme import colour_number
 
@@ -18,6 +20,7 @@ def fogged_scene(
     """Through the fog of the viewer's own racer, who is on `square`. `notes` are as for `figures_of`."""
     known, sight = view.known, view.sight(square)
     is_all_lit = len(sight) == len(known.squares)
+    lit = {*sight, *view.lantern_light()} if view.lanterns and not is_all_lit else sight
     own = {} if view.you is None else {view.you: square}
     return Scene(
         rows=known.rows,
@@ -25,28 +28,46 @@ def fogged_scene(
         tiles=known.squares,
         focus=square,
         things=dict.fromkeys(hint, HINT) | _things(view, time, sight),
+        fixtures=fixture_marks(view, known.squares, time, lit),
+        links=links_near(view, square),
         footprints={} if is_all_lit else _footprints(view, time, sight),
-        figures=figures_of(view, view.rivals | own, notes),
+        figures=lanterns_of(view, view.lanterns) + figures_of(view, view.rivals | own, notes),
         finished=_finished(view),
-        lit=None if is_all_lit else sight,
+        lit=None if is_all_lit else lit,
         reach=REACHES[view.fog],
         memory=view.rules.memory,
         is_in_danger=view.task.danger > 1 and view.running,
     )
 
 
-def open_scene(view: RaceView, focus: int, time: int, notes: Sequence[str] | None = None) -> Scene:
-    """For a viewer who has been shown the whole maze."""
+def open_scene(
+    view: RaceView, focus: int, time: int, notes: Sequence[str] | None = None, lantern: int | None = None
+) -> Scene:
+    """For a viewer who has been shown the whole maze. `lantern` is the square of its own, if it has one."""
     assert view.open_maze
+    own = {} if lantern is None or view.you is None else {view.you: lantern}
     return Scene(
         rows=view.known.rows,
         cols=view.known.cols,
         tiles=view.open_maze,
         focus=focus,
         things=_things(view, time, sight=None),
-        figures=figures_of(view, view.rivals, notes),
+        fixtures=fixture_marks(view, view.open_maze, time),
+        figures=lanterns_of(view, view.lanterns | own, is_flying=bool(own)) + figures_of(view, view.rivals, notes),
         finished=_finished(view),
+        reach=view.terms.lantern_reach + 2 if own else 0,
     )
+
+
+def lanterns_of(view: RaceView, squares: Mapping[int, int], is_flying: bool = False) -> list[Figure]:
+    """Each has a number that no racer has, so that the animator does not take it for its owner."""
+    figures = []
+    for racer, square in squares.items():
+        who, is_you = view.entrants[racer], is_flying and racer == view.you
+        figures.append(
+            Figure(MAX_RACERS + racer, square, who.slot, colour_number(who.slot, who.team), "lantern", is_you)
+        )
+    return figures
 
 
 def figures_of(
@@ -84,7 +105,7 @@ def _things(view: RaceView, time: int, sight: Collection[int] | None) -> dict[in
         if time < (trace.until or 0)
     }
     is_shut = time < view.terms.opens_at or (view.running and bool(view.task.goals) and not view.task.finishes)
-    flag = SHUT_FLAG if is_shut else FLAG
+    flag = SHUT_FLAG if is_shut and not view.terms.banking else FLAG
     for square, kind in view.known.things.items():
         if view.rules.memory or kind not in _SEEN_ONLY or sight is None or square in sight:
             things[square] = flag if kind == FLAG else kind

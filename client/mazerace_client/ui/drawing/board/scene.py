@@ -6,11 +6,14 @@ from typing import Literal, NamedTuple
 from mazerace.game.terrain import KNOWN_WALL
 from mazerace_client.ui.drawing.theme import COLOURS
 
-type Part = Literal["person", "bot", "ghost", "minotaur", "hunter"]
+type Part = Literal["person", "bot", "ghost", "minotaur", "hunter", "lantern"]
 
 # These lie on squares as the game's own things do, but only screens know of them.
 START, SHUT_FLAG, HINT, BUMP = "start", "shut flag", "hint", "bump"
 CURSOR, CURSOR_ON_WALL = "cursor", "cursor on wall"
+# And these are states of fixtures. A shifting wall that is out of the way has SHIFTED.
+LIT_POST, OPEN_GATE, SHIFTED, OPENING, SHUTTING = "lit post", "open gate", "shifted", "opening", "shutting"
+ARROWS = "arrow up", "arrow down", "arrow right", "arrow left"  # By Direction.
 
 WAY = COLOURS + 1  # In a track: a shortest way. A racer's track holds the number of its colour, plus one.
 
@@ -25,6 +28,24 @@ class Figure(NamedTuple):
     tag: str = ""  # A name to show beside it.
 
 
+class Mark(NamedTuple):
+    """A fixture. Those that belong together, such as a plate and its gate, have the same `pair`."""
+
+    kind: str
+    pair: int = 0
+
+
+class Link(NamedTuple):
+    square: int
+    to: int
+    pair: int
+
+
+def pair_colour(pair: int) -> int:
+    """One of the racers' colours, from the half that a small room does not use."""
+    return COLOURS // 2 + pair % (COLOURS // 2)
+
+
 class Scene(NamedTuple):
     """`tiles` has a byte for each square, its state in the terrain. So does each of `tracks`, with 0 off the track."""
 
@@ -33,6 +54,8 @@ class Scene(NamedTuple):
     tiles: bytes | bytearray
     focus: int = 0  # The square that the camera follows.
     things: Mapping[int, str] = {}
+    fixtures: Mapping[int, Mark] = {}
+    links: Sequence[Link] = ()
     footprints: Mapping[int, int] = {}  # The colour of whoever left them.
     figures: Sequence[Figure] = ()
     finished: Collection[int] = ()  # Racers.

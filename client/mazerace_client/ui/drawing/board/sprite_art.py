@@ -4,8 +4,34 @@ A picture is kept by the width of corridor that it needs, and the largest that f
 times, facing down, right and up, and its last row is its feet.
 """
 
+from mazerace.game.fixtures import GATE, PLATE, PORTAL, POST, SHIFTER
 from mazerace.game.things import BOX, COIN, FLAG, FOOTPRINT, GEM, KEY, SOUND
-from mazerace_client.ui.drawing.board.scene import BUMP, CURSOR, CURSOR_ON_WALL, HINT, SHUT_FLAG, START
+from mazerace_client.ui.drawing.board.scene import (
+    ARROWS,
+    BUMP,
+    CURSOR,
+    CURSOR_ON_WALL,
+    HINT,
+    LIT_POST,
+    OPEN_GATE,
+    OPENING,
+    SHIFTED,
+    SHUT_FLAG,
+    SHUTTING,
+    START,
+)
+
+
+def _stripes(letter: str, side: int, between: str = "k") -> str:
+    period = 2 if side < 5 else 4
+    rows = ("".join(letter if (x + y) % period < period // 2 else between for x in range(side)) for y in range(side))
+    return " ".join(rows)
+
+
+def _corners(letter: str, side: int) -> str:
+    edge = letter + "." * (side - 2) + letter
+    return " ".join([edge, *["." * side] * (side - 2), edge])
+
 
 # fmt: off
 FIGURES: dict[str, dict[int, tuple[str, str, str]]] = {
@@ -53,6 +79,13 @@ FIGURES: dict[str, dict[int, tuple[str, str, str]]] = {
             "h.....h hh...hh .rrrrr. rryyryy bbbbbbb .bbbbb. .dd.dd.",
             "h.....h hh...hh .yyryy. rrrrrrr bbbbbbb .bbbbb. .dd.dd."),
     },
+    "lantern": {
+        1: ("Y",) * 3,
+        3: (".b. yYy .y.",) * 3,
+        4: (".bb. yYYy yYYy .yy.",) * 3,
+        5: ("..b.. .bbb. yYWYy yYYYy .yyy.",) * 3,
+        7: ("...b... ..b.b.. .bbbbb. .yYWYy. .yYYYy. .yyYyy. ..yyy..",) * 3,
+    },
 }
 
 THINGS: dict[str, dict[int, str]] = {
@@ -99,6 +132,44 @@ THINGS: dict[str, dict[int, str]] = {
         5: ".rrr. r...r r.R.r r...r .rrr.",
         7: "..rrr.. .r...r. r..R..r r.R.R.r r..R..r .r...r. ..rrr..",
     },
+    POST: {
+        1: "h",
+        3: "hhh hhh .O.",
+        4: "hhhh hhhh .O.. .O..",
+        5: "hhhhh hOOOh hhhhh ..O.. ..O..",
+        7: "hhhhhhh hOOhOOh hhhhhhh ...O... ...O... ...O... ..OOO..",
+    },
+    LIT_POST: {
+        1: "g",
+        3: "ggg ggg .O.",
+        4: "gggg gggg .O.. .O..",
+        5: "ggggg gWWWg ggggg ..O.. ..O..",
+        7: "ggggggg gWWgWWg ggggggg ...O... ...O... ...O... ..OOO..",
+    },
+    ARROWS[0]: {1: "g", 3: ".g. g.g ...", 5: "..g.. .ggg. g.g.g ..g.. ....."},
+    ARROWS[1]: {1: "g", 3: "... g.g .g.", 5: "..... ..g.. g.g.g .ggg. ..g.."},
+    ARROWS[2]: {1: "g", 3: ".g. ..g .g.", 5: "..g.. ...g. .gggg ...g. ..g.."},
+    ARROWS[3]: {1: "g", 3: ".g. g.. .g.", 5: "..g.. .g... gggg. .g... ..g.."},
+    PORTAL: {
+        1: "b",
+        3: "lbl bkb lbl",
+        4: ".bb. bkkb bkkb .bb.",
+        5: ".lbb. lkkkb bkWkb bkkkl .bbl.",
+        7: "..lbb.. .lkkkb. lkkdkkb bkdWdkb bkkdkkl .bkkkl. ..bbl..",
+    },
+    PLATE: {1: "b", 3: "bbb ddd", 4: ".ll. bbbb dddd", 5: ".lll. bbbbb ddddd", 7: ".lllll. bbbbbbb ddddddd"},
+    GATE: {
+        1: "b",
+        3: "bbb bkb bkb",
+        4: "bbbb bkkb bbbb bkkb",
+        5: "bbbbb bkbkb bkbkb bbbbb bkbkb",
+        7: "bbbbbbb bkbkbkb bkbkbkb bbbbbbb bkbkbkb bkbkbkb bkbkbkb",
+    },
+    OPEN_GATE: {1: "f", **{side: _corners("b", side) for side in (3, 4, 5, 7)}},
+    SHIFTER: {1: "y", **{side: _stripes("y", side) for side in (3, 4, 5, 7)}},
+    OPENING: {1: "g", **{side: _stripes("g", side, between=".") for side in (3, 4, 5, 7)}},
+    SHIFTED: {1: "o", **{side: _corners("y", side) for side in (3, 4, 5, 7)}},
+    SHUTTING: {1: "r", **{side: _stripes("r", side, between=".") for side in (3, 4, 5, 7)}},
     FOOTPRINT: {1: "t", 3: "f", 5: "... ... ..f", 7: "f.... ..... ..... ..... ....f"},
     HINT: {1: "*", 6: "** **"},
     START: {1: "W", 3: ".s. s.s .s.", 4: ".ss. s..s s..s .ss.", 5: ".sss. s...s s...s s...s .sss."},

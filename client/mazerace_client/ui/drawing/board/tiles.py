@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from mazerace.game import things
+from mazerace.game import fixtures, things
 from mazerace.game.rules import MAX_RACERS
 from mazerace_client.ui.drawing.board import scene
 from mazerace_client.ui.drawing.colours import Colour
@@ -43,7 +43,13 @@ _NAMES = {
     things.BOX: "a box",
     things.FOOTPRINT: "footprints",
     things.SOUND: "a runner, heard",
+    fixtures.POST: "a post",
+    fixtures.PORTAL: "a portal, with its twin's number",
+    fixtures.PLATE: "a plate",
+    fixtures.GATE: "its gate",
+    fixtures.SHIFTER: "a shifting wall",
 }
+_PAIRED = {fixtures.PORTAL: "O", fixtures.PLATE: "_", fixtures.GATE: "H", scene.OPEN_GATE: "'"}
 
 
 class Looks:
@@ -74,6 +80,16 @@ class Looks:
             scene.SHUT_FLAG: Look(shut, p.background, p.dim, bold=True),
             scene.START: Look("○ ", p.foreground, p.floor_lit),
             scene.HINT: Look("* ", p.hint, p.floor_lit, bold=True),
+            fixtures.POST: Look("T?", p.foreground, p.floor_lit, bold=True),
+            scene.LIT_POST: Look("T ", p.good, p.floor_lit, bold=True),
+            **{
+                arrow: Look(2 * sign, p.good, p.floor_lit, bold=True)
+                for arrow, sign in zip(scene.ARROWS, "^v><", strict=True)
+            },
+            fixtures.SHIFTER: Look("//", p.background, p.gold, bold=True, fills=True),
+            scene.OPENING: Look("/ ", p.background, p.good, bold=True, fills=True),
+            scene.SHIFTED: Look("''", p.gold, p.floor_lit),
+            scene.SHUTTING: Look("!!", p.bad, p.floor_lit, bold=True),
             scene.BUMP: self._solid("██", p.bad),
             scene.CURSOR: Look("><", p.background, theme.colour(0)),
             scene.CURSOR_ON_WALL: Look("##" if theme.coloured else "XX", p.background, theme.colour(0)),
@@ -84,6 +100,17 @@ class Looks:
     def footprints(self, colour: int) -> Look:
         return Look(",,", self._theme.colour(colour), self._theme.palette.floor_lit)
 
+    def fixture(self, mark: scene.Mark) -> Look:
+        if mark.kind not in _PAIRED:
+            return self.things.get(mark.kind, self.unknown)
+        text, colour = f"{_PAIRED[mark.kind]}{(mark.pair + 1) % 10}", self._theme.colour(scene.pair_colour(mark.pair))
+        if mark.kind in (fixtures.PORTAL, fixtures.GATE):
+            return Look(text, self._theme.palette.background, colour, bold=True)
+        return Look(text, colour, self._theme.palette.floor_lit, bold=True)
+
+    def lantern(self, colour: int) -> Look:
+        return Look("{}", self._theme.colour(colour), self._theme.palette.floor_lit, bold=True)
+
     def track(self, value: int) -> Look:
         if value == scene.WAY:
             return self.things[scene.HINT]
@@ -93,6 +120,7 @@ class Looks:
     def legend(self, kinds: Collection[str]) -> str:
         """What the flag looks like, and these kinds of thing."""
         looks = self.things | {things.FOOTPRINT: self.footprints(0)}
+        looks |= {kind: self.fixture(scene.Mark(kind)) for kind in _PAIRED}
         names = {things.FLAG: "the flag"} | {kind: name for kind, name in _NAMES.items() if kind in kinds}
         return "   ".join(f"{self._theme.spell(looks[kind].text).strip()} {name}" for kind, name in names.items())
 

@@ -1,11 +1,12 @@
 """A little scene that shows what a game is about."""
 
+from mazerace.game.fixtures import GATE, PLATE, PORTAL, POST, SHIFTER
 from mazerace.game.fog import SIGHTS
 from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, TRAIL
 from mazerace.game.things import BOX, COIN, FLAG, GEM, KEY
 from mazerace.protocol.messages import AnyRules
 from mazerace_client.ui.drawing.board.race_scenes import REACHES
-from mazerace_client.ui.drawing.board.scene import SHUT_FLAG, Figure, Part, Scene
+from mazerace_client.ui.drawing.board.scene import ARROWS, LIT_POST, SHIFTED, SHUT_FLAG, Figure, Mark, Part, Scene
 from mazerace_client.ui.drawing.board.scenery import scenery_for
 from mazerace_client.ui.drawing.theme import COLOURS
 
@@ -40,6 +41,13 @@ _GAMES = {
         "f........#..F",
     ),
 }
+# By row and column. These squares are the same in every game's picture.
+_TWISTS = {
+    "signposts": {(0, 6): Mark(LIT_POST), (0, 7): Mark(ARROWS[2]), (4, 2): Mark(POST)},
+    "portals": {(1, 6): Mark(PORTAL), (3, 10): Mark(PORTAL)},
+    "gates": {(1, 6): Mark(PLATE), (2, 7): Mark(GATE)},
+    "shifting": {(2, 7): Mark(SHIFTER), (3, 2): Mark(SHIFTED), (3, 11): Mark(SHIFTER)},
+}
 _THINGS = {"F": FLAG, "f": SHUT_FLAG, "K": KEY, "$": COIN, "G": GEM, "B": BOX}
 _TILES = {"#": KNOWN_WALL, ",": TRAIL, "@": TRAIL}
 _FIGURES = "@12M"
@@ -69,6 +77,7 @@ def game_scene(rules: AnyRules, race: int, slot: int = 0, colour: int = 0, you: 
             for square, sign in enumerate(signs)
             if sign in _THINGS and (sign != "B" or rules.get("items") is True)
         },
+        fixtures={row * cols + col: mark for (row, col), mark in _TWISTS.get(str(rules.get("twist")), {}).items()},
         figures=figures,
         lit=SIGHTS[fog](here, len(rows), cols, lambda square: tiles[square] != KNOWN_WALL),
         reach=REACHES[fog],
