@@ -96,6 +96,7 @@ def _as_meant(table: dict[str, Any]) -> dict[str, Any]:
     for key, value in table.items():
         if key == "rules" and isinstance(value, dict):
             _as_meant(value)
+            value.setdefault("handicap", value.get("party") is True)
         elif key in readers and (isinstance(value, str) or (key == "size" and isinstance(value, int))):
             table[key] = readers[key](str(value))
     return table

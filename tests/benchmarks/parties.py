@@ -112,7 +112,7 @@ def main(argv):
     for label, figure in figures(parties).items():
         print(f"| {label} | {figure} | {without[label]} |")
     report_modes(parties)
-    report_cheats(parties[: count // 4])
+    report_cheats(parties)
     return 0
 
 

@@ -4,8 +4,7 @@ from functools import partial
 
 from mazerace.errors import MazeraceError
 from mazerace.game.modes import MODES
-from mazerace.game.rules import in_full
-from mazerace.game.twists import TWISTS
+from mazerace.game.rules import DEFAULT, in_full
 from mazerace.protocol import messages as m
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
@@ -156,17 +155,19 @@ class Lobby(RoomScreen):
     def _draw_rules(self, canvas: Canvas, area: Area) -> None:
         styles, room, rules = canvas.styles, self.room, self.room.rules
         inside = draw_box(canvas, area, "Party" if rules.party else rules.mode.capitalize())
-        sentence = f"{MODES[rules.mode].sentence} {TWISTS[rules.twist].sentence}".strip()
-        if rules.party:
-            sentence = "A different game each round, chosen by vote. The last counts double."
-        lines = canvas.wrap([(sentence, styles.strong)], inside.width)
-        facts = {"Rounds": str(rules.rounds), "Teams": str(rules.teams or "")}
+        sentence = "A different game each round, chosen by vote. The last counts double."
+        lines = canvas.wrap([(sentence if rules.party else MODES[rules.mode].sentence, styles.strong)], inside.width)
+        extras = {
+            rules.twist: rules.twist != DEFAULT.twist and not rules.party,
+            "items": rules.items and not rules.party,
+            "no memory": not rules.memory and not rules.party,
+            "a handicap": rules.handicap,
+        }
+        facts = {"With": ", ".join(name for name, has in extras.items() if has)}
+        facts |= {"Rounds": str(rules.rounds), "Teams": str(rules.teams or "")}
         if not rules.party:
             shape = "" if room.origin == "custom" else f" {rules.style}"
-            extras = ", ".join(name for name, has in (("items", rules.items), ("no memory", not rules.memory)) if has)
-            facts = {"Maze": rule_value(room.size) + shape, "Fog": FOG[rules.fog], "With": extras} | facts
-        if rules.handicap:
-            facts["Start"] = "with a handicap"
+            facts = {"Maze": rule_value(room.size) + shape, "Fog": FOG[rules.fog]} | facts
         facts |= {"Hints": rules.hints, "Pace": f"{rules.pace} moves a second"}
         if rules.open_view:
             facts["Watch"] = "whole maze"

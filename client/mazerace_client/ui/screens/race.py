@@ -12,6 +12,7 @@ from mazerace.game.placing import apart
 from mazerace.game.task import MOST_DANGER
 from mazerace.game.things import BOX, FOOTPRINT, KEY
 from mazerace.game.twists import TWISTS
+from mazerace.maze import Direction
 from mazerace.protocol import messages as m
 from mazerace_client.ui.drawing.board.fixture_marks import links_near
 from mazerace_client.ui.drawing.board.race_scenes import fogged_scene
@@ -134,8 +135,8 @@ class RaceScreen(SteeredScreen):
         position: Line = [("at ", styles.dim), ("{},{}".format(*view.known.position(steering.square)), styles.normal)]
         time, *limit = self.clock_items(canvas)
         items: list[Line] = [time, *limit[:1]]
-        if notice := self._prompt():
-            items.append([(notice, styles.hint)])
+        if note := self._status_note():
+            items.append([(note, styles.hint)])
         if task.text:
             danger = f" {'!' * task.danger:{MOST_DANGER}}" if task.avoid else ""
             items.append([(task.text, styles.accent), (danger, styles.bad)])
@@ -158,13 +159,13 @@ class RaceScreen(SteeredScreen):
             items.insert(0 if canvas.area.width >= _ROOMY else len(items), [(label, styles.accent)])
         draw_bar(canvas, 0, items)
 
-    def _prompt(self) -> str:
-        """What the racer is waiting for, or where a portal beside it leads, which may be off the screen."""
+    def _status_note(self) -> str:
+        """What the racer is waiting for, what its post says, or where a portal leads, which may be off the screen."""
         view, here = self.view, self.steering.square
         if view.handicap.wait and (left := view.handicap.wait - self.player.elapsed) > 0:
             return f"you go in {clock(left + 999, 0)}"
-        if (fixture := view.known.fixtures.get(here)) and fixture.kind == POST and not fixture.is_on:
-            return "stay to read"
+        if (fixture := view.known.fixtures.get(here)) and fixture.kind == POST:
+            return "stay to read" if fixture.points is None else f"go {Direction(fixture.points).name.lower()}"
         if view.known.portals and (links := links_near(view, here)):
             return "portal to {},{}".format(*view.known.position(links[0].to))
         return ""

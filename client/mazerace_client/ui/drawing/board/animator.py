@@ -1,7 +1,7 @@
 """Where figures are between squares, and which effects are playing. It is told the time, and changes no game."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from mazerace.clock import NEVER
@@ -97,13 +97,13 @@ class Animator:
 
     def __init__(self) -> None:
         self._scene: Scene | None = None
-        self._walks: dict[int, _Walk] = {}
+        self._walks: dict[Hashable, _Walk] = {}
         self._effects: deque[tuple[int, Playing]] = deque(maxlen=_MOST_EFFECTS)  # With when each began.
         self._is_alarmed, self._alarm_changed_at = False, -NEVER
 
     def advance(self, scene: Scene, time: int, moves: bool = True) -> Moment:
         """Unless it `moves`, figures go straight to their squares and there are no effects."""
-        before, earlier = self._scene, {racer: walk.pose.figure for racer, walk in self._walks.items()}
+        before, earlier = self._scene, [walk.pose.figure for walk in self._walks.values()]
         self._scene = scene._replace(tiles=bytes(scene.tiles))  # The game changes its own in place.
         self._follow(scene, time)
         if moves and before and len(before.tiles) == len(scene.tiles):
@@ -121,9 +121,9 @@ class Animator:
         return Moment(poses, effects, self._is_alarmed, stale_in)
 
     def _follow(self, scene: Scene, time: int) -> None:
-        walks = {}
+        walks: dict[Hashable, _Walk] = {}
         for figure in scene.figures:
-            walk = walks[figure.racer] = self._walks.get(figure.racer) or _Walk(figure)
+            walk = walks[figure.identity] = self._walks.get(figure.identity) or _Walk(figure)
             walk.follow(figure, scene.cols, time)
             if figure.is_you and scene.bumped is not None:
                 (row, col), (wall_row, wall_col) = divmod(figure.square, scene.cols), divmod(scene.bumped, scene.cols)
@@ -139,19 +139,19 @@ class Animator:
         self._is_alarmed, self._alarm_changed_at = is_in_danger, time
         return None
 
-    def _what_happened(self, before: Scene, earlier: dict[int, Figure], scene: Scene) -> Iterator[Playing]:
+    def _what_happened(self, before: Scene, earlier: list[Figure], scene: Scene) -> Iterator[Playing]:
         if before.things != scene.things:
             yield from self._changes_of_things(before, scene)
         if before.tiles != scene.tiles:
             yield from _drilled_walls(before, scene)
-        for racer, figure in earlier.items():
-            now = self._walks[racer].pose.figure if racer in self._walks else figure
+        for figure in earlier:
+            now = walk.pose.figure if (walk := self._walks.get(figure.identity)) else figure
             if now.part == "hunter" and figure.part != "hunter":
                 yield Playing(CATCH, now.square, now.colour, 0)
             mark = scene.fixtures.get(now.square)
             if mark and mark.kind == PORTAL and now.square != figure.square and now.part != "lantern":
                 yield Playing(LEAP, now.square, now.colour, 0)
-            if racer in scene.finished and racer not in before.finished:
+            if figure.racer in scene.finished and figure.racer not in before.finished:
                 yield from _finishes(scene, now)
 
     def _changes_of_things(self, before: Scene, scene: Scene) -> Iterator[Playing]:

@@ -6,7 +6,6 @@ from mazerace.game.fixtures import GATE, PLATE, PORTAL, POST, SHIFTER, Fixture
 from mazerace.game.placing import apart
 from mazerace.game.terrain import KNOWN_WALL, UNSEEN
 from mazerace.game.twists.shifting import WARNING
-from mazerace.maze import neighbour
 from mazerace.protocol.race_view import RaceView
 from mazerace_client.ui.drawing.board import scene
 from mazerace_client.ui.drawing.board.scene import Link, Mark
@@ -35,8 +34,8 @@ def fixture_marks(
             marks[square] = Mark(SHIFTER if is_shut else scene.SHIFTED)
         elif fixture.kind == POST and fixture.points is not None:
             marks[square] = Mark(scene.LIT_POST)
-            # The arrow lies on the next square, since whoever reads a post is standing on it.
-            if (onward := neighbour(square, fixture.points, known.rows, known.cols)) is not None:
+            # The arrow lies further on, since whoever reads a post is standing on it.
+            for onward in known.follow(square, bytes([fixture.points] * 2))[-1:]:
                 marks.setdefault(onward, Mark(scene.ARROWS[fixture.points]))
         else:
             marks[square] = Mark(fixture.kind)

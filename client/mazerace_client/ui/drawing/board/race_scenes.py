@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from mazerace.game.modes import MODES
-from mazerace.game.rules import MAX_RACERS
 from mazerace.game.things import BOX, COIN, FLAG, FOOTPRINT
 from mazerace.protocol.race_view import RaceView
 from mazerace_client.ui.drawing.board.fixture_marks import fixture_marks, links_near
@@ -60,13 +59,10 @@ def open_scene(
 
 
 def lanterns_of(view: RaceView, squares: Mapping[int, int], is_flying: bool = False) -> list[Figure]:
-    """Each has a number that no racer has, so that the animator does not take it for its owner."""
     figures = []
     for racer, square in squares.items():
         who, is_you = view.entrants[racer], is_flying and racer == view.you
-        figures.append(
-            Figure(MAX_RACERS + racer, square, who.slot, colour_number(who.slot, who.team), "lantern", is_you)
-        )
+        figures.append(Figure(racer, square, who.slot, colour_number(who.slot, who.team), "lantern", is_you))
     return figures
 
 

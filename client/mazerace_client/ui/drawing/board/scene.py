@@ -19,13 +19,18 @@ WAY = COLOURS + 1  # In a track: a shortest way. A racer's track holds the numbe
 
 
 class Figure(NamedTuple):
-    racer: int  # It tells the animator who is who from one scene to the next.
+    racer: int
     square: int
     slot: int
     colour: int
     part: Part = "person"
     is_you: bool = False
     tag: str = ""  # A name to show beside it.
+
+    @property
+    def identity(self) -> tuple[int, bool]:
+        """It tells the animator who is who from one scene to the next. A racer and their lantern are two figures."""
+        return self.racer, self.part == "lantern"
 
 
 class Mark(NamedTuple):

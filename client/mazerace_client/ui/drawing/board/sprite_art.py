@@ -22,10 +22,14 @@ from mazerace_client.ui.drawing.board.scene import (
 )
 
 
-def _stripes(letter: str, side: int, between: str = "k") -> str:
-    period = 2 if side < 5 else 4
-    rows = ("".join(letter if (x + y) % period < period // 2 else between for x in range(side)) for y in range(side))
+def _stripes(letter: str, side: int) -> str:
+    period = 2 if side < 4 else 4
+    rows = ("".join(letter if (x + y) % period < period // 2 else "k" for x in range(side)) for y in range(side))
     return " ".join(rows)
+
+
+def _frame(letter: str, side: int) -> str:
+    return " ".join([letter * side, *[letter + "." * (side - 2) + letter] * (side - 2), letter * side])
 
 
 def _corners(letter: str, side: int) -> str:
@@ -160,16 +164,16 @@ THINGS: dict[str, dict[int, str]] = {
     PLATE: {1: "b", 3: "bbb ddd", 4: ".ll. bbbb dddd", 5: ".lll. bbbbb ddddd", 7: ".lllll. bbbbbbb ddddddd"},
     GATE: {
         1: "b",
-        3: "bbb bkb bkb",
-        4: "bbbb bkkb bbbb bkkb",
+        3: "bkb bbb bkb",
+        4: "bbbb bkdb bkdb bbbb",
         5: "bbbbb bkbkb bkbkb bbbbb bkbkb",
         7: "bbbbbbb bkbkbkb bkbkbkb bbbbbbb bkbkbkb bkbkbkb bkbkbkb",
     },
     OPEN_GATE: {1: "f", **{side: _corners("b", side) for side in (3, 4, 5, 7)}},
     SHIFTER: {1: "y", **{side: _stripes("y", side) for side in (3, 4, 5, 7)}},
-    OPENING: {1: "g", **{side: _stripes("g", side, between=".") for side in (3, 4, 5, 7)}},
+    OPENING: {1: "g", **{side: _stripes("g", side) for side in (3, 4, 5, 7)}},
     SHIFTED: {1: "o", **{side: _corners("y", side) for side in (3, 4, 5, 7)}},
-    SHUTTING: {1: "r", **{side: _stripes("r", side, between=".") for side in (3, 4, 5, 7)}},
+    SHUTTING: {1: "r", **{side: _frame("r", side) for side in (3, 4, 5, 7)}},
     FOOTPRINT: {1: "t", 3: "f", 5: "... ... ..f", 7: "f.... ..... ..... ..... ....f"},
     HINT: {1: "*", 6: "** **"},
     START: {1: "W", 3: ".s. s.s .s.", 4: ".ss. s..s s..s .ss.", 5: ".sss. s...s s...s s...s .sss."},
