@@ -81,12 +81,15 @@ def summary(rules: AnyRules, size: tuple[int, int]) -> str:
 
 
 def game_name(rules: AnyRules) -> str:
-    """Such as "Keys by torchlight, with portals and items"."""
+    """Such as "Keys with portals and items, by torchlight". What matters most comes first, in case it is cut short."""
     rules = in_full(DEFAULT) | rules
     fog = _FOG_NAMES.get(str(rules["fog"]), "")
     twist = "" if rules["twist"] == DEFAULT.twist else _TWIST_NAMES.get(str(rules["twist"]), str(rules["twist"]))
     extras = " and ".join(filter(None, [twist, "items" if rules["items"] is True else ""]))
-    return f"{str(rules['mode']).capitalize()}{fog}{f', with {extras}' if extras else ''}"
+    mode = str(rules["mode"]).capitalize()
+    if not extras:
+        return mode + fog
+    return f"{mode} with {extras},{fog}" if fog else f"{mode} with {extras}"
 
 
 def places(points: Sequence[int]) -> list[int]:

@@ -249,3 +249,18 @@ def test_the_menu_hosts_with_a_password_and_the_file_prompt_completes(start, tmp
     mei.wait_for("asked for your password")
     mei.send("f", str(tmp_path / "my"), "\t", ENTER)
     mei.wait_for("from a file")
+
+
+def test_a_finisher_flies_a_lantern_that_the_other_racer_sees(start):
+    mei = start("host", *HERE, *SMALL, "--name", "Mei")
+    sam = start("join", invitation(mei), "--name", "Sam", "--theme", "plain")
+    sam.wait_for("Sam (you)")
+    for terminal in (sam, mei):
+        terminal.send(ENTER)
+    mei.await_start()
+    mei.walk(route())
+    mei.wait_for("flying your lantern")
+    mei.send(LEFT)
+    sam.wait_for("{}")
+    sam.send("x", "y")
+    mei.wait_for("Press Enter")

@@ -63,7 +63,8 @@ class RaceView:
     @property
     def can_fly(self) -> bool:
         """Whether the racer is home, and may fly a lantern for those who are not."""
-        return self.finish is not None and self.terms.lantern_reach > 0 and not self.results
+        is_home = self.you is not None and self.finish is not None
+        return is_home and self.terms.lantern_reach > 0 and not self.results
 
     @property
     def handicap(self) -> Handicap:

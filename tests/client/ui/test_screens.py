@@ -197,6 +197,21 @@ async def test_in_a_hunt_each_racer_is_told_their_own_part_and_that_they_were_ca
     assert (await screen_after(runner)).startswith(" Caught ")
 
 
+async def test_the_title_card_teaches_the_twist_and_tells_the_handicap(monkeypatch):
+    world = World("S" + "." * 39 + "E", handicap=True)
+    fast, slow = people = world.start("Mei", "Sam")
+    fast.walk("R" * 40, every=150)
+    slow.walk("R" * 40, every=150)
+    monkeypatch.setattr(room, "COUNTDOWN", 50_000)
+    fast.do(m.SetMaze(MazeSource(seed=1)))
+    fast.do(m.SetRules(Rules(twist="portals", handicap=True)))
+    for person in people:
+        person.do(m.Ready())
+    card = await screen_after(fast)
+    assert "A portal takes you" in card and "you set off after" in card and "Head starts: Sam" in card
+    assert "You set off first" in await screen_after(slow)
+
+
 async def test_a_party(monkeypatch, caplog):
     monkeypatch.setattr(room, "TITLE_CARD", 50)
     script = ("", "Lobby"), ("\r", "RaceScreen"), ("xy", "ResultsScreen"), ("r", "ReplayScreen")

@@ -103,7 +103,7 @@ class MazeScreen(RoomScreen):
             items.append([("opens in ", styles.dim), (clock(shut_for + 999, 0), styles.normal)])
         elif deadline is not None:
             style = styles.bad if deadline - elapsed < _URGENT else styles.hint
-            items.append([(f"{clock(deadline - elapsed + 999, 0)} left", style)])
+            items.append([(f"{clock(deadline - max(elapsed, 0) + 999, 0)} left", style)])
             if (reason := self.player.deadline_reason) and self.view.running:
                 items.append([(reason, styles.dim)])
         return items

@@ -138,7 +138,8 @@ class Treasure(Mode):
         return f"${self.score(racer)}+{carried}" if carried else f"${self.score(racer)}"
 
     def counts(self, racer: Racer) -> dict[str, int]:
-        return {"coins": self.score(racer)}
+        """An award is for coins that were really gathered, with no bonus."""
+        return {"coins": self._banked[racer.index] if self.race.terms.banking else self.score(racer)}
 
     def progress(self, racer: Racer) -> float:
         return self._fortune(racer) / max(*map(self._fortune, self.race.racers), 1)

@@ -43,10 +43,10 @@ _GAMES = {
 }
 # By row and column. These squares are the same in every game's picture.
 _TWISTS = {
-    "signposts": {(0, 6): Mark(LIT_POST), (0, 7): Mark(ARROWS[2]), (4, 2): Mark(POST)},
-    "portals": {(1, 6): Mark(PORTAL), (3, 10): Mark(PORTAL)},
-    "gates": {(1, 6): Mark(PLATE), (2, 7): Mark(GATE)},
-    "shifting": {(2, 7): Mark(SHIFTER), (3, 2): Mark(SHIFTED), (3, 11): Mark(SHIFTER)},
+    "signposts": {(0, 6): Mark(POST), (4, 2): Mark(LIT_POST), (4, 4): Mark(ARROWS[2])},
+    "portals": {(0, 6): Mark(PORTAL), (4, 4): Mark(PORTAL)},
+    "gates": {(4, 4): Mark(PLATE), (4, 9): Mark(GATE)},
+    "shifting": {(0, 5): Mark(SHIFTER), (4, 4): Mark(SHIFTED), (4, 9): Mark(SHIFTER)},
 }
 _THINGS = {"F": FLAG, "f": SHUT_FLAG, "K": KEY, "$": COIN, "G": GEM, "B": BOX}
 _TILES = {"#": KNOWN_WALL, ",": TRAIL, "@": TRAIL}
@@ -66,6 +66,8 @@ def game_scene(rules: AnyRules, race: int, slot: int = 0, colour: int = 0, you: 
             after = 0 if sign == you else 1 + _FIGURES.index(sign) % 2
             own_slot, own_colour = (slot + after) % COLOURS, (colour + after) % COLOURS
             figures.append(Figure(square, square, own_slot, own_colour, part, sign == you, tag if sign == you else ""))
+    twist = _TWISTS.get(str(rules.get("twist")), {})
+    fixtures = {row * cols + col: mark for (row, col), mark in twist.items()}
     fog = fog if fog in SIGHTS else "easy"
     return Scene(
         rows=len(rows),
@@ -75,9 +77,9 @@ def game_scene(rules: AnyRules, race: int, slot: int = 0, colour: int = 0, you: 
         things={
             square: _THINGS[sign]
             for square, sign in enumerate(signs)
-            if sign in _THINGS and (sign != "B" or rules.get("items") is True)
+            if sign in _THINGS and square not in fixtures and (sign != "B" or rules.get("items") is True)
         },
-        fixtures={row * cols + col: mark for (row, col), mark in _TWISTS.get(str(rules.get("twist")), {}).items()},
+        fixtures=fixtures,
         figures=figures,
         lit=SIGHTS[fog](here, len(rows), cols, lambda square: tiles[square] != KNOWN_WALL),
         reach=REACHES[fog],
