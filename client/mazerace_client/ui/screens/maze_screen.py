@@ -154,7 +154,7 @@ class MazeScreen(RoomScreen):
     def instruction(self) -> str:
         if self.player.elapsed - self.view.handicap.wait > _COUNTED or self.steering.steps:
             return ""
-        if self.view.rules.party:  # The title card has taught the game.
+        if self.view.rules.party or (self.view.handicap.wait and self.player.elapsed >= 0):  # The game has been taught.
             return own_handicap(self.view) or self.twist_sentence or self.sentence
         return " ".join(filter(None, [self.sentence, self.twist_sentence, own_handicap(self.view)]))
 
