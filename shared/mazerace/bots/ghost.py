@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from mazerace.game.events import Bumped, Stepped
 from mazerace.game.modes import MODES
@@ -26,8 +27,7 @@ class Run(Struct, frozen=True):
 
     @classmethod
     def of(cls, verified: VerifiedReplay, racer: int) -> Self:
-        wait = verified.replay.terms.handicap(racer).wait
-        moves = [(move.at - wait, action) for move, action in _moves(verified, racer)]
+        moves = [(move.at, action) for move, action in _moves(verified, racer)]
         return cls(verified.replay.entrants[racer].name, moves)
 
 
@@ -59,8 +59,10 @@ def steps_of(verified: VerifiedReplay, racer: int) -> list[tuple[int, int]]:
 
 
 def _moves(verified: VerifiedReplay, racer: int) -> Iterator[tuple[Stepped | Bumped, int]]:
-    """Each move of one racer, with its direction."""
-    race = verified.new_race()
+    """Each move of one racer, with its direction. Times count from its own start, after any handicap."""
+    race, wait = verified.new_race(), verified.replay.terms.handicap(racer).wait
     for time, index, action, late in verified.replay.log.entries():
         events = race.apply(race.racers[index], action, time, late)
-        yield from ((event, action) for event in events if index == racer and isinstance(event, Stepped | Bumped))
+        for event in events:
+            if index == racer and isinstance(event, Stepped | Bumped):
+                yield replace(event, at=event.at - wait), action

@@ -10,6 +10,7 @@ from mazerace.game.twists.shifting import WARNING
 from mazerace.maze import Direction
 from mazerace_client.ui.drawing.board import scene, sprite_art
 from mazerace_client.ui.drawing.board.board import Board
+from mazerace_client.ui.drawing.board.fixture_marks import until_warning_changes
 from mazerace_client.ui.drawing.board.race_scenes import fogged_scene
 from mazerace_client.ui.drawing.canvas import Canvas
 from mazerace_client.ui.drawing.handicap_words import all_handicaps, own_handicap
@@ -60,6 +61,7 @@ def test_walls_give_warning_before_they_shift():
 
     assert kinds(0) == kinds(every - WARNING) == [scene.SHIFTED, SHIFTER]
     assert kinds(every - WARNING + 1) == kinds(every - 1) == [scene.SHUTTING, scene.OPENING]
+    assert [until_warning_changes(view, time) for time in (1, every - WARNING + 1)] == [every - WARNING, WARNING - 1]
 
 
 def test_the_shortest_way_is_drawn_through_portals():

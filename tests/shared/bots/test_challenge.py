@@ -17,13 +17,14 @@ from mazerace.game.modes import changed, terms_for
 from mazerace.game.race import Race
 from mazerace.game.racer import Entrant
 from mazerace.game.rules import DEFAULT
+from mazerace.game.terms import Handicap
 from mazerace.generation.generators import generate
 from mazerace.replays.replay import Replay
 from mazerace.replays.run_picture import run_picture
 from mazerace.replays.verify import verify_replay
 from mazerace.work import finish
 from mazerace_server.rooms.setup import Setup
-from tests.support.offline import World
+from tests.support.offline import World, walk
 
 BACK = (1, 0, 3, 2)
 
@@ -130,3 +131,14 @@ def test_the_picture_of_a_run_shows_when_it_went_wrong():
     assert finish(run_picture(direct, 0)) == ["closer"] * 10
     picture = finish(run_picture(lost, 0))
     assert picture[0] == picture[-1] == "closer" and "lost" in picture[1:5]
+
+
+@pytest.mark.parametrize("twist", ["signposts", "portals"])
+def test_a_run_with_a_twist_and_a_handicap_is_raced_from_its_own_start(twist):
+    rules = changed(DEFAULT, twist=twist, handicap=True)
+    course = finish(build_course(MazeSource(seed=1), rules))
+    terms = msgspec.structs.replace(terms_for(rules, alone=False), handicaps=(Handicap(wait=5000),))
+    race = Race(course, rules, terms, [Entrant("Zoë", "person", 0)])
+    walk(race, race.racers[0], course.way)
+    raced = finish(read_code(make_code(finish(verify_replay(Replay.of(race))), 0)))
+    assert (raced.rules.twist, raced.rules.handicap, raced.time) == (twist, False, race.racers[0].time - 5000)
