@@ -112,7 +112,7 @@ def test_new_rules_start_a_race_unless_the_maze_does_not_suit_them(start, tmp_pa
     terminal.wait_for("Results")
     terminal.send("e", RIGHT, RIGHT, ENTER)
     assert "Results" in terminal.wait_for("Treasure needs a maze of")
-    terminal.send("e", DOWN, DOWN, RIGHT, ENTER)
+    terminal.send("e", DOWN * 3, RIGHT, ENTER)
     terminal.wait_for("at 0,0")
 
 

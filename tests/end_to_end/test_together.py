@@ -96,7 +96,7 @@ def test_the_host_runs_a_room_of_its_own(start, tmp_path):
         mei.wait_for("Lobby")
         mei.send("o")
         mei.wait_for("MAIN")
-        mei.send(UP, UP, ENTER, DOWN * 6, RIGHT, ENTER)
+        mei.send(UP, UP, ENTER, DOWN * 7, RIGHT, ENTER)
         code = re.search(r"Lobby of room (\w+)", mei.wait_for("Lobby of room"))[1]
         sam = start(
             "join", server.url, "--name", "Sam", "--room", code, "--password", "sesame", env=elsewhere(tmp_path)

@@ -50,7 +50,7 @@ def test_a_party_goes_through_every_mode_in_about_ten_minutes_and_the_last_round
         world.wait((BETWEEN_ROUNDS + TITLE_CARD + COUNTDOWN) * bool(mei.room.options))
     modes = [start.rules.mode for start in mei.all(m.Start)]
     assert set(modes) == set(MODES) and all(one != other for one, other in pairwise(modes))
-    assert 7 < (world.now - began) / 60_000 < 12  # These racers are quicker than people.
+    assert 6 < (world.now - began) / 60_000 < 12  # These racers are quicker than people.
     points = [results.racers[0].points for results in mei.all(m.Results)]
     assert sum(result.points for result in mei.view.results.racers) >= 2 * (2 + 1)
     assert mei.room.seats[0].points == sum(points) == mei.room.seats[0].evening

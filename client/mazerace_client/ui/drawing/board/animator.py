@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from mazerace.clock import NEVER
-from mazerace.game.placing import apart
 from mazerace.game.fixtures import PORTAL
+from mazerace.game.placing import apart
 from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, TRAIL
 from mazerace.game.things import FLAG
 from mazerace.maze import DIRECTIONS, OFFSETS, Direction, neighbour
