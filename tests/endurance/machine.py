@@ -388,10 +388,17 @@ class Visitors(RuleBasedStateMachine):
             assert person.room.phase != "race"
             before = person.view
             person.do(m.Pause(False))
-            for other in self.present():
-                if other.room and other.room.code == room.code:
-                    other.do(m.Ready())
+            heard = len(person.all(m.Chat))
+            self.get_ready_in(room)
+            if room.match.source.maze and person.room.phase != "race" and len(person.all(m.Chat)) > heard:
+                person.do(m.SetMaze(MazeSource()))  # The room has said that its maze does not suit its new rules.
+                self.get_ready_in(room)
             assert person.view is not before and person.view.running
+
+    def get_ready_in(self, room):
+        for person in self.present():
+            if person.room and person.room.code == room.code:
+                person.do(m.Ready())
 
     def nothing_is_left_over(self):
         for person in self.present():
