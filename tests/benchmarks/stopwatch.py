@@ -8,7 +8,9 @@ import time
 from tests.support.terminal import FRAME_END, Terminal
 
 PATIENCE = 10  # seconds
-PROMPT_TOOLKITS_FRAME_END = re.compile(rb"(\x1b\[\d*[AD]|\r)\x1b\[0m")  # It takes the cursor home, and resets.
+PROMPT_TOOLKITS_FRAME_END = re.compile(
+    rb"(\x1b\[\d*[AD]|\r|\x08)\x1b\[0m(?!\x1b\[[KJ]|\r)"
+)  # It takes the cursor home, and resets.
 
 
 class Stopwatch(Terminal):

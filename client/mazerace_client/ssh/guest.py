@@ -18,13 +18,15 @@ from mazerace_client.account import Account
 from mazerace_client.ssh.guest_input import GuestInput
 from mazerace_client.ui.app.colour_depth import colour_depth
 from mazerace_client.ui.app.context import AppContext
+from mazerace_client.ui.app.frame_timer import Shares
 from mazerace_client.ui.app.terminal_app import DUMB_TERMINAL, TerminalApp
 from mazerace_client.ui.navigation import Navigation
 
 LARGEST = Size(rows=60, columns=200)  # A larger window is drawn at this size: all guests share one process.
 TYPED_A_SECOND = 512  # characters
 _UNSENT = 32 * 2**10
-_SHARE = 0.04
+_SHARE = 0.1  # Of the process's time, for one guest's keys, and at most as much again for their other frames.
+_SHARE_OF_ALL = 0.25  # For those other frames, of all guests together.
 _RESIZE_EVERY = 0.25  # seconds
 
 
@@ -39,9 +41,10 @@ class GuestSession(asyncssh.SSHServerSession[str]):
         headers: dict[str, str],
         account: Account,
         on_start: Callable[[], None],
+        count_guests: Callable[[], int],
     ) -> None:
         self._url, self._name, self._password, self._headers, self._on_start = url, name, password, headers, on_start
-        self._account = account
+        self._account, self._count_guests = account, count_guests
         self._input = GuestInput()
         self._ascii = False
         self._app: TerminalApp | None = None
@@ -153,7 +156,7 @@ class GuestSession(asyncssh.SSHServerSession[str]):
         self._ascii = "utf" not in locale.lower()
         with create_app_session(self._input, output):
             self._app = TerminalApp(self._input, output, "dark", self._ascii, colour_depth(term, environment))
-            self._app.keep_to_share(_SHARE)
+            self._app.keep_to(lambda: Shares(_SHARE, min(_SHARE, _SHARE_OF_ALL / max(self._count_guests(), 1))))
             context = AppContext(
                 self._app, Navigation, self._name, headers=self._headers, account=lambda: self._account
             )

@@ -110,7 +110,13 @@ class _GuestConnection(asyncssh.SSHServer):
         player = f"{self._headers[FORWARDED_HEADER]} {self._name}"
         account = Account(self._server.guests_key, player, group=self._address)
         self._session = GuestSession(
-            self._server.url, self._name, self._password, self._headers, account, self._deadline.cancel
+            self._server.url,
+            self._name,
+            self._password,
+            self._headers,
+            account,
+            self._deadline.cancel,
+            lambda: len(self._connections),
         )
         return self._session
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from mazerace_client.ui.app.backlog import Backlog
 from mazerace_client.ui.drawing.canvas import FRAME
@@ -11,16 +12,19 @@ _ANSWER_WITHIN = 3  # seconds. After that the answers are taken to be lost.
 _KEY_SLACK = 0.003  # seconds. At the usual pace a key comes every third frame, and its frame then serves for both.
 
 
-class FrameTimer:
-    """`draw` is told whether only the clock needs it.
+class Shares(NamedTuple):
+    """Of a process's time, where it has other work. Frames for keys have their own, and never wait behind the rest."""
 
-    Where a process has other work, drawing rests after each frame so as to take only `share` of its time. Frames for
-    keys have a share of their own, twice as large, so that they never wait behind the others.
-    """
+    for_keys: float
+    for_the_rest: float
+
+
+class FrameTimer:
+    """`draw` is told whether only the clock needs it. With `shares`, drawing rests after each frame."""
 
     def __init__(self, draw: Callable[[bool], None]) -> None:
         self.backlog = Backlog()
-        self.share: float | None = None
+        self.shares: Callable[[], Shares] | None = None
         self._draw = draw
         self._is_for_key = False
         self._keys_rest_until = self._others_rest_until = 0.0
@@ -80,10 +84,10 @@ class FrameTimer:
             self._draw(False)
             # Windows counts a process's time in ticks that are longer than a frame takes.
             cost = min(time.process_time() - used, asyncio.get_running_loop().time() - now)
-            if self.share and is_for_key:
-                self._keys_rest_until = now + cost / (2 * self.share)
-            elif self.share:
-                self._others_rest_until = now + cost / self.share
+            if self.shares and is_for_key:
+                self._keys_rest_until = now + cost / self.shares().for_keys
+            elif self.shares:
+                self._others_rest_until = now + cost / self.shares().for_the_rest
                 self._put_off_until(self._others_rest_until)
 
     def _put_off_until(self, due: float) -> None:

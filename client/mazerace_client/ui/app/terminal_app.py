@@ -15,7 +15,7 @@ from prompt_toolkit.output import ColorDepth, Output
 from mazerace.clock import now
 from mazerace.text import MAX_CHAT
 from mazerace_client.ui.app.attention import Attention
-from mazerace_client.ui.app.frame_timer import FrameTimer
+from mazerace_client.ui.app.frame_timer import FrameTimer, Shares
 from mazerace_client.ui.app.frames import Frames
 from mazerace_client.ui.app.held_keys import HeldKeys, Stroke
 from mazerace_client.ui.app.key_events import Click, CursorReport, Decoded, Paste, Release, TerminalNews
@@ -184,9 +184,8 @@ class TerminalApp:
     def pause(self, paused: bool) -> None:
         self._timer.pause(paused)
 
-    def keep_to_share(self, share: float) -> None:
-        """Of the process's time, for drawing. Keys may have twice as much again."""
-        self._timer.share = share
+    def keep_to(self, shares: Callable[[], Shares]) -> None:
+        self._timer.shares = shares
 
     def copy(self, text: str) -> None:
         self._modes.copy(text)
