@@ -1,5 +1,7 @@
 """The playback of a round, and what follows it."""
 
+from itertools import pairwise
+
 from mazerace.protocol import messages as m
 from mazerace_client.ui.drawing.board.race_scenes import open_scene
 from mazerace_client.ui.drawing.canvas import Canvas
@@ -103,3 +105,14 @@ def test_in_the_lanes_racers_run_as_far_as_the_standings_say():
     columns = [{figure.tag: figure.square % LENGTH for figure in scene.figures} for scene in scenes]
     assert columns[3] == {"Mei": 3, "Sam": 3} and columns[-1]["Sam"] == LENGTH - 1
     assert LENGTH // 2 <= columns[-1]["Mei"] <= LENGTH // 2 + 2
+
+
+def test_shifting_walls_do_not_flash_in_the_playback():
+    mei, sam = World(seed=1, twist="shifting").start("Mei", "Sam")
+    mei.play(50, every=500)
+    mei.do(m.GiveUp())
+    sam.do(m.GiveUp())
+    show = round_show(mei)
+    scenes = [show.scene(time) for time in range(700, show.ends_at, 33)]
+    changes = [n for n, (a, b) in enumerate(pairwise(scenes)) if (a.tiles, a.fixtures) != (b.tiles, b.fixtures)]
+    assert len(changes) > 2 and all(33 * (later - earlier) > 333 for earlier, later in pairwise(changes))

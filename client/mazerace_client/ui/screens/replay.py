@@ -18,6 +18,7 @@ from mazerace_client.ui.drawing.board.map_view import MapView
 from mazerace_client.ui.drawing.board.race_scenes import fogged_scene, open_scene
 from mazerace_client.ui.drawing.board.scene import Scene, is_lattice
 from mazerace_client.ui.drawing.board.scenery import scenery_for
+from mazerace_client.ui.drawing.board.steady import Steady
 from mazerace_client.ui.drawing.canvas import FRAME, Canvas, Line
 from mazerace_client.ui.drawing.widgets import draw_bar, fitting, racer_label
 from mazerace_client.ui.screens.map_actions import map_actions
@@ -63,7 +64,7 @@ class ReplayScreen(Screen[None]):
         self._playback = Playback(verified, self._viewpoint)
         self._position = _Position(verified.length, now())
         self._stepped_to: int | None = None
-        self._board = Board()
+        self._board, self._steady = Board(), Steady()
         self._is_lattice = is_lattice(all_known(verified.course.maze.walls), verified.course.maze.cols)
         self._map: MapView | None = None
 
@@ -162,6 +163,8 @@ class ReplayScreen(Screen[None]):
             scene = open_scene(view, here, time, notes)
         else:
             scene = fogged_scene(view, here, time, view.hint if view.hint_from == here else (), notes)
+        if self._position.speed > 2 and not (self._position.paused or self._ended):
+            scene = self._steady.of(scene, now())
         return scene._replace(
             finished={racer.index for racer in race.racers if racer.time is not None},
             scenery=scenery_for(view.rules.mode, race=1),

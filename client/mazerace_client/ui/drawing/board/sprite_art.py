@@ -114,7 +114,7 @@ THINGS: dict[str, dict[int, str]] = {
         5: "Yyy.. y.yyy yyy.y",
         7: "YYy.... y.yyyyy yyy.y.y ....o.o",
     },
-    COIN: {1: "y", 3: "Yy yy", 5: ".y. yYy .y.", 6: ".yy. yYyy yyyo .oo."},
+    COIN: {1: "y", 3: "Yy yy", 5: ".yy. yYyy yyyo .oo."},
     GEM: {
         1: "m",
         3: "Mmm mmm .m.",

@@ -8,6 +8,8 @@ from mazerace.replays.playback import Playback
 from mazerace.replays.verify import verify_replay
 from mazerace_client.ui.drawing.board.race_scenes import open_scene
 from mazerace_client.ui.drawing.board.scene import Scene
+from mazerace_client.ui.drawing.board.steady import Steady
+from mazerace_client.ui.drawing.canvas import FRAME
 from mazerace_client.ui.drawing.theme import colour_number
 
 _SCENES = 100
@@ -27,7 +29,7 @@ class Film:
         playback, entrants = Playback(verified), verified.replay.entrants
         race, view = playback.race, playback.viewer.view
         tracks = [bytearray(len(view.known.squares)) for _ in entrants[:_MOST_TRACKS]]
-        scenes, drawn = list[Scene](), 0
+        scenes, steady, drawn = list[Scene](), Steady(), 0
         for number in range(_SCENES):
             time = verified.length * number // (_SCENES - 1)
             yield from playback.seek(time)
@@ -36,6 +38,7 @@ class Film:
                 track[step.origin] = track[step.square] = colour_number(who.slot, who.team) + 1
             drawn = len(playback.steps)
             scene = open_scene(view, view.start, time, notes=[race.mode.note(racer) for racer in race.racers])
+            scene = steady.of(scene, number * FRAME)
             finished = {racer.index for racer in race.racers if racer.time is not None and racer.time <= time}
             scenes.append(scene._replace(tiles=bytes(scene.tiles), tracks=[*map(bytes, tracks)], finished=finished))
             yield None
