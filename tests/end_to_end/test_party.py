@@ -51,8 +51,7 @@ def test_a_party_with_two_clients_a_guest_bots_and_the_projector(start, tmp_path
     give_up([ann, bob, eve])
 
     for racer in (ann, bob, eve):
-        racer.wait_for("Enter skip")
-        racer.send("`")
+        racer.skip_playback()
         racer.wait_for(lambda text: "Vote for the last round" in text and "Press Enter" in text)
         racer.send(ENTER)
     ann.wait_for("The last round counts double.")

@@ -65,8 +65,7 @@ def test_openssh_races_a_native_client(start, home):
     mei.await_start()
     for racer in (mei, sam):
         racer.walk(mazerace.solve(mazerace.generate((7, 11), seed=3)))
-    mei.wait_for("Enter skip")
-    mei.send("`")
+    mei.skip_playback()
     results = mei.wait_for("replay")
     assert "Finished 1st" in results and "save" not in results and "ghost" not in results
     sam.send("q", "y")

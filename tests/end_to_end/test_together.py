@@ -70,8 +70,7 @@ def test_a_three_round_match_with_a_bot_and_a_watcher(start, tmp_path):
             for racer in (mei, sam):
                 racer.walk(route(number))
             for terminal in (mei, sam, eye):
-                terminal.wait_for("Enter skip")
-                terminal.send("`")
+                terminal.skip_playback()
                 terminal.wait_for("points")
             if number == 1:
                 sam.send("p")

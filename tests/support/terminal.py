@@ -205,6 +205,11 @@ class Terminal:
             self.send(keys[OFFSETS.index((next_row - row, next_col - col))], "`")
             self.wait_for(lambda text, at=f"at {next_row},{next_col} ": at in text or "Finished" in text)
 
+    def skip_playback(self):
+        """With a key that does nothing if the playback is over already."""
+        self.wait_for("Results")
+        self.send("`")
+
     def await_start(self):
         """Wait until the countdown of a race with others has ended, however long ago and whoever has finished since."""
         return self.wait_for(lambda text: re.match(r".*(?<!0:00\.0)(?<=\d:\d\d\.\d) .* at 0,0", text))
