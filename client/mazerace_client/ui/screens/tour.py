@@ -109,7 +109,7 @@ class _Ending(Screen[None]):
                 for medal in MEDALS
                 for span in (*medal_label(canvas, medal), (f" {medals[medal]} {medal}  ", styles.normal))
             ],
-            *canvas.wrap([(f"You have finished the tour. {onward} Now host a party!", styles.strong)], area.width - 2),
+            *canvas.wrap([(f"You have finished the tour. {onward}", styles.strong)], area.width - 2),
         ]
         winners = [
             podium.Winner(place=1, colour=0, part="person", lines=[[(self.context.name, styles.racer(0, bold=True))]]),
