@@ -56,8 +56,11 @@ class _Run(Struct, array_like=True):
 
 def make_code(verified: VerifiedReplay, racer: int) -> str | None:
     """None unless the racer finished a game that can have a ghost, and the code would not be too long."""
-    replay, steps = verified.replay, steps_of(verified, racer)
-    if replay.outcomes[racer].time is None or not can_have_ghost(replay.rules) or not 0 < len(steps) < 4 * LONGEST:
+    replay = verified.replay
+    if replay.outcomes[racer].time is None or not can_have_ghost(replay.rules):
+        return None
+    steps = steps_of(verified, racer)
+    if not 0 < len(steps) < 4 * LONGEST:
         return None
     interval = Pace(replay.rules.pace).interval
     ends = [stretch[-1] for stretch in batched(range(len(steps)), _STRETCH, strict=False)]

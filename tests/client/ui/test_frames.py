@@ -1,25 +1,21 @@
 """However little of a frame is written, a terminal ends up showing all of it, and a slow one is not buried."""
 
-import asyncio
-import io
 from itertools import count
 from random import Random
 
 import pyte
 import pytest
 from prompt_toolkit.data_structures import Size
-from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import ColorDepth
-from prompt_toolkit.output.vt100 import Vt100_Output
 
 from mazerace_client.ui.app.backlog import ANSWER, QUESTION
 from mazerace_client.ui.app.colour_depth import colour_depth
-from mazerace_client.ui.app.terminal_app import TerminalApp
 from mazerace_client.ui.drawing.canvas import Canvas
 from mazerace_client.ui.drawing.changes import as_escapes
 from mazerace_client.ui.drawing.styles import Styles
 from mazerace_client.ui.drawing.theme import Theme
 from tests.support.online import eventually
+from tests.support.piped_app import piped_app
 
 WIDTH, HEIGHT = 30, 4
 TEXTS = (" ", "   ", " " * WIDTH, "a", "▄▄", "step 12", "x" * 20, "迷宫")
@@ -94,17 +90,8 @@ class Busy:
 @pytest.fixture
 async def game(monkeypatch):
     monkeypatch.setattr("mazerace_client.ui.app.frame_timer._ANSWER_WITHIN", 3600)
-    written = io.StringIO()
-    output = Vt100_Output(written, lambda: Size(rows=50, columns=200), enable_cpr=False)
-    with create_pipe_input() as keyboard:
-        app = TerminalApp(keyboard, output, theme="plain", ascii=True, depth=ColorDepth.DEPTH_4_BIT)
-        app.screens.append(Busy())
-        app.send, app.written = keyboard.send_text, written.getvalue
-        running = asyncio.create_task(app.run(asyncio.Event().wait()))
-        await eventually(lambda: QUESTION in app.written())
+    async with piped_app(Busy(), Size(rows=50, columns=200), first_written=QUESTION) as app:
         yield app
-        running.cancel()
-        await asyncio.wait([running])
 
 
 async def press(game, sent):

@@ -1,17 +1,13 @@
 """What a distant terminal is still sending when the game leaves must not reach the shell."""
 
 import asyncio
-import io
 
 import pytest
 from prompt_toolkit.data_structures import Size
-from prompt_toolkit.input import create_pipe_input
-from prompt_toolkit.output import ColorDepth
-from prompt_toolkit.output.vt100 import Vt100_Output
 
 from mazerace_client.ui.app import backlog, terminal_app
-from mazerace_client.ui.app.terminal_app import TerminalApp
 from tests.support.online import eventually
+from tests.support.piped_app import piped_app
 
 QUESTION, ANSWER = "\x1b[6n", "\x1b[1;1R"
 HAS_RELEASES, RELEASES_ON, RELEASES_OFF = "\x1b[?7u", "\x1b[>7u", "\x1b[<u"
@@ -27,18 +23,8 @@ class Blank:
 
 @pytest.fixture
 async def game():
-    """A running app, with `send` for the terminal's side, and `written` for what the terminal has been sent."""
-    written = io.StringIO()
-    output = Vt100_Output(written, lambda: Size(rows=24, columns=80), enable_cpr=False)
-    with create_pipe_input() as keyboard:
-        app = TerminalApp(keyboard, output, theme="plain", ascii=True, depth=ColorDepth.DEPTH_4_BIT)
-        app.screens.append(Blank())
-        app.send, app.written = keyboard.send_text, written.getvalue
-        app.running = asyncio.create_task(app.run(asyncio.Event().wait()))
-        await eventually(lambda: QUESTION in app.written())
+    async with piped_app(Blank(), Size(rows=24, columns=80), first_written=QUESTION) as app:
         yield app
-        app.running.cancel()
-        await asyncio.wait([app.running])
 
 
 @pytest.mark.parametrize("key", [CTRL_C, CTRL_Z], ids=["quit", "suspend"])

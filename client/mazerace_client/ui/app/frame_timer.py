@@ -48,9 +48,7 @@ class FrameTimer:
         """Counted from the last frame. If another is due sooner, that one will do."""
         due = max(self._drawn_at + max(milliseconds, FRAME) / 1000, self._others_rest_until)
         if not (self._frame and (self._is_for_key or self._due <= due)):
-            _cancel(self._frame)
-            self._is_for_key = False
-            self._frame, self._due = asyncio.get_running_loop().call_at(due, self._draw_frame), due
+            self._draw_at(due)
 
     def tick_after(self, milliseconds: int) -> None:
         _cancel(self._tick)
@@ -88,13 +86,14 @@ class FrameTimer:
                 self._keys_rest_until = now + cost / self.shares().for_keys
             elif self.shares:
                 self._others_rest_until = now + cost / self.shares().for_the_rest
-                self._put_off_until(self._others_rest_until)
+                # This frame asked for the next before its cost was known.
+                if self._frame and not self._is_for_key and self._due < self._others_rest_until:
+                    self._draw_at(self._others_rest_until)
 
-    def _put_off_until(self, due: float) -> None:
-        """For the frame that the last one asked for, before its cost was known."""
-        if self._frame and not self._is_for_key and self._due < due:
-            _cancel(self._frame)
-            self._frame, self._due = asyncio.get_running_loop().call_at(due, self._draw_frame), due
+    def _draw_at(self, due: float) -> None:
+        _cancel(self._frame)
+        self._is_for_key = False
+        self._frame, self._due = asyncio.get_running_loop().call_at(due, self._draw_frame), due
 
     def _draw_clock(self) -> None:
         is_frame_near = self._frame and self._due - asyncio.get_running_loop().time() < 2 * FRAME / 1000

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from mazerace.bots.challenge import make_code
+from mazerace.bots.ghost import can_have_ghost
 from mazerace.protocol import messages as m
 from mazerace.replays.file import from_bytes
 from mazerace.replays.run_picture import Going, run_picture
@@ -50,7 +51,8 @@ class Sharing:
         if you is None or not results:
             return
         time = results.racers[you].outcome.time
-        can_challenge = self._is_alone and time is not None and not self._session.attempt
+        has_ghost = time is not None and can_have_ghost(self._view.rules)
+        can_challenge = has_ghost and self._is_alone and not self._session.attempt
         if not (self._daily or can_challenge):
             return
         file = await self._session.player.ask(m.AskReplay(), m.ReplayFile)
@@ -99,4 +101,4 @@ class Sharing:
             is_copied = context.machine is not None and await context.machine.copy("\n".join(kept))
             self._notify("Copied. Paste it to a friend." if is_copied else _NOT_SURE)
 
-        self._copying = context.app.start_task(copy_here())
+        self._copying = context.app.start_task(copy_here())  # The event loop holds a task only weakly.

@@ -7,6 +7,7 @@ from mazerace.protocol import messages as m
 from mazerace_client.ui.app.context import ServerSession
 from mazerace_client.ui.drawing.board.board import Board
 from mazerace_client.ui.drawing.board.race_scenes import open_scene
+from mazerace_client.ui.drawing.board.scene import MOST_TAGS
 from mazerace_client.ui.drawing.canvas import Area, Canvas, Line
 from mazerace_client.ui.drawing.show.lanes import STEP_TIME, Lanes
 from mazerace_client.ui.drawing.standings import leading
@@ -16,7 +17,6 @@ from mazerace_client.ui.screens.screen import KeyAction
 from mazerace_client.ui.screens.steered_screen import SteeredScreen
 from mazerace_client.wording import clock, ordinal, short
 
-_MOST_TAGS = 8
 _LINES_A_LANE = 3
 
 
@@ -89,7 +89,7 @@ class WatchScreen(SteeredScreen):
         lantern = self.player.flying.square if self.player.flying else None
         focus = lantern if lantern is not None and self._follows_lantern else view.rivals.get(followed, view.square)
         scene = self.in_scenery(open_scene(view, focus, self.player.elapsed, lantern=lantern))
-        tags_all = (self.session.projector or self.is_steered) and len(view.entrants) <= _MOST_TAGS
+        tags_all = (self.session.projector or self.is_steered) and len(view.entrants) <= MOST_TAGS
         figures = [
             figure._replace(tag=short(view.entrants[figure.racer].name))
             if figure.part != "lantern" and (figure.racer == followed or tags_all)

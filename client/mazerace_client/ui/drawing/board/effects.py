@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mazerace.game.things import BOX, COIN, GEM, KEY
 
-_GOLDEN = 0.618034  # Multiples of it spread evenly between 0 and 1, and so stand in for chance.
+GOLDEN = 0.618034  # Multiples of it spread evenly between 0 and 1, and so stand in for chance.
 
 
 class Effect(NamedTuple):
@@ -35,8 +35,8 @@ def sparks(effect: Effect, share: float) -> Iterator[tuple[float, float, str]]:
     """How many squares down and right each spark is, and its paint. They slow as they spread, and go out in turn."""
     spread = 0.25 + 0.75 * (1 - (1 - share) ** 2)
     for number in range(effect.sparks):
-        chance = number * _GOLDEN % 1
-        if share < 0.6 + 0.4 * (number * _GOLDEN * 3 % 1):
+        chance = number * GOLDEN % 1
+        if share < 0.6 + 0.4 * (number * GOLDEN * 3 % 1):
             angle, distance = tau * number / effect.sparks, effect.reach * spread * (1 - effect.scatter * chance)
             down = distance * sin(angle) + effect.fall * share**2
             yield down, distance * cos(angle), effect.paints[number % len(effect.paints)]

@@ -21,7 +21,10 @@ _GRAIN_SIDE = 61
 
 
 def _table(values: dict[int, int]) -> bytes:
-    return bytes(values.get(byte, 0) for byte in range(256))
+    table = bytearray(256)
+    for byte, value in values.items():
+        table[byte] = value
+    return bytes(table)
 
 
 _STATES = _table({KNOWN_FLOOR: KNOWN_FLOOR, KNOWN_WALL: KNOWN_WALL, TRAIL: KNOWN_FLOOR, _OUTSIDE: _EDGE})

@@ -7,7 +7,7 @@ from sys import byteorder
 from mazerace_client.ui.drawing.board.scenery import SCENERIES, Scenery
 from mazerace_client.ui.drawing.colours import BLACK, WHITE, Colour, brightness, from_table, grey, mix, nearest_in_table
 from mazerace_client.ui.drawing.styles import Cell, Styles
-from mazerace_client.ui.drawing.theme import COLOURS, Theme
+from mazerace_client.ui.drawing.theme import Theme
 
 LEVELS = 8  # Of light. Level 0 is what is only remembered.
 
@@ -72,7 +72,7 @@ class Paints(dict[int, Cell]):
             colours[Ground.EDGE : Ground.EDGE + LEVELS] = [_FIXED["r"][0]] * LEVELS
         colours.append(theme.palette.background or BLACK)
         colours += [pair[theme.name == "light"] for pair in _FIXED.values()]
-        for body in theme.palette.racers[:COLOURS]:
+        for body in theme.palette.racers:
             colours += _shades(theme, place, body)
         self.colours = colours
 

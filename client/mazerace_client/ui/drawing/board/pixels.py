@@ -102,8 +102,8 @@ class _Framing:
 
     def corner(self, square: int) -> tuple[int, int]:
         """Of the corridor round this square, in the picture."""
-        (row, col), (pitch, core) = divmod(square, self._cols), self.geometry
-        return col * pitch // 2 + core - self._left, row * pitch // 2 + core - self._top
+        row, col = divmod(square, self._cols)
+        return self.geometry.corridor_start(col) - self._left, self.geometry.corridor_start(row) - self._top
 
     def corner_of(self, pose: Pose) -> tuple[int, int]:
         x, y = self.corner(pose.figure.square)

@@ -15,6 +15,7 @@ CURSOR, CURSOR_ON_WALL = "cursor", "cursor on wall"
 LIT_POST, OPEN_GATE, SHIFTED, OPENING, SHUTTING = "lit post", "open gate", "shifted", "opening", "shutting"
 ARROWS = "arrow up", "arrow down", "arrow right", "arrow left"  # By Direction.
 
+MOST_TAGS = 8  # With more racers than this, names would cover the maze.
 WAY = COLOURS + 1  # In a track: a shortest way. A racer's track holds the number of its colour, plus one.
 
 

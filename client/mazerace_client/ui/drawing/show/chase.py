@@ -1,6 +1,6 @@
 """The menu's picture: racers run through a little maze, with the minotaur after them."""
 
-from functools import lru_cache
+from functools import cache
 
 from mazerace.game.terrain import TRAIL, all_known
 from mazerace.game.things import FLAG
@@ -45,7 +45,7 @@ def chase_scene(time: int) -> Scene:
     )
 
 
-@lru_cache(16)
+@cache  # Each frame goes through all the laps so far.
 def _maze(lap: int) -> tuple[bytes, list[int]]:
     maze = generate((_ROWS, _COLS), seed=lap + 1)
     return maze.walls, [maze.square(position) for position in solve(maze) or ()]

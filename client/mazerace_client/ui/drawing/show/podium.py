@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mazerace_client.ui.drawing.board.effects import GOLDEN
 from mazerace_client.ui.drawing.board.paints import PAGE, paint, paints_for
 from mazerace_client.ui.drawing.board.picture import Picture, cells_of
 from mazerace_client.ui.drawing.board.scene import Part
@@ -20,7 +21,6 @@ _HOP_TIME = 220
 _CONFETTI_TIME = 4000
 _CONFETTI_PAINTS = "bygmlc"
 _METALS = {1: "Yyo", 2: "WsS", 3: "hoO"}  # The paints of a step's top, its body and its number.
-_GOLDEN = 0.618034
 
 
 class Winner(NamedTuple):
@@ -90,8 +90,8 @@ def _draw_confetti(picture: Picture, winners: Sequence[Winner], since: int) -> N
     if since < 0 or not winners:
         return
     for number in range(picture.width):
-        chance = number * _GOLDEN % 1
-        fallen = (since - chance * _CONFETTI_TIME / 2) / (1100 + 700 * (number * 7 * _GOLDEN % 1))
+        chance = number * GOLDEN % 1
+        fallen = (since - chance * _CONFETTI_TIME / 2) / (1100 + 700 * (number * 7 * GOLDEN % 1))
         if 0 <= fallen < 1:
             x, letter = number + int(fallen * 5 + number) % 2, _CONFETTI_PAINTS[number % len(_CONFETTI_PAINTS)]
             picture.fill(x, int(fallen * picture.height), 1, 1, paint(letter, winners[0].colour))

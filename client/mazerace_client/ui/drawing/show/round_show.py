@@ -1,7 +1,7 @@
 """After a round the fog lifts, and everyone's run plays back together."""
 
 from mazerace.protocol.race_view import RaceView
-from mazerace_client.ui.drawing.board.scene import Figure, Scene
+from mazerace_client.ui.drawing.board.scene import MOST_TAGS, Figure, Scene
 from mazerace_client.ui.drawing.canvas import FRAME
 from mazerace_client.ui.drawing.show.film import Film
 from mazerace_client.wording import short
@@ -11,7 +11,6 @@ LARGEST_SHOWN = 10_000  # squares
 _LIFT_TIME = 700
 _LAST_LOOK = 700
 _PATIENCE = 2500  # for the film
-_MOST_TAGS = 8
 
 
 class RoundShow:
@@ -20,23 +19,19 @@ class RoundShow:
     def __init__(self, view: RaceView, still: Scene, began: int) -> None:
         self._view, self._still, self._began = view, still, began
         self._film: Film | None = None
-        self._ends_at = began + _PATIENCE
+        self.ends_at = began + _PATIENCE
         self._plays_at = 0
 
     def take(self, film: Film, time: int) -> None:
         if not self.is_over(time):
             self._film, self._plays_at = film, max(time, self._began + _LIFT_TIME)
-            self._ends_at = self._plays_at + FRAME * len(film.scenes) + _LAST_LOOK
+            self.ends_at = self._plays_at + FRAME * len(film.scenes) + _LAST_LOOK
 
     def end(self, time: int) -> None:
-        self._ends_at = min(time, self._ends_at)
-
-    @property
-    def ends_at(self) -> int:
-        return self._ends_at
+        self.ends_at = min(time, self.ends_at)
 
     def is_over(self, time: int) -> bool:
-        return time >= self._ends_at
+        return time >= self.ends_at
 
     def race_time(self, time: int) -> int:
         film = self._film
@@ -57,7 +52,7 @@ class RoundShow:
     def _as_seen(self, figure: Figure, scene: Scene) -> Figure:
         view = self._view
         is_you = figure.racer == view.you
-        has_tag = figure.racer not in scene.finished and (is_you or len(view.entrants) <= _MOST_TAGS)
+        has_tag = figure.racer not in scene.finished and (is_you or len(view.entrants) <= MOST_TAGS)
         return figure._replace(is_you=is_you, tag=short(view.entrants[figure.racer].name) if has_tag else "")
 
     def _lifting(self, share: float) -> bytes:
