@@ -1,3 +1,4 @@
+import signal
 import sys
 
 import pytest
@@ -8,6 +9,14 @@ pytest.register_assert_rewrite("tests.support")
 # No property test may depend on the machine's speed or on luck.
 settings.register_profile("steady", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("steady")
+
+
+def pytest_configure():
+    """Under nohup or `&` these signals are ignored. A child inherits that, and does not inherit a handler."""
+    if sys.platform != "win32":
+        for number in (signal.SIGINT, signal.SIGHUP):
+            if signal.getsignal(number) is signal.SIG_IGN:
+                signal.signal(number, lambda number, frame: None)
 
 
 def pytest_runtest_setup(item):
