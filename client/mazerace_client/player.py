@@ -75,6 +75,11 @@ class Player:
     # What is known
 
     @property
+    def controls(self) -> Flying | Steering | None:
+        """What the keys move: the racer, or its lantern once it is home."""
+        return self.flying or self.steering
+
+    @property
     def race(self) -> RaceView | None:
         return self.steering.view if self.steering else None
 
@@ -140,7 +145,7 @@ class Player:
             self._steer()
 
     def release(self, direction: Direction) -> None:
-        if controls := self.flying or self.steering:
+        if controls := self.controls:
             controls.intent.release(direction, self.elapsed)
 
     def use_item(self, facing: Direction | None = None) -> None:
@@ -263,7 +268,7 @@ class Player:
     def _intent(self) -> Intent | None:
         """None while keys can do nothing."""
         is_live = self._clock and not self.is_paused and self.link.lost_at is None
-        controls = self.flying or self.steering
+        controls = self.controls
         return controls.intent if controls and is_live else None
 
     async def _listen(self) -> None:
@@ -355,7 +360,7 @@ class Player:
         """Send whatever the pace allows now, and come back when it allows more."""
         if self._timer:
             self._timer.cancel()
-        controls = self.flying or self.steering
+        controls = self.controls
         if not (controls and self._intent()):
             return
         time = self.elapsed

@@ -2,7 +2,6 @@
 
 from mazerace.bots import Action, Direction
 from mazerace.bots.built_in import Hard, Medium
-from mazerace.bots.pathfinder import distances
 from mazerace.game.placing import apart
 from mazerace.game.things import FLAG, FOOTPRINT, WORTH
 
@@ -11,7 +10,7 @@ CLOCKWISE = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT)
 
 def step_towards(view, squares):
     """Over known ground. None if there is no such way, and WAIT on arriving."""
-    away = distances(view.known, squares, 200, through_fog=False)
+    away = view.known.distances(squares, 200, through_fog=False)
     if view.square not in away:
         return None
     nearer = (way for way, square in view.known.ways(view.square) if away.get(square, 999) < away[view.square])

@@ -12,6 +12,7 @@ from mazerace.game.modes import MODES
 from mazerace.game.party import as_party
 from mazerace.game.rules import DEFAULT
 from tests.benchmarks.simulated_people import SPEEDS, SimulatedPerson, play_party
+from tests.benchmarks.tables import print_header, print_row
 
 SLOWEST, FASTEST = 0, len(SPEEDS) - 1
 CHEAT = 4  # The seat of the second fastest, who has the most to gain.
@@ -86,17 +87,17 @@ def report_modes(parties):
         "rounds that the slowest ends at a flag": lambda each: mean(map(slowest_finishes, each)),
         "time with a rival in sight": share_in_sight,
     }
-    print(f"\n| with the handicap | {' | '.join(MODES)} |\n|{' --- |' * (len(MODES) + 1)}")
+    print_header("with the handicap", *MODES)
     for label, share in rows.items():
-        print(f"| {label} | {' | '.join(f'{share(rounds[mode]):.0%}' for mode in MODES)} |")
+        print_row(label, *(f"{share(rounds[mode]):.0%}" for mode in MODES))
 
 
 def report_cheats(honest):
     def row(label, parties):
         points, won = mean(totals(party)[CHEAT] for party in parties), mean(wins(party, [CHEAT]) for party in parties)
-        print(f"| {label} | {points:.1f} | {won:.0%} |", flush=True)
+        print_row(label, f"{points:.1f}", f"{won:.0%}")
 
-    print(f"\n| in {len(honest)} parties, the second fastest | points | parties won |\n| --- | --- | --- |")
+    print_header(f"in {len(honest)} parties, the second fastest", "points", "parties won")
     row("plays in earnest", honest)
     for label, new_person in CHEATS.items():
         row(label, [play_party(PARTY, seed, new_person) for seed in range(len(honest))])
@@ -108,9 +109,9 @@ def main(argv):
     count = 4 if parser.parse_args(argv).quick else 200
     parties = [play_party(PARTY, seed) for seed in range(count)]
     without = figures([play_party(replace(PARTY, handicap=False), seed) for seed in range(count // 2)])
-    print(f"| | {count} parties | {count // 2} with no handicap |\n| --- | --- | --- |")
+    print_header("", f"{count} parties", f"{count // 2} with no handicap")
     for label, figure in figures(parties).items():
-        print(f"| {label} | {figure} | {without[label]} |")
+        print_row(label, figure, without[label])
     report_modes(parties)
     report_cheats(parties)
     return 0

@@ -6,6 +6,7 @@ import sys
 from mazerace.bots.built_in import Easy, Hard, Medium
 from mazerace.game.fixtures import PORTAL
 from mazerace.game.twists import TWISTS
+from tests.benchmarks.tables import print_header, print_row
 from tests.benchmarks.tuning import ahead, run
 
 
@@ -25,7 +26,7 @@ def ignoring(bot):
 
 
 def report(count, twists):
-    print(f"| {count} races each | {' | '.join(twists)} |\n|{' --- |' * (len(twists) + 1)}")
+    print_header(f"{count} races each", *twists)
     duels = {
         "`hard`, which plans, beats `easy`, which wanders": (Hard, Easy),
         "`hard` beats itself ignoring the twist": (Hard, ignoring(Hard)),
@@ -33,7 +34,7 @@ def report(count, twists):
     }
     for label, bots in duels.items():
         shares = [f"{ahead(run('race', bots, count, twist=twist)):.0%}" for twist in twists]
-        print(f"| {label} | {' | '.join(shares)} |", flush=True)
+        print_row(label, *shares)
 
 
 def main(argv):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mazerace.bots.fleeing import flee
 from mazerace.bots.item_use import item_action
-from mazerace.bots.pathfinder import Pathfinder, Strategy, distances
+from mazerace.bots.pathfinder import Pathfinder, Strategy
 from mazerace.bots.twist_use import GateUse, is_worth_reading, toll
 from mazerace.game.actions import Action
 from mazerace.game.modes.hunt import LISTEN_EVERY
@@ -120,7 +120,7 @@ class BuiltIn:
             step_time = view.time / self._turns
             guess = 2 * apart(view.known.cols, view.square, goal)
             if self.skill.plans and due:
-                guess = distances(view.known, [view.square], 4 * guess, through_fog=False).get(goal, guess)
+                guess = view.known.distances([view.square], 4 * guess, through_fog=False).get(goal, guess)
             spare = 0 if view.task.avoid else self.skill.spare_time
             self._is_due_home = view.time + guess * step_time + spare >= due
         return self._is_due_home
@@ -141,7 +141,7 @@ class BuiltIn:
             reach = self.skill.prize_reach
             away = {square: apart(view.known.cols, here, square) for square in prizes}
             if self.skill.plans and prizes:
-                walk = distances(view.known, [here], reach, through_fog=False)
+                walk = view.known.distances([here], reach, through_fog=False)
                 away = {square: walk.get(square, 2 * straight + 4) for square, straight in away.items()}
             near = [square for square in prizes if away[square] <= reach]
             worth = (lambda s: prizes[s] / (away[s] + 2)) if self.skill.plans else (lambda s: 1 / away[s])
@@ -174,7 +174,7 @@ class BuiltIn:
     def _box_nearby(self, view: RaceView) -> int | None:
         if not view.rules.items:
             return None
-        near = distances(view.known, [view.square], _BOX_DETOUR, through_fog=False)
+        near = view.known.distances([view.square], _BOX_DETOUR, through_fog=False)
         return next((square for square, steps in near.items() if steps and view.known.things.get(square) == BOX), None)
 
     def _item_move(self, view: RaceView, target: int | None) -> Direction | Action | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from mazerace.bots.pathfinder import distances
 from mazerace.game.terrain import UNSEEN
 from mazerace.maze import Direction
 from mazerace.protocol.race_view import RaceView
@@ -14,7 +13,7 @@ def flee(view: RaceView, threats: Collection[int], lookahead: int) -> Direction 
     """The first step towards the safest square that can be reached before any threat. None if there is no hurry."""
     known, here = view.known, view.square
     reach = 2 * lookahead + 4
-    theirs = distances(known, threats, reach)
+    theirs = known.distances(threats, reach)
     if theirs.get(here, reach) > lookahead + 3:
         return None
     best, best_worth, seen = None, -1.0, {here}

@@ -1,6 +1,5 @@
 """When a built-in bot uses what it holds."""
 
-from mazerace.bots.pathfinder import distances
 from mazerace.game.actions import Action
 from mazerace.game.placing import apart
 from mazerace.game.terrain import KNOWN_FLOOR
@@ -22,6 +21,6 @@ def item_action(view: RaceView, target: int) -> Action | None:
         beyond, _ = known.step(wall, direction)
         is_nearer = apart(known.cols, beyond, target) < apart(known.cols, here, target)
         worth_it = beyond != wall and is_nearer and known.squares[beyond] <= KNOWN_FLOOR
-        if worth_it and beyond not in distances(known, [here], _SHORT_WAY_ROUND, through_fog=False):
+        if worth_it and beyond not in known.distances([here], _SHORT_WAY_ROUND, through_fog=False):
             return Action.use(direction)
     return None

@@ -1,6 +1,6 @@
 """Find a way through a fogged maze from what is known of it."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from heapq import heappop, heappush
 from random import Random
 from typing import NamedTuple
@@ -94,15 +94,3 @@ class Pathfinder:
                         to_go = min([to_go, *(apart(cols, onward, end) + rest for end, rest in leaps.items())])
                     heappush(frontier, (cost + pull * to_go + jitter() / 2, cost, onward))
         return []
-
-
-def distances(known: KnownMap, sources: Iterable[int], furthest: int, through_fog: bool = True) -> dict[int, int]:
-    """Steps from the nearest source to each square within `furthest`, nearest first."""
-    found = dict.fromkeys(sources, 0)
-    ring, squares = list(found), known.squares
-    for distance in range(1, furthest + 1):
-        onward = (square for near in ring for _, square in known.ways(near) if through_fog or squares[square])
-        if not (ring := [square for square in dict.fromkeys(onward) if square not in found]):
-            break
-        found.update(dict.fromkeys(ring, distance))
-    return found

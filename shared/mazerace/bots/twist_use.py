@@ -1,6 +1,5 @@
 """What a built-in bot makes of posts, plates and shifting walls. Its pathfinder knows of portals."""
 
-from mazerace.bots.pathfinder import distances
 from mazerace.game.fixtures import PLATE, POST
 from mazerace.game.terrain import KNOWN_WALL, TRAIL, UNSEEN
 from mazerace.maze import Direction
@@ -62,7 +61,7 @@ class GateUse:
             if plate.kind == PLATE and plate.to not in self._passed
         }
         if plates and self._plate not in plates:
-            near = distances(known, [here], _PLATE_DETOUR, through_fog=False)
+            near = known.distances([here], _PLATE_DETOUR, through_fog=False)
             self._plate = next((square for square in near if square in plates), None)
         if self._plate is None or not (plate := plates.get(self._plate)):
             return None

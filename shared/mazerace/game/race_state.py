@@ -16,7 +16,7 @@ from mazerace.game.packed_maze import PackedMaze
 from mazerace.game.racer import Entrant, Racer
 from mazerace.game.rules import Rules
 from mazerace.game.terms import Terms
-from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, Terrain, all_known, walls_of
+from mazerace.game.terrain import KNOWN_FLOOR, KNOWN_WALL, Terrain, walls_of
 from mazerace.game.things import ThingMap
 from mazerace.maze import Maze
 from mazerace.work import finish
@@ -39,7 +39,7 @@ class RaceState:
         self.terms = terms
         self.entrants = list(entrants)
         self.featured = featured
-        self.terrain = Terrain(course.maze.rows, course.maze.cols, all_known(course.maze.walls))
+        self.terrain = Terrain.of(course.maze)
         self.terrain.portals = course.layout.portals
         self.terrain.shifters = course.layout.fixture_squares(SHIFTER)
         self.fixtures = {fixture.square: fixture for fixture in course.layout.fixtures}

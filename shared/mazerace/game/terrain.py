@@ -1,8 +1,9 @@
 """Where a step leads. The race asks this of the true maze, and a client's prediction of the part that it knows."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
-from mazerace.maze import DIRECTIONS, Direction, Position, neighbour
+from mazerace.maze import DIRECTIONS, Direction, Maze, Position, neighbour
 
 UNSEEN, KNOWN_FLOOR, KNOWN_WALL, TRAIL = range(4)
 
@@ -49,6 +50,11 @@ class Terrain:
         self.shifters: set[int] = set()
         self._kinds, self._offsets = _steps(rows, cols)
 
+    @staticmethod
+    def of(maze: Maze) -> Terrain:
+        """With nothing unseen."""
+        return Terrain(maze.rows, maze.cols, all_known(maze.walls))
+
     def step(self, square: int, direction: int) -> tuple[int, int | None]:
         """Where a move from `square` ends, and the wall that it bumps into, if any. An unseen square may be open."""
         offset = self._offsets[self._kinds[square]].get(DIRECTIONS[direction])
@@ -73,6 +79,17 @@ class Terrain:
                 if square + by in self.shifters and self.squares[square + by] == KNOWN_WALL:
                     ways.append((direction, square + by))
         return ways
+
+    def distances(self, sources: Iterable[int], furthest: int, through_fog: bool = True) -> dict[int, int]:
+        """Steps from the nearest source to each square within `furthest`, nearest first."""
+        found = dict.fromkeys(sources, 0)
+        ring, squares = list(found), self.squares
+        for distance in range(1, furthest + 1):
+            onward = (square for near in ring for _, square in self.ways(near) if through_fog or squares[square])
+            if not (ring := [square for square in dict.fromkeys(onward) if square not in found]):
+                break
+            found.update(dict.fromkeys(ring, distance))
+        return found
 
     def follow(self, square: int, way: bytes) -> list[int]:
         """The squares that the directions in `way` lead through, until a wall that does not shift blocks one."""

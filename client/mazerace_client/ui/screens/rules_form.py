@@ -26,7 +26,8 @@ def _stepped(rule: Rule, rules: Rules, by: int) -> object:
     if rule.kind in (int, float):
         step = 1 if rule.kind is int else 0.05
         return rule.kind(min(max(round(value + by * step, 2), rule.low), rule.high))
-    choices = [choice for choice in rule.choices if choice not in MODES[rules.mode].unsuited_twists]
+    unsuited = MODES[rules.mode].unsuited_twists if rule.name == "twist" else ()
+    choices = [choice for choice in rule.choices if choice not in unsuited]
     options = sorted({*_SIZES, value}) if rule.kind is tuple else choices or (False, True)
     return options[(options.index(value) + by) % len(options)] if value in options else options[0]
 

@@ -3,6 +3,8 @@
 from functools import partial
 
 from mazerace.maze import DIRECTIONS
+from mazerace_client.net.flying import Flying
+from mazerace_client.net.steering import Steering
 from mazerace_client.ui.app.held_keys import Stroke
 from mazerace_client.ui.app.keymap import RACE_KEYS
 from mazerace_client.ui.screens.maze_screen import MazeScreen
@@ -35,14 +37,14 @@ class SteeredScreen(MazeScreen):
         if action := self._steering_action(stroke.key):
             self.steer(action, is_repeat=stroke.is_repeat, is_down=stroke.is_down)
             return self.has_moved
-        (self.player.flying or self.steering).intent.interrupt_repeats(self.player.elapsed)
+        self._controls.intent.interrupt_repeats(self.player.elapsed)
         if not stroke.is_repeat or self.session.draft is not None or self.map:  # Only typing and panning repeat.
             self.press(stroke.key)
         return True
 
     def release(self, key: str | None) -> None:
         if key is None:
-            (self.player.flying or self.steering).intent.release_all()
+            self._controls.intent.release_all()
         elif action := self.context.keys.action_for(key, list(_STEERING)):
             self.player.release(_STEERING[action])
 
@@ -55,8 +57,13 @@ class SteeredScreen(MazeScreen):
         tell = self.player.repeat if is_repeat else self.player.press
         tell(_STEERING[action], run=action in _RUNS or self.context.always_run, is_down=is_down)
 
+    @property
+    def _controls(self) -> Flying | Steering:
+        """The player forgets its race a moment before this screen closes."""
+        return self.player.flying or self.steering
+
     def _whereabouts(self) -> object:
-        return (self.player.flying or self.steering).square, self.steering.bump
+        return self._controls.square, self.steering.bump
 
     def _steering_action(self, key: str) -> str | None:
         """A player can chat and steer at once."""
